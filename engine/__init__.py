@@ -1,0 +1,1 @@
+"""Hesper: a 2D Entity-Component-System game engine."""

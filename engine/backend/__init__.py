@@ -1,0 +1,12 @@
+"""Floor 6: window, GL, speakers and input devices. The only importer of pyglet."""
+
+import os
+import sys
+
+import pyglet
+
+# pyglet reads these once, when its other modules are first imported.
+pyglet.options["shadow_window"] = False
+pyglet.options["debug_gl"] = False
+if sys.platform == "linux" and not os.environ.get("DISPLAY"):
+    pyglet.options["headless"] = True

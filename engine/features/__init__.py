@@ -1,0 +1,1 @@
+"""Floor 3: one module for each feature, with its components, events and system."""
