@@ -1,0 +1,151 @@
+"""Finding a game's files, and loading each of them once."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
+from functools import wraps
+from pathlib import Path, PureWindowsPath
+from types import FrameType
+from typing import Concatenate, ParamSpec, TypeVar
+from unicodedata import normalize
+
+from engine.core.errors import BadFile, BadType
+
+P = ParamSpec("P")
+T = TypeVar("T")
+_Stamps = dict[Path, tuple[int, int] | None]
+
+_found: dict[Path, None] = {}
+_being_read: ContextVar[tuple[_Stamps, ...]] = ContextVar("being_read", default=())
+
+
+def find_asset(path: str | os.PathLike[str]) -> Path:
+    """The file that a game means by `path`, resolved. Raises `BadFile` if there is none.
+
+    A relative path is looked for beside the game's module that made the call, then in that
+    module's parent packages, then in the working folder. Backslashes, letter case and the
+    Unicode form of accents needn't match the disk.
+    """
+    if not isinstance(path, (str, os.PathLike)):
+        raise BadType(f"{path!r} is not a path. Give a file's name as a str or a Path.")
+    name = os.fspath(path)
+    wanted = _as_path(name)
+    folders = [Path()] if wanted.is_absolute() else [*_callers_folders(), Path.cwd()]
+    for folder in folders:
+        if file := _locate(folder, wanted):
+            return file
+    places = wanted.parent if wanted.is_absolute() else ", ".join(map(str, dict.fromkeys(folders)))
+    raise BadFile(f"Can't find {name!r} in {places}. Check the name, or put the file there.")
+
+
+def beside(base_file: Path, reference: str) -> Path:
+    """The file that `base_file` means by `reference`, resolved. Raises `BadFile` if there is none.
+
+    It is as forgiving as `find_asset`. An absolute path from someone else's disk is also tried as
+    a bare name beside `base_file`.
+    """
+    folder, wanted = base_file.parent, _as_path(reference)
+    file = _locate(folder, wanted)
+    if not file and PureWindowsPath(reference).anchor:
+        file = _locate(folder, Path(wanted.name))
+    if not file:
+        raise BadFile(
+            f"{base_file}: can't find {reference!r}, looking from {folder}. "
+            "Put the file there, or correct the reference."
+        )
+    return file
+
+
+def load_once(
+    load: Callable[Concatenate[Path, P], T],
+) -> Callable[Concatenate[str | os.PathLike[str], P], T]:
+    """Decorate `load(path, ...)` so that it runs once for each file and (hashable) arguments.
+
+    The path goes through `find_asset`. `load` runs again once that file has changed, or any file
+    that it found on the way, such as a sheet's image.
+    """
+    cache: dict[object, tuple[_Stamps, T]] = {}
+
+    @wraps(load)
+    def loader(path: str | os.PathLike[str], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        file = find_asset(path)
+        key = file, args, tuple(sorted(kwargs.items()))
+        if key in cache:
+            stamps, value = cache[key]
+            if all(_stamp(used) == stamp for used, stamp in stamps.items()):
+                for outer in _being_read.get():
+                    outer.update(stamps)
+                return value
+        stamps = {file: _stamp(file)}
+        token = _being_read.set((*_being_read.get(), stamps))
+        try:
+            value = load(file, *args, **kwargs)
+        finally:
+            _being_read.reset(token)
+        cache[key] = stamps, value
+        return value
+
+    return loader
+
+
+def loaded_files() -> list[Path]:
+    """Every asset file that this process has asked for and found, in order of first use."""
+    return list(_found)
+
+
+def _as_path(name: str) -> Path:
+    return Path(name.replace("\\", "/"))
+
+
+def _stamp(file: Path) -> tuple[int, int] | None:
+    try:
+        status = file.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
+
+
+def _callers_folders() -> Iterator[Path]:
+    frame: FrameType | None = sys._getframe()
+    while frame and str(frame.f_globals.get("__name__")).partition(".")[0] == "engine":
+        frame = frame.f_back
+    if not frame or not (source := frame.f_globals.get("__file__")):
+        return
+    folder = Path(source).absolute().parent
+    yield folder
+    # A frozen game has no __init__.py on disk; a file run by its path has no package name.
+    depth = (frame.f_globals.get("__package__") or "").count(".")
+    for level, parent in enumerate(folder.parents):
+        if level >= depth and not os.path.isfile(parent / "__init__.py"):
+            return
+        yield parent
+
+
+def _locate(folder: Path, wanted: Path) -> Path | None:
+    file = folder / wanted
+    if not os.path.isfile(file):
+        parts = file.absolute().parts
+        file = Path(parts[0])
+        for part in parts[1:]:
+            file /= part if os.path.exists(file / part) else _spelling_on_disk(file, part)
+        if not os.path.isfile(file):
+            return None
+    file = file.resolve()
+    _found[file] = None
+    for stamps in _being_read.get():
+        stamps.setdefault(file, _stamp(file))
+    return file
+
+
+def _spelling_on_disk(folder: Path, name: str) -> str:
+    try:
+        names = os.listdir(folder)
+    except (OSError, ValueError):
+        return name
+    folded = _folded(name)
+    return min((entry for entry in names if _folded(entry) == folded), default=name)
+
+
+def _folded(name: str) -> str:
+    return normalize("NFD", name).casefold()
