@@ -238,4 +238,4 @@ def _solid(w: int, h: int, colour: RGBA) -> Image:
 
 @lru_cache(maxsize=1024)
 def _circle(r: float, colour: RGBA) -> Image:
-    return Image(Mask.circle(r).to_array()[:, :, None] * np.array(colour, np.uint8))
+    return Image(np.where(Mask.circle(r).to_array()[:, :, None], colour, 0).astype(np.uint8))

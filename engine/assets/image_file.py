@@ -14,7 +14,7 @@ _FORMATS = "PNG", "JPEG", "GIF", "BMP", "WEBP"
 
 def decode_image(file: Path) -> NDArray[np.uint8]:
     """A new RGBA array, rows first, of the file's (first) picture. Raises `BadFile`."""
-    from PIL import Image, ImageOps
+    from PIL import Image, ImageOps, UnidentifiedImageError
 
     too_big = f"{file}: the image is over {MAX_SIDE} pixels on a side. Shrink or split it."
     try:
@@ -30,7 +30,7 @@ def decode_image(file: Path) -> NDArray[np.uint8]:
         raise
     except Image.DecompressionBombError:
         raise BadFile(too_big) from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise BadFile(
             f"{file}: this is not an image, or its header is damaged. "
             f"Export it as one of {', '.join(_FORMATS)}."
@@ -42,7 +42,7 @@ def decode_image(file: Path) -> NDArray[np.uint8]:
 def _from_deep_grey(grey: NDArray[np.uint16], clear: int | None) -> NDArray[np.uint8]:
     """Pillow's own conversion clips 16-bit grey to white, where it should scale it."""
     pixels = np.full((*grey.shape, 4), 255, np.uint8)
-    pixels[:, :, :3] = (grey >> 8)[:, :, None]
+    pixels[:, :, :3] = np.rint(grey / 257)[:, :, None]
     if clear is not None:
         pixels[grey == clear, 3] = 0
     return pixels

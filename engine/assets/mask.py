@@ -204,7 +204,8 @@ class Mask(Asset):
     def from_bytes(cls, data: bytes) -> Self:
         """The mask that `to_bytes` described. Raises `BadValue` for anything else."""
         if len(data) >= _HEADER.size:
-            w, h = checked_size(*_HEADER.unpack_from(data), least=0)
+            w, h = _HEADER.unpack_from(data)
+            checked_size(w, h, least=0)
             step, body = (w + 7) // 8, data[_HEADER.size :]
             bits = [int.from_bytes(body[y * step : (y + 1) * step], "little") for y in range(h)]
             if len(body) == step * h and not any(row >> w for row in bits):
