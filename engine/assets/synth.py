@@ -94,12 +94,12 @@ def tone(timbre: Timbre, pitch: float, to: float, count: int) -> Signal:
 def _wave(
     timbre: Timbre, cycles: NDArray[np.float64], step: NDArray[np.float64]
 ) -> NDArray[np.float64]:
-    phase = cycles % 1
+    phase: NDArray[np.float64] = cycles % 1
     match timbre.wave:
         case "sine":
-            return np.asarray(np.sin(2 * np.pi * phase))
+            return np.sin(2 * np.pi * phase)
         case "triangle":
-            return 4 * np.abs((phase + 0.75) % 1 - 0.5) - 1
+            return np.asarray(4 * np.abs((phase + 0.75) % 1 - 0.5) - 1)
         case "saw":
             return _saw(phase, step)
         case "square":

@@ -16,6 +16,7 @@ MAX_LOOPS = 16
 
 # Copies of a sound that start closer together than this are heard as one louder copy.
 _SAME_MOMENT = 0.012
+_LONGEST_FRAME = 0.25
 # Time for the device to play out what it has been sent.
 _LATENCY = 0.5
 
@@ -26,6 +27,7 @@ class _Voice:
     player: Any
     volume: float
     started: float
+    frame: int
 
 
 class Speakers:
@@ -34,8 +36,9 @@ class Speakers:
     def __init__(self) -> None:
         self._new_player = _open_device()
         self._volume = 1.0
+        self._frame = 0
         self._effects: list[_Voice] = []
-        self._fresh: dict[Sound, _Voice] = {}
+        self._newest: dict[Sound, _Voice] = {}
         self._loops: dict[Sound, _Voice] = {}
 
     @property
@@ -57,8 +60,8 @@ class Speakers:
         """
         if self._new_player is None or volume <= 0 or self._volume == 0:
             return
-        twin = self._fresh.get(sound)
-        if twin and monotonic() - twin.started < _SAME_MOMENT:
+        twin = self._newest.get(sound)
+        if twin and self._just_started(twin):
             if volume > twin.volume:
                 self._set_volume(twin, volume)
             return
@@ -68,7 +71,7 @@ class Speakers:
             self._cut(copies[0])
         elif len(self._effects) >= MAX_EFFECTS:
             self._cut(self._effects[0])
-        voice = self._fresh[sound] = self._start(sound, volume, looping=False)
+        voice = self._newest[sound] = self._start(sound, volume, looping=False)
         self._effects.append(voice)
 
     def loop(self, playing: Mapping[Sound, float], paused: Collection[Sound] = ()) -> None:
@@ -79,6 +82,7 @@ class Speakers:
         """
         if self._new_player is None:
             return
+        self._frame += 1
         self._drop_finished()
         if len(playing) > MAX_LOOPS:
             playing = dict(list(playing.items())[:MAX_LOOPS])
@@ -109,9 +113,13 @@ class Speakers:
             self._cut(self._effects[0])
         self._new_player = None
 
+    def _just_started(self, voice: _Voice) -> bool:
+        limit = _LONGEST_FRAME if voice.frame == self._frame else _SAME_MOMENT
+        return monotonic() - voice.started < limit
+
     def _start(self, sound: Sound, volume: float, looping: bool) -> _Voice:
         assert self._new_player is not None
-        voice = _Voice(sound, self._new_player(sound, looping), volume, 0)
+        voice = _Voice(sound, self._new_player(sound, looping), volume, 0, self._frame)
         self._set_volume(voice, volume)
         voice.player.play()
         voice.started = monotonic()
@@ -124,8 +132,8 @@ class Speakers:
     def _cut(self, voice: _Voice) -> None:
         voice.player.delete()
         self._effects.remove(voice)
-        if self._fresh.get(voice.sound) is voice:
-            del self._fresh[voice.sound]
+        if self._newest.get(voice.sound) is voice:
+            del self._newest[voice.sound]
 
     def _drop_finished(self) -> None:
         # pyglet clears the source at the end, but only while its event loop is running.
@@ -138,11 +146,12 @@ class Speakers:
 @cache
 def _open_device() -> Callable[[Sound, bool], Any] | None:
     """A function that makes a pyglet player for a sound, or None if nothing could be heard."""
-    # The import opens the device, and drivers complain at length where there is none.
+    # The first use of pyglet.media opens the device, and drivers are noisy where there is none.
     with quiet_stderr():
         from pyglet import media
-    if type(media.get_audio_driver()).__name__ == "SilentDriver":
-        return None
+
+        if type(media.get_audio_driver()).__name__ == "SilentDriver":
+            return None
 
     class Samples(media.Source):  # type: ignore[misc]
         """Reads a sound's own array. It loops by itself, as `Player.loop` leaves a gap."""
