@@ -1,0 +1,305 @@
+"""Entities and their components: the half of a World that stores and finds things."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import fields, is_dataclass
+from enum import Enum
+from sys import getrefcount
+from typing import Any, NamedTuple, TypeVar, overload
+
+from engine.core.errors import BadType, BadValue, NotFound
+from engine.core.esper_context import Components, EsperContext
+from engine.core.table import Table
+from engine.core.views import EVERYTHING, Owners, Query, View
+
+A = TypeVar("A")
+B = TypeVar("B")
+C = TypeVar("C")
+D = TypeVar("D")
+E = TypeVar("E")
+V = TypeVar("V", bound=View)
+Kinds = Iterable[type]
+
+# Views that nobody reads are caught up this often, so that their backlog stays small.
+_CATCH_UP_EVERY = 1 << 14
+
+
+def _references(*components: object) -> int:
+    return getrefcount(components[0])
+
+
+# A component with no more references than this was made in the call, so no entity holds it.
+# That spares most worlds an index of owners, which would add a quarter to their memory.
+_FRESH = _references(object())
+
+
+class _Shape(NamedTuple):
+    """What is the same for all entities with one list of component types."""
+
+    unshared: tuple[int, ...]
+    marks: tuple[Callable[[int], None], ...]
+
+
+def _can_be_shared(kind: type) -> bool:
+    if is_dataclass(kind):
+        return kind.__dataclass_params__.frozen or not fields(kind)  # type: ignore[attr-defined]
+    return issubclass(kind, tuple | str | int | float | Enum) or hasattr(kind, "from_bytes")
+
+
+def check_instance(value: object, role: str) -> None:
+    """Refuse a class, or None, where an instance belongs."""
+    if isinstance(value, type):
+        name = value.__name__
+        raise BadType(f"{name} is a class, but {role} must be an instance. Write {name}(...).")
+    if value is None or type(value) in (tuple, list, dict, set):
+        raise BadType(
+            f"{type(value).__name__} can't be {role}. Use a dataclass, and unpack lists with *."
+        )
+
+
+def check_class(kind: object) -> None:
+    """Refuse an instance where a class belongs."""
+    if not isinstance(kind, type):
+        raise BadType(f"Expected a class, not {kind!r}. Pass the class itself, without brackets.")
+
+
+class Entities:
+    """Entities, components and queries. See `World`."""
+
+    def __init__(self) -> None:
+        self.context = EsperContext()
+        self._entities = self.context.entities
+        self._members = self.context.members
+        self._views: list[View] = []
+        self._queries: dict[object, Query] = {}
+        self._tables: dict[object, Table] = {}
+        self._owners: dict[type, Owners] = {}
+        self._shapes: dict[tuple[type, ...], _Shape] = {}
+
+    def spawn(self, *components: object) -> int:
+        """Make an entity from component instances, and return its id. Ids are never reused."""
+        kinds = tuple(map(type, components))
+        shape = self._shapes.get(kinds) or self._learn_shape(kinds, components)
+        for index in shape.unshared:
+            if getrefcount(components[index]) > _FRESH:
+                self._check_unheld(components[index])
+                shape = self._shapes.get(kinds) or self._learn_shape(kinds)
+        context, members = self.context, self._members
+        entity = next(context.ids)
+        self._entities[entity] = dict(zip(kinds, components))  # noqa: B905
+        for kind in kinds:
+            try:
+                members[kind].add(entity)
+            except KeyError:
+                members[kind] = {entity}
+        for mark in shape.marks:
+            mark(entity)
+        if context.caches[0] or context.caches[1]:
+            context.drop_caches()
+        if not entity % _CATCH_UP_EVERY:
+            self._catch_up_all()
+        return entity
+
+    def despawn(self, entity: int) -> None:
+        """Remove an entity at once. If it has already gone, nothing happens."""
+        components = self._entities.pop(entity, None)
+        if components is None:
+            if not isinstance(entity, int) and not hasattr(entity, "__index__"):
+                raise BadType(f"despawn takes an entity's id, not {entity!r}.")
+            return
+        entity, kinds = int(entity), tuple(components)
+        for kind in kinds:
+            self._leave(kind, entity)
+        for mark in (self._shapes.get(kinds) or self._learn_shape(kinds)).marks:
+            mark(entity)
+        context = self.context
+        context.doomed.discard(entity)
+        if context.caches[0] or context.caches[1]:
+            context.drop_caches()
+
+    def alive(self, entity: int | None) -> bool:
+        """Whether the entity exists."""
+        return entity in self._entities and entity not in self.context.doomed
+
+    def add(self, entity: int, *components: object) -> None:
+        """Give an entity components. Each replaces any that it had of the same type."""
+        held = self._components_of(entity)
+        entity, kinds = int(entity), tuple(map(type, components))
+        for index in (self._shapes.get(kinds) or self._learn_shape(kinds, components)).unshared:
+            if getrefcount(components[index]) > _FRESH:
+                self._check_unheld(components[index], entity)
+        for kind, component in zip(kinds, components, strict=True):
+            held[kind] = component
+            self._members.setdefault(kind, set()).add(entity)
+            self._note_change(entity, kind)
+
+    def remove(self, entity: int, kind: type[A]) -> A | None:
+        """Take a component from an entity and return it, or None if it had none."""
+        check_class(kind)
+        component: A | None = self._components_of(entity).pop(kind, None)
+        if component is not None:
+            self._leave(kind, entity)
+            self._note_change(int(entity), kind)
+        return component
+
+    def get(self, entity: int, kind: type[A]) -> A:
+        """The entity's component of that type. It is an error if there is none."""
+        try:
+            return self._entities[entity][kind]  # type: ignore[no-any-return]
+        except (KeyError, TypeError):
+            pass
+        check_class(kind)
+        held = ", ".join(k.__name__ for k in self._components_of(entity)) or "nothing"
+        raise NotFound(
+            f"Entity {entity} has no {kind.__name__}; it has {held}. "
+            "Use world.find where it may be absent."
+        )
+
+    def find(self, entity: int | None, kind: type[A]) -> A | None:
+        """The entity's component of that type, or None if it has none or has gone."""
+        components = self._entities.get(entity)  # type: ignore[arg-type]
+        return components.get(kind) if components else None
+
+    def has(self, entity: int, kind: type) -> bool:
+        """Whether the entity exists and has a component of that type."""
+        return kind in self._entities.get(entity, ())
+
+    def components(self, entity: int) -> tuple[Any, ...]:
+        """All of an entity's components, ordered by the name of their type."""
+        held = self._components_of(entity).values()
+        return tuple(sorted(held, key=lambda c: (type(c).__qualname__, type(c).__module__)))
+
+    def count(self, kind: type | None = None) -> int:
+        """How many entities have a component of that type, or how many there are in all."""
+        return len(self._entities if kind is None else self._members.get(kind, ()))
+
+    # fmt: off
+    @overload
+    def query(self, *, without: Kinds = ()) -> Sequence[tuple[int]]: ...
+    @overload
+    def query(self, a: type[A], /, *, without: Kinds = ()) -> Sequence[tuple[int, A]]: ...
+    @overload
+    def query(self, a: type[A], b: type[B], /, *, without: Kinds = ()
+              ) -> Sequence[tuple[int, A, B]]: ...
+    @overload
+    def query(self, a: type[A], b: type[B], c: type[C], /, *, without: Kinds = ()
+              ) -> Sequence[tuple[int, A, B, C]]: ...
+    @overload
+    def query(self, a: type[A], b: type[B], c: type[C], d: type[D], /, *, without: Kinds = ()
+              ) -> Sequence[tuple[int, A, B, C, D]]: ...
+    @overload
+    def query(self, a: type[A], b: type[B], c: type[C], d: type[D], e: type[E], /, *,
+              without: Kinds = ()) -> Sequence[tuple[int, A, B, C, D, E]]: ...
+    @overload
+    def query(self, *kinds: type, without: Kinds = ()) -> Sequence[tuple[Any, ...]]: ...
+    # fmt: on
+    def query(self, *kinds: type, without: Kinds = ()) -> Sequence[tuple[Any, ...]]:
+        """Rows of (entity, components...) in spawn order, as they stand at this call.
+
+        The rows don't change afterwards, so a loop over them may spawn and despawn.
+        """
+        return self._view(self._queries, Query, kinds, without).rows
+
+    @overload
+    def single(self, a: type[A], /) -> tuple[int, A]: ...
+    @overload
+    def single(self, a: type[A], b: type[B], /) -> tuple[int, A, B]: ...
+    @overload
+    def single(self, a: type[A], b: type[B], c: type[C], /) -> tuple[int, A, B, C]: ...
+    @overload
+    def single(self, *kinds: type) -> tuple[Any, ...]: ...
+    def single(self, *kinds: type) -> tuple[Any, ...]:
+        """The one row of a query. It is an error if there are none or several."""
+        rows = self._view(self._queries, Query, kinds, ()).rows
+        if len(rows) != 1:
+            raise NotFound(
+                f"Expected one entity with {' and '.join(k.__name__ for k in kinds)}, but found "
+                f"{len(rows)}. Loop over world.query(...) where the number varies."
+            )
+        return rows[0]
+
+    def table(self, *kinds: type, without: Kinds = ()) -> Table:
+        """The same entities as `query`, as columns, for systems that use numpy."""
+        return self._view(self._tables, Table, kinds, without)
+
+    def _view(
+        self, views: dict[object, V], make: Callable[..., V], kinds: Kinds, without: Kinds
+    ) -> V:
+        try:
+            view = views[(kinds, *without) if without else kinds]
+        except (KeyError, TypeError):
+            without = (without,) if isinstance(without, type) else tuple(without)
+            for kind in (*kinds, *without):
+                check_class(kind)
+            key = (kinds, *without) if without else kinds
+            if key not in views:
+                views[key] = self._adopt(make(self.context, kinds, without))
+            view = views[key]
+        if view.dirty:
+            view.catch_up()
+        return view
+
+    def _adopt(self, view: V) -> V:
+        self._views.append(view)
+        self._shapes.clear()
+        return view
+
+    def _learn_shape(self, kinds: tuple[type, ...], components: Iterable[object] = ()) -> _Shape:
+        for component in components:
+            check_instance(component, "a component")
+        present = set(kinds)
+        if len(present) < len(kinds):
+            twice = next(kind for kind in kinds if kinds.count(kind) > 1).__name__
+            raise BadValue(f"An entity holds one {twice} at most, but two were given. Drop one.")
+        shape = self._shapes[kinds] = _Shape(
+            tuple(index for index, kind in enumerate(kinds) if not _can_be_shared(kind)),
+            tuple(view.dirty.add for view in self._views if view.required <= present),
+        )
+        return shape
+
+    def _check_unheld(self, component: object, allowed: int | None = None) -> None:
+        kind = type(component)
+        if kind not in self._owners:
+            self._owners[kind] = self._adopt(Owners(self.context, kind))
+        owners = self._owners[kind]
+        if owners.dirty:
+            owners.catch_up()
+        owner = owners.by_identity.get(id(component))
+        if owner != allowed and self.find(owner, kind) is component:
+            raise BadValue(
+                f"Entity {owner} already holds this {kind.__name__}, so a change to one would "
+                f"change both. Give each entity its own, or make the dataclass frozen."
+            )
+
+    def _components_of(self, entity: int) -> Components:
+        try:
+            return self._entities[entity]
+        except (KeyError, TypeError):
+            raise NotFound(
+                f"There is no entity {entity!r}. If it may have gone, check world.alive first."
+            ) from None
+
+    def _leave(self, kind: type, entity: int) -> None:
+        holders = self._members[kind]
+        holders.discard(entity)
+        if not holders:
+            del self._members[kind]
+
+    def _note_change(self, entity: int, kind: type) -> None:
+        for view in self._views:
+            if view.watches(kind):
+                view.dirty.add(entity)
+        self.context.drop_caches()
+
+    def _catch_up_all(self) -> None:
+        for view in self._views:
+            if view.dirty:
+                view.catch_up()
+
+    def _take_in_esper(self) -> None:
+        """Take in whatever plain esper calls did. The context must be the current one."""
+        if self.context.take_changes():
+            for view in self._views:
+                view.dirty.add(EVERYTHING)
+        doomed = self.context.doomed
+        while doomed:
+            self.despawn(doomed.pop())

@@ -1,0 +1,86 @@
+"""One esper context. This is the only module that touches esper's private names."""
+
+from itertools import count
+from typing import Any
+
+import esper
+
+Components = dict[type, Any]
+
+_names = count(1)
+
+
+class _Cache(dict[Any, Any]):
+    """A query cache that notices esper emptying it, which follows every structural change."""
+
+    emptied = False
+
+    def clear(self) -> None:
+        self.emptied = True
+        super().clear()
+
+
+class EsperContext:
+    """A world's entities in esper's own layout, and the current context inside `with`.
+
+    esper knows of it only while it is current, so a dropped world leaves nothing behind.
+    """
+
+    def __init__(self) -> None:
+        self.entities: dict[int, Components] = {}
+        self.members: dict[type, set[int]] = {}
+        self.doomed: set[int] = set()
+        self.processors: list[esper.Processor] = []
+        self.processor_by_type: dict[type, esper.Processor] = {}
+        self.ids = count(1)
+        self.caches = (_Cache(), _Cache())
+        self._name = f"hesper-{next(_names)}"
+        self._outer: list[str] = []
+        self._times: dict[str, int] = {}
+        self._handlers: dict[str, Any] = {}
+
+    @property
+    def next_id(self) -> int:
+        """The id that the next entity will get."""
+        # A count shows its place only in its repr.
+        return int(repr(self.ids).removeprefix("count(")[:-1])
+
+    @next_id.setter
+    def next_id(self, value: int) -> None:
+        self.ids = count(value)
+
+    def __enter__(self) -> None:
+        if not self._outer:
+            esper._context_map[self._name] = (
+                self.ids, self.members, self.entities, self.doomed, *self.caches,
+                self.processors, self.processor_by_type, False, self._times, self._handlers,
+            )  # fmt: skip
+        self._outer.append(esper.current_world)
+        esper.switch_world(self._name)
+
+    def __exit__(self, *error: object) -> None:
+        esper.switch_world(self._outer.pop())
+        if not self._outer:
+            del esper._context_map[self._name]
+
+    def drop_caches(self) -> None:
+        """Make esper's own queries see a change that the world made."""
+        for cache in self.caches:
+            dict.clear(cache)
+
+    def take_changes(self) -> bool:
+        """Whether plain esper calls changed anything since this was last asked."""
+        if esper.current_world != self._name:
+            esper.switch_world(self._name)
+        if not (esper._cache_dirty or self.caches[0].emptied):
+            return False
+        esper._clear_cache_now()
+        self.caches[0].emptied = False
+        if esper._entity_count is not self.ids:
+            # clear_database starts the ids again, but the world never uses one twice.
+            self.next_id = max(self.next_id, next(esper._entity_count))
+            esper._entity_count = self.ids
+        for ids in self.members.values():
+            # A failed add_component leaves its id behind.
+            ids.intersection_update(self.entities.keys() & ids)
+        return True

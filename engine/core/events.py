@@ -1,0 +1,65 @@
+"""Typed events: the queue, the timers and the handlers of one world."""
+
+from collections import deque
+from collections.abc import Callable
+from heapq import heappop, heappush
+from typing import Any
+
+from engine.core.errors import HesperError
+
+Handler = Callable[[Any, Any], object]
+Timer = tuple[int, int, Any, str | None]
+"""The tick it is due, its place among timers set for that tick, the event and the channel."""
+
+_CHAIN_LIMIT = 100_000
+
+
+class Events:
+    """Events are delivered first in, first out, to handlers in the order they subscribed."""
+
+    def __init__(self) -> None:
+        self.queue: deque[tuple[Any, str | None]] = deque()
+        self.timers: list[Timer] = []
+        self.timers_set = 0
+        self.handlers: dict[type, list[tuple[Handler, str | None]]] = {}
+        self.channel: str | None = None
+        self.delivering = False
+
+    def schedule(self, due: int, event: object, channel: str | None) -> int:
+        """Set a timer and return its number."""
+        self.timers_set += 1
+        heappush(self.timers, (due, self.timers_set, event, channel))
+        return self.timers_set
+
+    def cancel(self, number: int) -> None:
+        """Drop a timer, if it is still waiting."""
+        self.timers = sorted(timer for timer in self.timers if timer[1] != number)
+
+    def pop_due(self, tick: int) -> list[Timer]:
+        """Remove and return the timers whose time has come."""
+        due = []
+        while self.timers and self.timers[0][0] <= tick:
+            due.append(heappop(self.timers))
+        return due
+
+    def deliver(self, call: Callable[[Handler, object], None]) -> None:
+        """Empty the queue through `call`, including the events that handlers emit."""
+        if self.delivering:
+            return
+        queue, allowance = self.queue, _CHAIN_LIMIT + 10 * len(self.queue)
+        self.delivering = True
+        try:
+            while queue:
+                event, self.channel = queue.popleft()
+                allowance -= 1
+                if allowance < 0:
+                    queue.clear()
+                    raise HesperError(
+                        f"Handlers keep emitting {type(event).__name__} and the tick can't end. "
+                        "Add a condition that stops the chain, or use world.after."
+                    )
+                for handler, channel in self.handlers.get(type(event), ()):
+                    if channel is None or channel == self.channel:
+                        call(handler, event)
+        finally:
+            self.delivering, self.channel = False, None

@@ -1,0 +1,216 @@
+"""The World: one scene's data, and the systems and handlers that step it."""
+
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from random import Random
+from typing import Any, TypeVar
+
+import esper
+
+from engine.core import jumps
+from engine.core.asking import Asking
+from engine.core.entities import Entities, check_class, check_instance
+from engine.core.errors import HesperError, NotFound
+from engine.core.events import Events, Handler
+from engine.core.input import Input
+from engine.core.requests import Host
+from engine.core.systems import DRIVERS, System, as_system, check_callable, name_of
+from engine.core.ticks import DT, to_ticks
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Listens:
+    """Tunes an entity to a channel. A handler finds it with `world.listeners`."""
+
+    channel: str
+
+
+class World(Entities, Asking):
+    """Entities, resources and events, stepped by systems. The same seed gives the same run."""
+
+    dt = DT
+    """The length of a tick in seconds."""
+
+    def __init__(self, seed: int = 0, *, host: Host | None = None) -> None:
+        Entities.__init__(self)
+        Asking.__init__(self, host or Host())
+        self.tick = 0
+        """The number of the tick that is running, or that ran last. The first is 1."""
+        self.random = Random(seed)
+        """The source of all chance in a game."""
+        self.input = Input()
+        self.scene = ""
+        """The name of the scene that filled this world."""
+        self.resources: dict[type, Any] = {}
+        self.bus = Events()
+        self.systems: list[System] = []
+        self.wired = False
+        self.driven: set[type] = set()
+        self.epoch = 0
+        """Goes up whenever code that may have moved something has run."""
+        self._caches: dict[object, Any] = {}
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The game's size in pixels."""
+        return self.host.size
+
+    def add_resource(self, resource: T) -> T:
+        """Keep one value for the whole world, in place of any of its type, and return it."""
+        check_instance(resource, "a resource")
+        self.resources[type(resource)] = resource
+        return resource
+
+    def resource(self, kind: type[T]) -> T:
+        """The resource of that type. It is an error if there is none."""
+        try:
+            return self.resources[kind]  # type: ignore[no-any-return]
+        except (KeyError, TypeError):
+            check_class(kind)
+            raise NotFound(
+                f"There is no {kind.__name__} resource. Call world.add_resource in the scene, "
+                "or pass one to world.switch or world.push."
+            ) from None
+
+    def has_resource(self, kind: type) -> bool:
+        """Whether there is a resource of that type."""
+        return kind in self.resources
+
+    def remove_resource(self, kind: type[T]) -> T | None:
+        """Take a resource away and return it, or None if there was none."""
+        return self.resources.pop(kind, None)  # type: ignore[no-any-return]
+
+    def cache(self, make: Callable[[], T]) -> T:
+        """This world's one `make()`. It is not state: keep in it only what can be rebuilt."""
+        if make not in self._caches:
+            self._caches[make] = make()
+        return self._caches[make]  # type: ignore[no-any-return]
+
+    def on(
+        self, kind: type[T], handler: Callable[["World", T], object], channel: str | None = None
+    ) -> None:
+        """Call `handler(world, event)` for each event of that type: on one channel, or on any."""
+        self._check_wiring("world.on")
+        check_class(kind)
+        check_callable(handler, "A handler", ("world", "event"))
+        self.bus.handlers.setdefault(kind, []).append((handler, channel))
+
+    def emit(self, event: object, channel: str | None = None) -> None:
+        """Queue an event. It is delivered when the running system returns."""
+        check_instance(event, "an event")
+        self.bus.queue.append((event, channel))
+        self.host.recent.append(event)
+
+    def after(self, seconds: float, event: object, channel: str | None = None) -> int:
+        """Emit an event later, at the start of a tick. Returns a number for `cancel`."""
+        check_instance(event, "an event")
+        return self.bus.schedule(self.tick + to_ticks(seconds), event, channel)
+
+    def cancel(self, timer: int) -> None:
+        """Drop an event that `after` set. If it has already fired, nothing happens."""
+        self.bus.cancel(timer)
+
+    def events(self, kind: type[T]) -> list[T]:
+        """The events of that type among the last 10,000, oldest first. For tests, not systems."""
+        check_class(kind)
+        return [event for event in self.host.recent if type(event) is kind]
+
+    @property
+    def channel(self) -> str | None:
+        """In a handler: the channel of the event that it was given."""
+        return self.bus.channel
+
+    def listeners(self, *kinds: type) -> Sequence[tuple[Any, ...]]:
+        """In a handler: the rows of `query(*kinds)` that listen on the event's channel."""
+        rows = self.query(*kinds, Listens)
+        return [row[:-1] for row in rows if row[-1].channel == self.bus.channel]
+
+    def add_systems(
+        self, *systems: "Callable[[World], object] | esper.Processor | Iterable[System]"
+    ) -> None:
+        """Add systems, lists of them or esper Processors. They run in this order on each tick."""
+        self._check_wiring("world.add_systems")
+        flat: list[Any] = []
+        for item in systems:
+            flat += item if isinstance(item, tuple | list) else [item]
+        self.systems += [as_system(system) for system in flat]
+        for system in flat:
+            if isinstance(system, esper.Processor):
+                self.context.processor_by_type[type(system)] = system
+
+    def run(self, system: "Callable[[World], object] | esper.Processor") -> None:
+        """Run one system now and deliver its events. The tick count stays as it is."""
+        function = as_system(system)
+        with self.esper():
+            self._run(function)
+
+    def step(self, ticks: int = 1) -> None:
+        """Run whole ticks: the timers that are due, then each system followed by its events."""
+        with self.esper():
+            for _ in range(ticks):
+                self._tick()
+
+    @contextmanager
+    def esper(self) -> Iterator[None]:
+        """Make plain esper calls act on this world. Scenes, systems and handlers needn't."""
+        with self.context:
+            try:
+                yield
+            finally:
+                self._take_in_esper()
+
+    def _tick(self) -> None:
+        self.tick += 1
+        self.epoch += 1
+        undriven = (self._members.keys() & DRIVERS.keys()) - self.driven
+        for _, _, event, channel in self.bus.pop_due(self.tick):
+            self.emit(event, channel)
+        self._finish("timers")
+        for system in self.systems:
+            self._run(system)
+        for processor in tuple(self.context.processors):
+            self._run(as_system(processor))
+        jumps.end_tick()
+        if undriven:
+            self._warn_of_forgotten(undriven)
+
+    def _run(self, system: System) -> None:
+        system(self)
+        if not hasattr(system, "drives"):
+            self.epoch += 1
+            self._take_in_esper()
+        if self.bus.queue or self.host.after_system:
+            self._finish(name_of(system))
+
+    def _finish(self, name: str) -> None:
+        if self.bus.queue:
+            self.bus.deliver(self._call_handler)
+        if self.host.after_system:
+            self.host.after_system(self, name)
+
+    def _call_handler(self, handler: Handler, event: object) -> None:
+        handler(self, event)
+        self.epoch += 1
+        self._take_in_esper()
+
+    def _check_wiring(self, call: str) -> None:
+        if self.wired:
+            raise HesperError(
+                f"{call} was called after the scene {self.scene} returned, so a restored game "
+                "would lack it. Call it in the scene, and let the function check a resource."
+            )
+
+    def _warn_of_forgotten(self, kinds: set[type]) -> None:
+        for kind in sorted(kinds - self.driven, key=name_of):
+            if kind in self._members and DRIVERS[kind] not in self.systems:
+                self.driven.add(kind)
+                warnings.warn(
+                    f"{kind.__name__} does nothing until the scene{self.scene and ' '}{self.scene} "
+                    f"lists the system {name_of(DRIVERS[kind])}. Pass it, or standard_systems, "
+                    "to world.add_systems.",
+                    stacklevel=4,
+                )

@@ -1,0 +1,142 @@
+"""A frame: plain arrays that say what to draw, ready for any backend.
+
+A frame is a list of panes, and a pane is a list of batches. A batch draws one quad for each of
+its instances. An instance is a position and the index of a look; a look is a region of the atlas
+and how to show it. Looks seldom change, so little is uploaded on each frame.
+"""
+
+import struct
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.core.rect import Point, Rect
+from engine.core.table import with_room
+
+Rgba = tuple[int, int, int, int]
+Column = NDArray[Any]
+
+LOOK = np.dtype(
+    [
+        ("box", "f4", 4),  # the quad's left, top, width and height, from the instance's position
+        ("region", "u2", 4),  # x, y, width and height in the atlas
+        ("tint", "u1", 4),
+        ("page", "u1"),
+        ("flags", "u1"),
+        ("flash", "u1"),
+        ("spare", "u1"),
+        ("clip", "f4", 4),  # left, top, right and bottom in the world; read only with CLIPPED
+    ]
+)
+pack_look = struct.Struct("4f4H7Bx4f").pack
+"""One look's bytes from its fields in order, without `spare`."""
+
+FLIP_DIAGONAL, FLIP_Y, FLIP_X, ADDITIVE, CLIPPED = 1, 2, 4, 8, 16
+FLIP_SHIFT = 29
+"""An instance's look index carries its own three flips in its top bits, as Tiled's ids do."""
+
+
+class Looks:
+    """A table of looks. The backend uploads it again only after it has been written to."""
+
+    def __init__(self) -> None:
+        self.rows: NDArray[Any] = np.zeros(1, LOOK)
+        self.version = 0
+
+    def write(self, slots: NDArray[np.int64] | list[int], packed: bytes) -> None:
+        """Put looks, as `pack_look` made them and joined, into those rows. The table grows."""
+        if packed:
+            self.rows = with_room(self.rows, int(np.max(slots)) + 1)
+            self.rows.view("V48")[slots] = np.frombuffer(packed, "V48")
+            self.version += 1
+
+
+class Lens(NamedTuple):
+    """How a pane sees the world: a point p lands on the pane's pixel floor(p × zoom) − origin."""
+
+    zoom: float
+    origin: tuple[int, int]
+    size: tuple[int, int]
+
+    @property
+    def view(self) -> Rect:
+        """The part of the world that shows."""
+        zoom = self.zoom
+        (x, y), (w, h) = self.origin, self.size
+        return Rect(x / zoom, y / zoom, w / zoom, h / zoom)
+
+    def scrolled(self, factor: float | Point) -> "Lens":
+        """The lens for a layer that scrolls at that rate."""
+        fx, fy = factor if isinstance(factor, tuple) else (factor, factor)
+        x, y = self.origin
+        return self._replace(origin=(round(x * fx), round(y * fy)))
+
+
+@dataclass(slots=True)
+class Batch:
+    """One instanced draw. Columns are contiguous and of one length; None means the default.
+
+    A column that is read-only is uploaded once and kept for as long as the array lives.
+    """
+
+    looks: Looks
+    lens: Lens
+    x: Column
+    """float32, in the world; or whole pixels of the pane, with `projected`."""
+    y: Column
+    look: Column | None = None
+    """uint32 rows of `looks`, with flips from FLIP_SHIFT up. The default is row 0."""
+    degrees: Column | None = None
+    scale: Column | None = None
+    alpha: Column | None = None
+    tint: Column | None = None
+    """uint8, four to an instance. It multiplies the look's tint."""
+    velocity: tuple[Column, Column] | None = None
+    """float32 columns; each position is moved by these times `lead`."""
+    lead: float = 0
+    projected: bool = False
+    seamless: bool = False
+    """For tiles: no quad is snapped to pixels by itself, so neighbours share their edges."""
+
+
+@dataclass(slots=True)
+class Triangles:
+    """Flat triangles: three vertices each, as float32 pane pixels and uint8 colours."""
+
+    xy: Column
+    colour: Column
+
+
+class Kind(IntEnum):
+    """The order of drawing within one layer."""
+
+    TILES = 0
+    STILL = 1
+    SPRITES = 2
+    SWARMS = 3
+    SHAPES = 4
+    TEXT = 5
+
+
+@dataclass(slots=True)
+class Pane:
+    """A rectangle of the screen and what is drawn in it, back to front."""
+
+    area: Rect
+    background: Rgba | None
+    batches: list[Batch | Triangles]
+
+
+@dataclass(slots=True)
+class Frame:
+    """Everything that one picture needs, apart from the atlas."""
+
+    size: tuple[int, int]
+    background: Rgba
+    panes: list[Pane] = field(default_factory=list)
+    effect: str | None = None
+    """The source of a fragment shader to run over the finished picture."""
+    seconds: float = 0

@@ -1,0 +1,60 @@
+"""Fixtures for the tests that need a display or OpenGL, which skip where there is none.
+
+With HESPER_REQUIRE_GRAPHICS=1 those skips are failures.
+"""
+
+import functools
+import os
+import shutil
+import subprocess
+
+import pytest
+
+
+def unavailable(reason):
+    if os.environ.get("HESPER_REQUIRE_GRAPHICS"):
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "display: opens a real window under Xvfb")
+    config.addinivalue_line("markers", "gl: draws offscreen with OpenGL")
+
+
+@functools.cache
+def missing_gl():
+    from engine.runtime.game import Game
+
+    from engine.core.errors import NoDisplay
+
+    try:
+        Game("Probe", lambda world: None).simulate().draw()
+    except NoDisplay as error:
+        return str(error)
+    return None
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("gl") and missing_gl():
+        unavailable(f"needs OpenGL: {missing_gl()}")
+
+
+@pytest.fixture(autouse=True)
+def data_folder(tmp_path_factory, monkeypatch):
+    """Keeps every test, and the processes it starts, away from the player's own scores."""
+    folder = tmp_path_factory.mktemp("data")
+    monkeypatch.setenv("HESPER_DATA", str(folder))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def display():
+    """The name of an X display of the tests' own."""
+    for program in ("Xvfb", "xdotool"):
+        if not shutil.which(program):
+            unavailable(f"needs {program}: on Debian, apt install xvfb xdotool")
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1600x1200x24", "-noreset"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+        yield ":" + server.stdout.readline().decode().strip()
+        server.terminate()
