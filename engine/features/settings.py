@@ -1,0 +1,18 @@
+"""What the player has chosen about sound, the window and the controls."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(slots=True)
+class Settings:
+    """The player's choices. They take effect, and are kept, when passed to `world.store`.
+
+    `volume` runs from 0 to 1. `effect` switches the game's `Effect` on or off. `bindings` holds
+    the controls of only those actions that the player has changed; the rest keep the game's own.
+    """
+
+    volume: float = 1.0
+    muted: bool = False
+    fullscreen: bool = False
+    effect: bool = True
+    bindings: dict[str, tuple[str, ...]] = field(default_factory=dict)
