@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -26,6 +27,7 @@ MAX_PIXELS = MAX_SIDE**2
 MAX_CLIP_FRAMES = 2**18
 
 _DIRECTIONS = "forward", "reverse", "pingpong", "pingpong_reverse"
+_NUMBERED = re.compile(r"(.*) (\d{1,9})(\.\w+)")
 _CURE = "Export it again from Aseprite, with File > Export Sprite Sheet and JSON Data."
 
 
@@ -88,9 +90,8 @@ class _Document(msgspec.Struct):
 def _load(file: Path) -> Sheet:
     document = _read(file)
     image = Image.load(_image_file(file, document.meta.image))
-    entries = document.frames
     frames, durations, area = [], [], 0
-    for name, entry in entries.items() if isinstance(entries, dict) else enumerate(entries):
+    for name, entry in _in_order(document.frames):
         with _blame(file, f"frame {name!r}"):
             frame = _convert(entry, _Frame)
             if not 0 < frame.duration < float("inf"):
@@ -132,7 +133,7 @@ def _read(file: Path) -> _Document:
     if file.stat().st_size > MAX_FILE_BYTES:
         raise BadFile(f"{file}: the file is over {MAX_FILE_BYTES >> 20} MB. Split the sheet.")
     try:
-        data = json.loads(file.read_bytes())
+        data = json.loads(file.read_bytes(), object_pairs_hook=_keeping_namesakes)
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         raise BadFile(f"{file}, {place}: this is not JSON ({error.msg}). {_CURE}") from None
@@ -140,6 +141,23 @@ def _read(file: Path) -> _Document:
         raise BadFile(f"{file}: can't read it as JSON in UTF-8 ({error}). {_CURE}") from None
     with _blame(file, "not an Aseprite sheet"):
         return _convert(data, _Document)
+
+
+def _keeping_namesakes(pairs: list[tuple[str, object]]) -> object:
+    """An export can give several frames one name, and a dict would keep only the last."""
+    named = dict(pairs)
+    return named if len(named) == len(pairs) else [value for _, value in pairs]
+
+
+def _in_order(entries: list[object] | dict[str, object]) -> list[tuple[int | str, object]]:
+    """Names such as "hero 10.aseprite" go by number, in case a formatter has sorted them."""
+    if isinstance(entries, list):
+        return list(enumerate(entries))
+    numbered = [match for name in entries if (match := _NUMBERED.fullmatch(name))]
+    if len(numbered) < len(entries) or len({match.group(1, 3) for match in numbered}) > 1:
+        return list(entries.items())
+    numbered.sort(key=lambda match: int(match[2]))
+    return [(match[0], entries[match[0]]) for match in numbered]
 
 
 def _image_file(file: Path, reference: str) -> Path:

@@ -219,7 +219,7 @@ class Image(Asset):
         raise BadValue("These bytes are not an image. Give what Image.to_bytes returned.")
 
     def __repr__(self) -> str:
-        return f"<Image {self.width}×{self.height} {self.key[:8]}>"
+        return f"<Image {self.width}x{self.height} {self.key[:8]}>"
 
 
 @load_once

@@ -40,9 +40,9 @@ def decode_image(file: Path) -> NDArray[np.uint8]:
 
 
 def _from_deep_grey(grey: NDArray[np.uint16], clear: int | None) -> NDArray[np.uint8]:
-    """Pillow's own conversion clips 16-bit grey to white, where it should scale it."""
+    """Pillow's own conversion clips 16-bit grey to white, where deep colour keeps its high byte."""
     pixels = np.full((*grey.shape, 4), 255, np.uint8)
-    pixels[:, :, :3] = np.rint(grey / 257)[:, :, None]
+    pixels[:, :, :3] = (grey >> 8)[:, :, None]
     if clear is not None:
         pixels[grey == clear, 3] = 0
     return pixels

@@ -217,7 +217,7 @@ class Mask(Asset):
 
     def __repr__(self) -> str:
         if 0 in self.size or max(self.size) > _STRIDE:
-            return f"<Mask {self.width}×{self.height}, {self.count()} set>"
+            return f"<Mask {self.width}x{self.height}, {self.count()} set>"
         return "Mask.from_rows([\n" + "".join(f'    "{row}",\n' for row in self.rows()) + "])"
 
     def _pack(self) -> int:
