@@ -10,6 +10,7 @@ from engine.assets.sizes import MAX_SIDE
 from engine.core.errors import BadFile
 
 _FORMATS = "PNG", "JPEG", "GIF", "BMP", "WEBP"
+_WHITE_OF_SHALLOW_GREY = {"L;2": 3, "L;4": 15}
 
 
 def decode_image(file: Path) -> NDArray[np.uint8]:
@@ -22,6 +23,11 @@ def decode_image(file: Path) -> NDArray[np.uint8]:
         with warnings.catch_warnings(action="ignore"), Image.open(file, formats=_FORMATS) as image:
             if max(image.size) > MAX_SIDE:
                 raise BadFile(too_big)
+            if image.format == "PNG" and image.mode == "L" and "transparency" in image.info:
+                # Before 13.1, Pillow scales 2- and 4-bit grey to 8 bits, but not its colour key.
+                white = _WHITE_OF_SHALLOW_GREY.get(str(image.tile[0][3]), 255)
+                if image.info["transparency"] <= white:
+                    image.info["transparency"] *= 255 // white
             ImageOps.exif_transpose(image, in_place=True)
             if image.mode.startswith("I"):
                 return _from_deep_grey(np.asarray(image), image.info.get("transparency"))
