@@ -1,0 +1,219 @@
+"""Draws tile maps: on each frame, one instance for each cell in view."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
+from math import ceil, floor
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.assets.clip import Clip
+from engine.assets.colour import rgba
+from engine.assets.image import Image
+from engine.assets.tileset import ID_BITS, Tile, Tileset
+from engine.core.jumps import recent_jumps
+from engine.core.rect import Point, Rect
+from engine.core.ticks import TICK_RATE
+from engine.core.world import World
+from engine.features.motion import Position
+from engine.features.tilemap import TileLayer, TileMap, corner
+from engine.render.atlas import Atlas
+from engine.render.frame import Batch, Column, Kind, Lens, Looks, pack_look
+from engine.render.source import Run, Source, runs_of
+
+_FLIP_BITS = np.uint32(0xFFFFFFFF ^ ID_BITS)
+_UNSEEN = 0xFFFFFFFF
+# Positions are given from the nearest multiple of this, so that float32 holds them exactly.
+_REBASE = 8192
+
+
+class _Animation(NamedTuple):
+    """A tile's rows of looks in the order they show, and the tick at which each ends."""
+
+    tile: int
+    rows: list[int]
+    ends: list[float]
+    repeats: bool
+
+
+class _Palette:
+    """One tileset's looks. A tile goes into the atlas when it first comes into view."""
+
+    def __init__(self, tileset: Tileset, atlas: Atlas) -> None:
+        self.tileset, self.atlas, self.looks = tileset, atlas, Looks()
+        self.rows = np.zeros(max(tileset.tiles, default=0) + 2, np.uint32)
+        """The row of `looks` that each id shows now; 0 for none."""
+        drawn = {number: tile for number, tile in tileset.tiles.items() if tile.frames}
+        self.rows[list(drawn)] = _UNSEEN
+        sides = [max(tile.size or f.size) for tile in drawn.values() for f in tile.frames]
+        shifts = [abs(shift) for tile in drawn.values() for shift in tile.offset]
+        self.reach = max(sides, default=0) + max(shifts, default=0)
+        """How far a picture may stand from its cell's bottom left corner, however flipped."""
+        self._used = 1
+        self._animations: list[_Animation] = []
+        self._tick = 0
+
+    def show_tick(self, tick: int) -> None:
+        self._tick = tick
+        for tile, rows, ends, repeats in self._animations:
+            frame = bisect_right(ends, (tick + 1e-6) % ends[-1] if repeats else tick + 1e-6)
+            self.rows[tile] = rows[min(frame, len(rows) - 1)]
+
+    def rows_of(self, cells: NDArray[np.uint32]) -> NDArray[np.uint32]:
+        ids = cells & ID_BITS
+        rows = self.rows.take(ids, mode="clip")
+        if rows.max(initial=0) == _UNSEEN:
+            for number in set(ids[rows == _UNSEEN].tolist()):
+                self._add(number, self.tileset.tiles[number])
+            self.show_tick(self._tick)
+            rows = self.rows.take(ids, mode="clip")
+        return rows
+
+    def _add(self, number: int, tile: Tile) -> None:
+        rows = list(range(self._used, self._used + len(tile.frames)))
+        self.looks.write(rows, b"".join([self._pack(tile, image) for image in tile.frames]))
+        self._used += len(rows)
+        self.rows[number] = rows[0]
+        if isinstance(clip := tile.look, Clip):
+            steps = list(zip(rows, clip.durations, strict=True))
+            steps += steps[-2:0:-1] if clip.mode == "pingpong" else []
+            ends = list(accumulate(seconds * TICK_RATE for _, seconds in steps))
+            order = [row for row, _ in steps]
+            self._animations.append(_Animation(number, order, ends, clip.mode != "once"))
+
+    def _pack(self, tile: Tile, image: Image) -> bytes:
+        (w, h), (dx, dy) = tile.size or image.size, tile.offset
+        *region, page = self.atlas.region(image)
+        return pack_look(dx, dy - h, w, h, *region, 255, 255, 255, 255, page, 0, 0, 0, 0, 0, 0)
+
+
+class _Item(NamedTuple):
+    layer: TileLayer
+    tilemap: TileMap
+    corner: Point
+    palette: _Palette
+
+
+class Tiles(Source):
+    """Every visible layer of every TileMap. The cost depends on the view, not on the maps."""
+
+    kind = Kind.TILES
+
+    def __init__(self, atlas: Atlas) -> None:
+        super().__init__(atlas)
+        self._palettes: dict[int, _Palette] = {}
+        self._items: list[_Item] = []
+        self._tick = 0
+        self._before: dict[int, Point] = {}
+        self._latest: dict[int, Point] = {}
+
+    def prepare(self, world: World, alpha: float) -> Iterable[Run]:
+        if world.tick != self._tick:
+            self._before = self._latest if world.tick == self._tick + 1 else {}
+        self._tick, self._latest, self._items = world.tick, {}, []
+        known, self._palettes = self._palettes, {}
+        for entity, tilemap in world.query(TileMap):
+            key = id(tilemap.tileset)
+            palette = known.get(key) or _Palette(tilemap.tileset, self.atlas)
+            known[key] = self._palettes[key] = palette
+            palette.show_tick(world.tick)
+            at = self._place(entity, world.find(entity, Position), alpha)
+            self._items += [
+                _Item(layer, tilemap, at, palette)
+                for layer in tilemap.layers
+                if layer.visible and layer.alpha > 0
+            ]
+        self._items.sort(key=lambda item: item.layer.layer)
+        layers = np.array([item.layer.layer for item in self._items])
+        return runs_of(np.zeros(len(layers), bool), layers)
+
+    def batches(self, start: int, stop: int, lens: Lens) -> Iterator[Batch]:
+        for item in self._items[start:stop]:
+            if batch := _batch(item, lens.scrolled(item.layer.parallax)):
+                yield batch
+
+    def _place(self, entity: int, position: Position | None, alpha: float) -> Point:
+        x, y = self._latest[entity] = corner(position)
+        before = self._before.get(entity, (x, y))
+        if before == (x, y) or id(position) in recent_jumps():
+            return x, y
+        return x + (before[0] - x) * (1 - alpha), y + (before[1] - y) * (1 - alpha)
+
+
+def _batch(item: _Item, lens: Lens) -> Batch | None:
+    layer, tilemap, (left, top), palette = item
+    left, top = left + layer.offset[0], top + layer.offset[1]
+    x, y, w, h = lens.view
+    view = Rect(x - left, y - top, w, h)
+    reach = palette.reach + 1 / lens.zoom
+    near = Rect(view.x - reach, view.y - reach, w + 2 * reach, h + 2 * reach)
+    rows, columns = _cells_near(tilemap, near)
+    block = layer.tiles[rows, columns]
+    looks = palette.rows_of(block)
+    light = None if tilemap.light is None else tilemap.light[rows, columns]
+    row, column = np.nonzero(looks if light is None else (looks != 0) & (light[..., 3] != 0))
+    if not len(row):
+        return None
+    row, column = _in_drawing_order(tilemap, row, column)
+    xs, ys = _bottom_lefts(tilemap, row + rows.start, column + columns.start)
+    base_x, base_y = (max(0, side // _REBASE * _REBASE) for side in view[:2])
+    origin = (
+        lens.origin[0] - floor((left + base_x) * lens.zoom),
+        lens.origin[1] - floor((top + base_y) * lens.zoom),
+    )
+    return Batch(
+        palette.looks,
+        lens._replace(origin=origin),
+        (xs - base_x).astype(np.float32),
+        (ys - base_y).astype(np.float32),
+        look=looks[row, column] | (block[row, column] & _FLIP_BITS),
+        alpha=None if layer.alpha >= 1 else np.full(len(row), layer.alpha, np.float32),
+        tint=_tints(layer, None if light is None else light[row, column], len(row)),
+        seamless=True,
+    )
+
+
+def _cells_near(tilemap: TileMap, area: Rect) -> tuple[slice, slice]:
+    """A block that holds every cell whose bottom left corner is in that area of the map."""
+    w, h = tilemap.cell_size
+    if tilemap.orientation == "isometric":
+        x, y = area.x + w / 2, area.y - h / 2
+        cells = [tilemap.cell_at((x + dx, y + dy)) for dx in (0, area.w) for dy in (0, area.h)]
+        columns, rows = zip(*cells, strict=True)
+        return _span(min(rows), max(rows)), _span(min(columns), max(columns))
+    return _span(area.top / h - 1, area.bottom / h - 1), _span(area.left / w, area.right / w)
+
+
+def _span(first: float, last: float) -> slice:
+    return slice(max(0, ceil(first)), max(0, floor(last) + 1))
+
+
+def _in_drawing_order(tilemap: TileMap, row: Column, column: Column) -> tuple[Column, Column]:
+    if tilemap.orientation == "isometric":
+        order = np.lexsort((column, row + column))
+    elif tilemap.render_order == "right-down":
+        return row, column
+    else:
+        across, down = tilemap.render_order.split("-")
+        order = np.lexsort(
+            (column if across == "right" else -column, row if down == "down" else -row)
+        )
+    return row[order], column[order]
+
+
+def _bottom_lefts(tilemap: TileMap, row: Column, column: Column) -> tuple[Column, Column]:
+    w, h = tilemap.cell_size
+    if tilemap.orientation == "isometric":
+        return (column - row + tilemap.size[1] - 1) * (w / 2), (column + row + 2) * (h / 2)
+    return column * w, (row + 1) * h
+
+
+def _tints(layer: TileLayer, light: Column | None, count: int) -> Column | None:
+    tint = rgba(layer.tint)
+    if tint == (255, 255, 255, 255):
+        return light
+    if light is None:
+        return np.full((count, 4), tint, np.uint8)
+    return np.asarray((light * np.array(tint, np.uint16) + 127) // 255, np.uint8)
