@@ -1,0 +1,121 @@
+"""Cuts shapes into quads that never overlap within one shape, so alpha blends once.
+
+Everything here is in pane pixels. Each function takes many shapes, and returns for each quad the
+index of its shape and its four corners. Curves and polygons are cut into rows of pixels.
+"""
+
+import numpy as np
+
+from engine.render.frame import Column
+
+Quads = tuple[Column, Column]
+"""Indices of shape (n,) and corners of shape (n, 4, 2)."""
+
+
+def rectangles(edges: Column, borders: Column) -> Quads:
+    """From rows of (left, top, right, bottom). A border of 0 fills."""
+    left, top, right, bottom = edges.T
+    shortest = np.minimum(right - left, bottom - top)
+    hollow = (borders > 0) & (2 * borders < shortest)
+    full, rims = np.flatnonzero(~hollow & (shortest > 0)), np.flatnonzero(hollow)
+    if not len(rims):
+        return full, _corners(edges[full])
+    (left, top, right, bottom), border = edges[rims].T, borders[rims]
+    sides = (
+        (left, top, right, top + border),
+        (left, bottom - border, right, bottom),
+        (left, top + border, left + border, bottom - border),
+        (right - border, top + border, right, bottom - border),
+    )
+    boxes = np.concatenate([edges[full], *map(np.column_stack, sides)])
+    return np.concatenate([full, np.tile(rims, 4)]), _corners(boxes)
+
+
+def lines(starts: Column, ends: Column, widths: Column, caps: Column | float = 1) -> Quads:
+    """From whole pixels to whole pixels. `caps` is how many half widths each end sticks out."""
+    widths = widths[:, None]
+    along = ends - starts
+    along[~along.any(axis=1), 0] = 1
+    # A thin line is one pixel thick along its minor axis, which makes its steps even.
+    thin = widths <= 1
+    steep = np.abs(along[:, 1:]) > np.abs(along[:, :1])
+    length = np.where(thin, np.abs(along).max(axis=1)[:, None], np.hypot(*along.T)[:, None])
+    along = along / length * widths / 2
+    across = along[:, ::-1] * (-1, 1)
+    across = np.where(thin, across * np.hstack((steep, ~steep)), across)
+    # The odd fraction keeps pixel centres off the edges, where drivers may disagree.
+    middle = widths % 2 / 2 + 1 / 128
+    reach = np.where(thin, 1, caps) * np.ones(2)
+    first, last = starts + middle - along * reach[:, :1], ends + middle + along * reach[:, 1:]
+    corners = np.stack((first - across, last - across, last + across, first + across), axis=1)
+    return np.arange(len(starts)), corners
+
+
+def circles(centers: Column, radii: Column, borders: Column, height: int) -> Quads:
+    """The pixels whose centres are within each radius, and not within the hole of a ring."""
+    x, y = centers.T
+    shape, row = _rows(y - radii, y + radii, height)
+    x, rise = x[shape], (row + 0.5 - y[shape]) ** 2
+    holes = np.where(borders > 0, np.maximum(radii - borders, 0), 0)
+    outer, inner = (
+        np.floor(np.sqrt(np.maximum(radius[shape] ** 2 - rise, 0)) + 0.5)
+        for radius in (radii, holes)
+    )
+    split = inner > 0
+    lefts = np.column_stack((x - outer, row, np.where(split, x - inner, x + outer), row + 1))
+    rights = np.column_stack((x + inner, row, x + outer, row + 1))[split]
+    return np.concatenate((shape, shape[split])), _corners(np.concatenate((lefts, rights)))
+
+
+def polygons(points: Column, counts: Column, borders: Column, height: int) -> Quads:
+    """From all their points end to end, and how many each has. A border of 0 fills."""
+    shape = np.repeat(np.arange(len(counts)), counts)
+    following = np.arange(1, len(points) + 1)
+    following[np.cumsum(counts) - 1] -= counts
+    ends = points[following]
+    filled = borders[shape] == 0
+    drawn = ~filled
+    caps = _mitres(ends - points, following)[drawn]
+    _, strokes = lines(points[drawn], ends[drawn], borders[shape[drawn]], caps)
+    return _enclosed(
+        np.concatenate((shape[filled], np.repeat(shape[drawn], 4))),
+        np.concatenate((points[filled], strokes.reshape(-1, 2))),
+        np.concatenate((ends[filled], np.roll(strokes, -1, axis=1).reshape(-1, 2))),
+        height,
+    )
+
+
+def _mitres(edges: Column, following: Column) -> Column:
+    """How far each edge's stroke must go past its two ends to close the corners."""
+    angles = np.arctan2(edges[:, 1], edges[:, 0])
+    caps = np.empty((len(edges), 2))
+    caps[:, 1] = np.minimum(np.abs(np.tan((angles[following] - angles) / 2)), 1)
+    caps[following, 0] = caps[:, 1]
+    return caps
+
+
+def _enclosed(shapes: Column, starts: Column, ends: Column, height: int) -> Quads:
+    """The pixels that each shape's closed loops of edges wind round."""
+    (x0, y0), (x1, y1) = starts.T, ends.T
+    edge, row = _rows(np.minimum(y0, y1), np.maximum(y0, y1), height)
+    rise = (y1 - y0)[edge]
+    x = np.ceil(x0[edge] + (row + 0.5 - y0[edge]) * (x1 - x0)[edge] / rise - 0.5)
+    order = np.lexsort((x, row, shapes[edge]))
+    x, row = x[order], row[order]
+    # The crossings of each row of each shape cancel out, so one running sum serves them all.
+    inside = np.flatnonzero(np.cumsum(np.sign(rise)[order]))
+    inside = inside[x[inside] < x[inside + 1]]
+    spans = np.column_stack((x[inside], row[inside], x[inside + 1], row[inside] + 1))
+    return shapes[edge[order[inside]]], _corners(spans)
+
+
+def _rows(tops: Column, bottoms: Column, height: int) -> tuple[Column, Column]:
+    """Each row of the pane whose centre is in a range, and the index of that range."""
+    first, stop = (np.clip(np.ceil(y - 0.5), 0, height).astype(np.intp) for y in (tops, bottoms))
+    counts = np.maximum(stop - first, 0)
+    index = np.repeat(np.arange(len(counts)), counts)
+    return index, np.arange(len(index)) + (first + counts - np.cumsum(counts))[index]
+
+
+def _corners(boxes: Column) -> Column:
+    return boxes[:, (0, 1, 2, 1, 2, 3, 0, 3)].reshape(-1, 4, 2)

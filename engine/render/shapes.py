@@ -1,0 +1,141 @@
+"""Turns a tick's shapes, and the widgets, into triangles and glyphs."""
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from engine.assets.font import Font
+from engine.core.table import floats
+from engine.core.world import World
+from engine.features.motion import Position
+from engine.features.shapes import (
+    CIRCLE,
+    COLOUR,
+    FIELDS,
+    FOLLOW,
+    KIND,
+    LABEL,
+    LAYER,
+    LINE,
+    NUMBERS,
+    RECT,
+    SCREEN,
+    WIDTH,
+)
+from engine.render import quads
+from engine.render.atlas import Atlas
+from engine.render.frame import Batch, Column, Kind, Lens, Looks, Triangles, pack_look
+from engine.render.source import Run, Source, runs_of
+from engine.render.widgets import with_widgets
+
+_TWO_TRIANGLES = (0, 1, 2, 0, 2, 3)
+
+
+class Shapes(Source):
+    """What `draw_rect` and its kin asked for, in the order of the calls, and then the widgets."""
+
+    kind = Kind.SHAPES
+
+    def __init__(self, atlas: Atlas) -> None:
+        super().__init__(atlas)
+        self._marks: Column = np.empty((0, FIELDS))
+        self._anchors: Column = np.empty((0, 2))
+        self._extras: list[Any] = []
+        self._looks = Looks()
+        self._slots: dict[tuple[Font, str], int] = {}
+
+    def prepare(self, world: World, alpha: float) -> Iterable[Run]:
+        """Sort the shapes, and find the entities that they follow."""
+        canvas = with_widgets(world)
+        if not canvas.marks:
+            return ()
+        marks = floats(canvas.marks).reshape(-1, FIELDS)
+        anchors = _anchors(world, marks[:, FOLLOW].astype(np.int64), alpha)
+        order = np.lexsort((marks[:, LAYER], marks[:, SCREEN]))
+        order = order[np.isfinite(anchors[order]).all(axis=1)]
+        self._marks, self._anchors, self._extras = marks[order], anchors[order], canvas.extras
+        return runs_of(self._marks[:, SCREEN] != 0, self._marks[:, LAYER])
+
+    def batches(self, start: int, stop: int, lens: Lens) -> Iterator[Batch | Triangles]:
+        """One batch for each stretch of shapes, and one for each stretch of labels."""
+        is_label = self._marks[start:stop, KIND] == LABEL
+        changes = np.flatnonzero(is_label[1:] != is_label[:-1]) + 1 + start
+        for first, last in pairwise((start, *changes.tolist(), stop)):
+            marks = self._marks[first:last]
+            if is_label[first - start]:
+                yield from self._glyphs(marks, lens)
+            else:
+                shifts = np.floor(self._anchors[first:last] * lens.zoom) - lens.origin
+                yield from self._triangles(marks, shifts, lens)
+
+    def _triangles(self, marks: Column, shifts: Column, lens: Lens) -> Iterator[Triangles]:
+        owners, corners = [], []
+        for kind in np.flatnonzero(np.bincount(marks[:, KIND].astype(np.intp))):
+            which = np.flatnonzero(marks[:, KIND] == kind)
+            shape, cut = self._cut(int(kind), marks[which], shifts[which], lens)
+            owners.append(which[shape])
+            corners.append(cut.astype(np.float32))
+        owner = np.concatenate(owners)
+        if len(owner):
+            order = np.argsort(owner, kind="stable")
+            xy = np.concatenate(corners)[order].take(_TWO_TRIANGLES, axis=1).reshape(-1, 2)
+            yield Triangles(xy, _colours(marks[owner[order], COLOUR], 6))
+
+    def _cut(self, kind: int, marks: Column, shifts: Column, lens: Lens) -> quads.Quads:
+        zoom, height = lens.zoom, lens.size[1]
+        first, second = marks[:, NUMBERS : NUMBERS + 2], marks[:, NUMBERS + 2 :]
+        widths = np.maximum(np.floor(marks[:, WIDTH] * zoom + 0.5), marks[:, WIDTH] > 0)
+        starts = np.floor(first * zoom) + shifts
+        if kind == RECT:
+            # The size is snapped apart from the corner, so that it holds as the rectangle moves.
+            edges = np.hstack((starts, starts + np.ceil(second * zoom - 1e-6)))
+            return quads.rectangles(np.clip(edges, -(2**20), 2**20), widths)
+        if kind == LINE:
+            return quads.lines(starts, np.floor(second * zoom) + shifts, np.maximum(widths, 1))
+        if kind == CIRCLE:
+            return quads.circles(starts, second[:, 0] * zoom, widths, height)
+        outlines = [self._extras[int(index)] for index in second[:, 1]]
+        counts = np.array([len(outline) for outline in outlines])
+        points = floats([n for outline in outlines for point in outline for n in point])
+        snapped = np.floor(points.reshape(-1, 2) * zoom) + np.repeat(shifts, counts, axis=0)
+        return quads.polygons(snapped, counts, widths, height)
+
+    def _glyphs(self, marks: Column, lens: Lens) -> Iterator[Batch]:
+        placed = []
+        for colour, _, pen, top, scale, index in marks[:, COLOUR:].tolist():
+            font, text = self._extras[int(index)]
+            for char in text:
+                glyph = font.glyph(char)
+                if glyph.image:
+                    placed.append((pen, top, scale, self._slot(font, char), colour))
+                pen += glyph.advance * scale
+        if placed:
+            columns = np.array(placed).T
+            x, y, scales = np.ascontiguousarray(columns[:3], np.float32)
+            look, tint = columns[3].astype(np.uint32), _colours(columns[4], 1)
+            yield Batch(self._looks, lens, x, y, look, scale=scales, tint=tint)
+
+    def _slot(self, font: Font, char: str) -> int:
+        if (font, char) not in self._slots:
+            image, left, top, _ = font.glyph(char)
+            assert image is not None
+            x, y, w, h, page = self.atlas.region(image)
+            look = pack_look(left, top, w, h, x, y, w, h, *(255,) * 4, page, 0, 0, 0, 0, 0, 0)
+            self._looks.write([len(self._slots)], look)
+            self._slots[font, char] = len(self._slots)
+        return self._slots[font, char]
+
+
+def _colours(packed: Column, repeats: int) -> Column:
+    return np.repeat(packed.astype("<u4"), repeats).view(np.uint8).reshape(-1, 4)
+
+
+def _anchors(world: World, followed: Column, alpha: float) -> Column:
+    """Where each shape is measured from; not a number if its entity has gone."""
+    anchors = np.zeros((len(followed), 2))
+    for index in np.flatnonzero(followed).tolist():
+        position = world.find(int(followed[index]), Position)
+        anchors[index] = (position.x, position.y) if position else np.nan
+    return anchors
