@@ -11,6 +11,9 @@ Handler = Callable[[Any, Any], object]
 Timer = tuple[int, int, Any, str | None]
 """The tick it is due, its place among timers set for that tick, the event and the channel."""
 
+OBSERVERS: list[Handler] = []
+"""Built-in handlers that every world gives every event to first, with no wiring to restore."""
+
 _CHAIN_LIMIT = 100_000
 
 
@@ -58,6 +61,8 @@ class Events:
                         f"Handlers keep emitting {type(event).__name__} and the tick can't end. "
                         "Add a condition that stops the chain, or use world.after."
                     )
+                for observer in OBSERVERS:
+                    call(observer, event)
                 for handler, channel in self.handlers.get(type(event), ()):
                     if channel is None or channel == self.channel:
                         call(handler, event)

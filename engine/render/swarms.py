@@ -1,0 +1,85 @@
+"""Draws swarms: each is one batch, made of its own columns with no copy."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.assets.image import Image
+from engine.core.rect import Rect
+from engine.core.world import World
+from engine.features.swarm import Swarm
+from engine.render.atlas import Atlas
+from engine.render.frame import ADDITIVE, CLIPPED, Batch, Kind, Lens, Looks, pack_look
+from engine.render.source import Run, Source
+
+_WHITE = (255, 255, 255, 255)
+
+
+@dataclass(slots=True)
+class _Dressed:
+    """A swarm's looks, and what they were made from, which keeps its images in the atlas."""
+
+    images: tuple[Image, ...]
+    additive: bool
+    wrap: Rect | None
+    looks: Looks
+
+    def fits(self, swarm: Swarm) -> bool:
+        same = self.additive == swarm.additive and self.wrap == swarm.wrap
+        return same and self.images is swarm.images
+
+
+class Swarms(Source):
+    """The swarms of one world."""
+
+    kind = Kind.SWARMS
+
+    def __init__(self, atlas: Atlas) -> None:
+        super().__init__(atlas)
+        self._dressed: dict[int, _Dressed] = {}
+        self._items: list[tuple[Swarm, Looks]] = []
+        self._lead = 0.0
+
+    def prepare(self, world: World, alpha: float) -> Iterable[Run]:
+        rows = world.query(Swarm)
+        self._dressed = {entity: self._dress(entity, swarm) for entity, swarm in rows}
+        shown = [(swarm, self._dressed[e].looks) for e, swarm in rows if swarm.visible and swarm]
+        self._items = sorted(shown, key=lambda item: (item[0].screen, item[0].layer))
+        self._lead = (alpha - 1) * world.dt if Swarm in world.driven else 0
+        return [Run(s.screen, s.layer, at, at + 1) for at, (s, _) in enumerate(self._items)]
+
+    def batches(self, start: int, stop: int, lens: Lens) -> Iterator[Batch]:
+        for swarm, looks in self._items[start:stop]:
+            columns, count = swarm.columns, len(swarm.images)
+            frames = columns.get("frame") if count > 1 else None
+            if frames is not None and frames.max() >= count:
+                frames = frames % np.uint32(count)
+            yield Batch(
+                looks,
+                lens,
+                columns["x"],
+                columns["y"],
+                look=frames,
+                degrees=columns.get("degrees"),
+                scale=columns.get("scale"),
+                alpha=columns.get("alpha"),
+                tint=columns.get("tint"),
+                velocity=(columns["vx"], columns["vy"]) if self._lead else None,
+                lead=self._lead,
+            )
+
+    def _dress(self, entity: int, swarm: Swarm) -> _Dressed:
+        known = self._dressed.get(entity)
+        if known and known.fits(swarm):
+            return known
+        area = swarm.wrap or Rect(0, 0, 0, 0)
+        flags = (ADDITIVE if swarm.additive else 0) | (CLIPPED if swarm.wrap else 0)
+        clip = area.left, area.top, area.right, area.bottom
+        packed = [
+            pack_look(-(w // 2), -(h // 2), w, h, x, y, w, h, *_WHITE, page, flags, 0, *clip)
+            for x, y, w, h, page in map(self.atlas.region, swarm.images)
+        ]
+        looks = Looks()
+        looks.write(list(range(len(packed))), b"".join(packed))
+        return _Dressed(swarm.images, swarm.additive, swarm.wrap, looks)
