@@ -128,8 +128,8 @@ class Swarm(_Roomy):
         for name in values:
             self._column(name)
         for name, column in self.columns.items():
-            buffer: Any = getattr(self, "_buffers", {}).get(name)
-            if buffer is None or column.base is not buffer or len(buffer) < stop:
+            buffer = getattr(self, "_buffers", {}).get(name, _ZERO)
+            if column.base is not buffer or len(buffer) < stop:
                 buffer = self._new_buffer(name, stop)
                 buffer[:start] = column
             buffer[start:stop] = values.get(name, _BLANKS.get(name, _ZERO))
