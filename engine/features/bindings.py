@@ -24,7 +24,8 @@ def rebound(
     """The player's changes once `control` replaces the action's controls on that device.
 
     Another action that had the control loses it, unless the game itself has the two share one.
-    If that leaves the other with nothing on the device, it gets the controls that were replaced.
+    If that leaves the other with nothing on the device, it gets the controls that were replaced;
+    where there were none, the two share the control.
     """
     pad = is_pad(control)
     if pad and (own := on_device(defaults[action], pad)):
@@ -36,7 +37,7 @@ def rebound(
         shared = set(on_device(defaults[other], pad)) & set(defaults[action])
         if other not in (action, "click") and control in controls and not shared:
             kept = tuple(c for c in controls if c != control)
-            table[other] = kept if on_device(kept, pad) else kept + freed
+            table[other] = kept if on_device(kept, pad) else kept + (freed or (control,))
     kept = tuple(c for c in table[action] if is_pad(c) != pad or c in WAYS_OUT)
     table[action] = (control, *kept)
     return _differences(defaults, table)

@@ -6,7 +6,7 @@ from math import isfinite
 from typing import Any
 
 from engine.assets.colour import Colour, rgba
-from engine.core.errors import BadValue
+from engine.core.errors import BadType, BadValue
 from engine.core.rect import Point
 from engine.core.world import World
 from engine.features.motion import Position
@@ -63,7 +63,7 @@ def draw_rect(
         fine = False
     if not fine:
         raise _refusal("draw_rect", "(x, y, w, h)", rect, outline, layer)
-    mark = RECT, screen, layer, follow or 0, packed(colour), outline, x, y, w, h
+    mark = RECT, screen, layer, _id(follow), packed(colour), outline, x, y, w, h
     canvas_of(world).marks += mark
 
 
@@ -80,7 +80,7 @@ def draw_line(
 ) -> None:
     """Draw a line that covers both its ends, one pixel wide at least. See `draw_rect`."""
     first, last = _points("draw_line", (start, end), width, layer)
-    mark = LINE, screen, layer, follow or 0, packed(colour), width, *first, *last
+    mark = LINE, screen, layer, _id(follow), packed(colour), width, *first, *last
     canvas_of(world).marks += mark
 
 
@@ -97,7 +97,7 @@ def draw_circle(
 ) -> None:
     """Draw a disc, or a ring `outline` thick inside its edge. See `draw_rect`."""
     (x, y), _ = _points("draw_circle", (center, (radius, 0)), outline, layer)
-    mark = CIRCLE, screen, layer, follow or 0, packed(colour), outline, x, y, radius, 0
+    mark = CIRCLE, screen, layer, _id(follow), packed(colour), outline, x, y, radius, 0
     canvas_of(world).marks += mark
 
 
@@ -120,7 +120,7 @@ def draw_polygon(
         raise BadValue(f"A polygon needs 3 points or more, not {len(corners)}. Use draw_line.")
     canvas = canvas_of(world)
     index = len(canvas.extras)
-    canvas.marks += POLYGON, screen, layer, follow or 0, packed(colour), outline, 0, 0, 0, index
+    canvas.marks += POLYGON, screen, layer, _id(follow), packed(colour), outline, 0, 0, 0, index
     canvas.extras.append(corners)
 
 
@@ -135,6 +135,13 @@ def packed(colour: Colour) -> int:
 @lru_cache(maxsize=1024)
 def _packed(colour: Colour) -> int:
     return int.from_bytes(rgba(colour), "little")
+
+
+def _id(follow: int | None) -> int:
+    try:
+        return 0 if follow is None else follow.__index__()
+    except AttributeError:
+        raise BadType(f"Can't follow {follow!r:.60}. Give an entity's id.") from None
 
 
 def _points(call: str, given: Iterable[Any], width: float, layer: float) -> list[Point]:
