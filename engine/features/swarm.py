@@ -125,10 +125,11 @@ class Swarm(_Roomy):
         for name, value in values.items():
             if not np.isfinite(value).all():
                 raise BadValue(f"A swarm's {name} can't be NaN or infinite. Give finite numbers.")
+        buffers: dict[str, Column] = getattr(self, "_buffers", {})
         for name in values:
             self._column(name)
         for name, column in self.columns.items():
-            buffer = getattr(self, "_buffers", {}).get(name, _ZERO)
+            buffer = buffers.get(name, _ZERO)
             if column.base is not buffer or len(buffer) < stop:
                 buffer = self._new_buffer(name, stop)
                 buffer[:start] = column
