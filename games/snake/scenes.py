@@ -1,0 +1,203 @@
+"""Snake's scenes: the title, the game itself, and the pause and result menus over it."""
+
+from dataclasses import dataclass, field, replace
+
+from engine import (
+    DIRECTIONS,
+    Cancelled,
+    Changed,
+    Choice,
+    Chosen,
+    GridMover,
+    Image,
+    Item,
+    Menu,
+    Position,
+    Quitting,
+    Sprite,
+    Text,
+    Theme,
+    TileReached,
+    World,
+    grid_move,
+    grow_tail,
+    options_screen,
+    pause_menu,
+    run_menus,
+    tail_follow,
+)
+from games.snake import art, sounds
+from games.snake.looks import Bar, add_board, add_looks, label
+from games.snake.mazes import GRID, MAZES, SIZE, TILE
+from games.snake.rules import SPEEDS, Ended, Phase, Round, Setup, add_rules
+from games.snake.skin import add_skin
+
+THEME = Theme(
+    text=art.CREAM,
+    faint=art.MIST,
+    panel=art.NIGHT,
+    border="#3d6f6b",
+    highlight="#1f4a4a",
+    dim="#050d1290",
+    scale=2,
+    move_sound=sounds.TURN,
+    choose_sound=sounds.BITES[3],
+)
+MIDDLE = SIZE[0] / 2
+RESULT_SECONDS = 1.1
+LAP = {(19, 15): "up", (19, 0): "left", (0, 0): "down", (0, 15): "right"}
+"""Where the title's snake turns."""
+
+
+@dataclass(slots=True)
+class Records:
+    """Kept between runs: the best score for each speed and maze, and the last choice of them."""
+
+    best: dict[str, int] = field(default_factory=dict)
+    last: Setup = field(default_factory=Setup)
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    won: bool
+    score: int
+    record: int
+    """The best score before this game."""
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    """Marks the title's small maze, and the best score under it."""
+
+
+def record_name(setup: Setup) -> str:
+    return f"{setup.speed} {setup.maze}"
+
+
+def best_score(world: World) -> int:
+    return world.stored(Records).best.get(record_name(world.resource(Setup)), 0)
+
+
+def title(world: World) -> None:
+    last = world.stored(Records).last
+    setup = world.add_resource(last if last.speed in SPEEDS and last.maze in MAZES else Setup())
+    add_board(world, "Meadow")
+    label(world, "Eat apples. Catch stars. Mind your tail.", MIDDLE, 24, art.MIST)
+    world.spawn(Sprite(art.logo()), Position(MIDDLE, 136))
+    speeds = Choice("Speed", list(SPEEDS), setup.speed)
+    mazes = Choice("Maze", list(MAZES), setup.maze)
+    world.spawn(Menu(["Play", speeds, mazes, "Options", "Quit"], theme=THEME), Position(172, 294))
+    world.spawn(Sprite(Image.solid(148, 164, THEME.border)), Position(386, 294))
+    world.spawn(Sprite(Image.solid(144, 160, THEME.panel)), Position(386, 294))
+    world.spawn(Preview(), Sprite(art.board(setup.maze, 7)), Position(386, 272))
+    world.add(label(world, "", 386, 351, art.GOLD), Preview())
+    show_choice(world)
+
+    mover = GridMover(GRID, 5 * TILE, DIRECTIONS["right"])
+    head = world.spawn(mover, Position(*GRID.center((12, 15))))
+    for _ in range(11):
+        grow_tail(world, head)
+    world.on(TileReached, take_lap)
+    world.on(Changed, change_choice)
+    world.on(Chosen, choose)
+    world.add_systems(run_menus, grid_move, tail_follow)
+    add_skin(world)
+    world.play(sounds.TUNE, loop=True)
+
+
+def take_lap(world: World, event: TileReached) -> None:
+    if event.tile in LAP:
+        world.get(event.entity, GridMover).turn(DIRECTIONS[LAP[event.tile]])
+
+
+def change_choice(world: World, event: Changed) -> None:
+    menu, records = world.get(event.entity, Menu), world.stored(Records)
+    records.last = world.add_resource(Setup(menu["Speed"].value, menu["Maze"].value))
+    world.store(records)
+    show_choice(world)
+
+
+def show_choice(world: World) -> None:
+    world.single(Preview, Sprite)[2].image = art.board(world.resource(Setup).maze, 7)
+    world.single(Preview, Text)[2].text = f"Best {best_score(world)}"
+
+
+def choose(world: World, event: Chosen) -> None:
+    """Every menu's items. The pause menu handles its own Resume and Options."""
+    match event.item:
+        case "Play" | "Play again" | "Restart":
+            world.switch(play, world.resource(Setup), fade=0.3)
+        case "Options" if world.scene != "paused":
+            world.push(options_screen, THEME)
+        case "Title":
+            world.switch(title, fade=0.3)
+        case "Quit":
+            world.quit()
+
+
+def play(world: World) -> None:
+    setup = world.resource(Setup) if world.has_resource(Setup) else world.add_resource(Setup())
+    add_rules(world, setup)
+    add_looks(world, setup, best_score(world))
+    world.on(Ended, announce_result)
+    world.on(Result, show_result)
+    world.on(Quitting, keep_record)
+    world.add_systems(pause)
+    world.play(sounds.TUNE, loop=True)
+
+
+def keep_record(world: World, event: object = None) -> None:
+    records, score = world.stored(Records), world.resource(Round).score
+    if score > best_score(world):
+        records.best[record_name(world.resource(Setup))] = score
+        world.store(records)
+
+
+def pause(world: World) -> None:
+    phase = world.resource(Round).phase
+    if world.input.pressed("pause") and phase in (Phase.WAITING, Phase.PLAYING):
+        # The player may leave by the pause menu, and this scene would never hear of it.
+        keep_record(world)
+        world.push(paused, world.resource(Setup))
+
+
+def paused(world: World) -> None:
+    pause_menu(world, "Restart", "Title", theme=THEME)
+    world.on(Chosen, choose)
+
+
+def announce_result(world: World, event: Ended) -> None:
+    keep_record(world)
+    score, record = world.resource(Round).score, world.resource(Bar).record
+    world.after(RESULT_SECONDS, Result(event.won, score, record))
+
+
+def show_result(world: World, event: Result) -> None:
+    world.push(win if event.won else game_over, event, world.resource(Setup))
+
+
+def game_over(world: World) -> None:
+    result_menu(world, "Game over")
+
+
+def win(world: World) -> None:
+    result_menu(world, "You win!")
+
+
+def result_menu(world: World, heading: str) -> None:
+    result = world.resource(Result)
+    verdict = "A new best!" if result.score > result.record else f"Best {result.record}"
+    hint = f"{result.score} points\n{verdict}"
+    items = [Item(name, hint=hint) for name in ("Play again", "Options", "Title")]
+    world.spawn(Menu(items, heading, theme=replace(THEME, faint=art.GOLD), dim=True))
+    world.on(Chosen, choose)
+    world.on(Cancelled, lambda world, event: world.switch(title, fade=0.3))
+    world.add_systems(run_menus)
+
+
+def status(world: World) -> dict[str, object]:
+    """What a headless run prints."""
+    if not world.has_resource(Round):
+        return {"score": 0} if world.scene == "title" else {}
+    game = world.resource(Round)
+    return {"score": game.score, "apples": game.apples, "phase": game.phase.name.lower()}

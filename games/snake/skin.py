@@ -1,0 +1,108 @@
+"""Draws a GridMover and its tail as one continuous snake.
+
+The head and the spots on its back are the entities that move. The body under them is a piece of
+skin on each tile of the path, so only the few pieces at its two ends ever change.
+"""
+
+from dataclasses import dataclass
+
+from engine import (
+    Direction,
+    GridMover,
+    Position,
+    Sprite,
+    TailSegment,
+    Tile,
+    TileLeaving,
+    World,
+)
+from games.snake import art
+from games.snake.mazes import GRID, TILE
+
+BODY_LAYER, SPOT_LAYER, HEAD_LAYER = 2, 3, 4
+ANGLES = {(1, 0): 0, (0, 1): 90, (-1, 0): 180, (0, -1): 270}
+TURN_STEP = 30
+TIP = 8
+"""How far the tail reaches beyond its last segment."""
+
+
+@dataclass(slots=True)
+class Head:
+    length: float
+    """As drawn. It catches up with the tail at the snake's own speed, so growth is smooth."""
+    degrees: int = 0
+    mood: str = "calm"
+
+
+@dataclass(slots=True)
+class Skin:
+    tile: Tile
+    entry: Direction
+    way_out: Direction
+    full: bool = False
+    """A swallowed apple makes a lump here."""
+
+
+def add_skin(world: World) -> None:
+    """Dress the scene's one GridMover, which lies in a straight line and faces right."""
+    entity, mover = world.single(GridMover)
+    length, (column, row) = world.count(TailSegment), mover.tile
+    world.add(entity, Head(length * TILE), Sprite(art.head(0, "calm"), HEAD_LAYER))
+    for behind in range(length, -1, -1):
+        spawn_skin(world, (column - behind, row), (1, 0))
+    world.on(TileLeaving, lay_skin)
+    world.add_systems(turn_head, shape_body)
+    shape_body(world)
+
+
+def spawn_skin(world: World, tile: Tile, way: Direction) -> None:
+    sprite = Sprite(art.body(way, way, 0, -TILE, False), BODY_LAYER)
+    world.spawn(Skin(tile, way, way), Position(*GRID.center(tile)), sprite)
+
+
+def lay_skin(world: World, event: TileLeaving) -> None:
+    """Bend the piece that the head is leaving, and start the next."""
+    if way := world.get(event.entity, GridMover).direction:
+        world.query(Skin, Sprite)[-1][1].way_out = way
+        spawn_skin(world, event.toward, way)
+
+
+def turn_head(world: World) -> None:
+    _, head, mover, sprite = world.single(Head, GridMover, Sprite)
+    to_go = (ANGLES[mover.facing or (1, 0)] - head.degrees + 180) % 360 - 180
+    head.degrees = (head.degrees + max(-TURN_STEP, min(to_go, TURN_STEP))) % 360
+    mood = head.mood
+    if mood == "calm":
+        mood = (
+            "blinking" if world.tick % 230 > 222 else "tasting" if world.tick % 100 > 84 else mood
+        )
+    sprite.image = art.head(head.degrees, mood)
+
+
+def shape_body(world: World) -> None:
+    """Fill in the neck, taper the tail, and take up the skin that it has left."""
+    _, head, mover = world.single(Head, GridMover)
+    segments, pieces = world.query(TailSegment), world.query(Skin, Sprite)
+    if mover.direction:
+        head.length = min(head.length + mover.speed * world.dt, len(segments) * TILE)
+    # Distances along the path, from the centre of the oldest piece.
+    nose = (len(pieces) - 1) * TILE + (mover.offset - TILE if mover.offset else 0)
+    tip = nose - head.length - TIP
+    for place in sorted({0, 1, 2, 3, *range(len(pieces) - 3, len(pieces))}):
+        if 0 <= place < len(pieces):
+            entity, skin, sprite = pieces[place]
+            # Coarse steps keep the number of different images small.
+            from_tip = min(int((place * TILE - tip) // 2 * 2), art.TAPER + 14)
+            to_head = min(int((nose - place * TILE) // 6 * 6), TILE)
+            full = skin.full and to_head > 0
+            sprite.image = art.body(skin.entry, skin.way_out, from_tip, to_head, full)
+            if from_tip < -14:
+                world.despawn(entity)
+    for place in range(len(segments) - 1, -1, -1):
+        (entity, _), from_tip = segments[place], head.length + TIP - (place + 1) * TILE
+        spot = world.find(entity, Sprite)
+        if spot is None:
+            world.add(entity, spot := Sprite(art.SPOT, SPOT_LAYER, visible=False))
+        elif spot.visible and from_tip > art.TAPER:
+            break
+        spot.visible = from_tip > TILE + TIP
