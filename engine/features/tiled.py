@@ -11,6 +11,7 @@ from engine.assets.font import Font
 from engine.assets.image import Image
 from engine.assets.tiled.maps import TiledMap
 from engine.assets.tiled.model import TiledLayer, TiledObject, TiledText, TiledTile
+from engine.core.entities import check_instance
 from engine.core.errors import BadType
 from engine.core.rect import Point, Rect
 from engine.core.systems import check_callable
@@ -62,7 +63,7 @@ def spawn_map(
         _stage(tiled_map, layer, first + index, at, cameras)
         for index, layer in enumerate(tiled_map.layers)
     ]
-    # Everything is made before anything is spawned, so that a mistake leaves no half of a map.
+    # The factories run before anything is spawned, so that a mistake leaves no half of a map.
     scenery = list(tile_maps(tiled_map, stages, at))
     scenery += [sprite for stage in stages for sprite in image_sprites(tiled_map, stage)]
     objects = [
@@ -139,6 +140,7 @@ def _entity(thing: TiledObject, stage: Staged, factory: Factory | None) -> Compo
         return made
     given = list(made) if isinstance(made, Iterable) and not hasattr(made, "_fields") else [made]
     for component in given:
+        check_instance(component, "a component")
         if isinstance(component, Sprite | Text) and component.layer == 0 and not component.screen:
             component.layer = stage.layer
     kinds = set(map(type, given))
