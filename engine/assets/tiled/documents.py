@@ -24,7 +24,10 @@ def read_document(file: Path, kind: str) -> Raw:
         data = file.read_bytes()
     except OSError as error:
         raise BadFile(f"{file}: can't read it ({error.strerror}). Check its permissions.") from None
-    if data.lstrip(_BEFORE_THE_TEXT).startswith(b"<"):
+    start = data.lstrip(_BEFORE_THE_TEXT)[:1]
+    if not start:
+        raise BadFile(f"{file}: the file is empty. Save it again from Tiled.")
+    if start == b"<":
         from engine.assets.tiled.xml_reader import read_xml
 
         raw = read_xml(file, data)

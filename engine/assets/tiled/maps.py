@@ -99,20 +99,11 @@ class TiledMap:
 
     @property
     def extent(self) -> Rect:
-        """What Tiled exports as a picture: `bounds`, widened by offsets and image layers."""
-        bounds = self.bounds
-        offsets = [(0, 0), *(layer.offset for layer in self.layers if layer.kind == "tiles")]
-        spans = []
-        for axis in 0, 1:
-            start, end = bounds[axis], bounds[axis] + bounds[axis + 2]
-            for layer in self.layers:
-                if layer.image and not layer.repeat[axis]:
-                    start = min(start, floor(layer.offset[axis]))
-                    end = max(end, ceil(layer.offset[axis] + layer.image.size[axis]))
-            shifts = [offset[axis] for offset in offsets]
-            spans.append((start + floor(min(shifts)), end + ceil(max(shifts))))
-        (left, right), (top, bottom) = spans
-        return Rect(left, top, right - left, bottom - top)
+        """`bounds`, widened to whole pixels by every layer's offset."""
+        x, y, w, h = self.bounds
+        xs, ys = zip((0, 0), *(layer.offset for layer in self.layers), strict=True)
+        left, top = floor(min(xs)), floor(min(ys))
+        return Rect(x + left, y + top, w + ceil(max(xs)) - left, h + ceil(max(ys)) - top)
 
 
 @load_once

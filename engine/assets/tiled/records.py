@@ -194,7 +194,7 @@ def parse(raw: Any, kind: type[T], name: str = "value") -> T:
     for key, index in re.findall(r"\.(\w+)|\[(\d+)\]", path):
         raw = raw[key or int(index)]
     name = path.strip(".`") if path.startswith(".") else name + path.strip("`")
-    wanted = problem.partition(", got")[0].replace("`", "").replace(" enum value", "")
+    wanted = problem.partition(", got")[0].replace("`", "").replace("1000000000.0", "1e9")
     reason = "which Tiled doesn't write" if wanted.startswith("Invalid") else wanted.lower()
     raise BadValue(f"Its {name} is {raw!r:.40} ({reason}). {CURE}")
 

@@ -71,7 +71,7 @@ def test_a_fault_is_told_with_the_file_the_place_and_the_cause(tmp_path, part, e
 @pytest.mark.parametrize(
     ("content", "expected"),
     [
-        (b"", "line 1, column 1: this is not XML or JSON"),
+        (b"\r\n", "the file is empty"),
         (b'{\n "width": 2,,', "line 2, column 13: this is not XML or JSON"),
         (b"\x89PNG\r\n", "this is not XML or JSON"),
         (b"[1]", "this is not a Tiled map"),
