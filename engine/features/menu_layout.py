@@ -78,14 +78,16 @@ class MenuLayout:
     def _measure_across(self) -> int:
         sheet, menu, measure = self.sheet, self.menu, self.sheet.font.width
         room = sheet.width - 2 * (MARGIN + PADDING)
-        labels = max((measure(item.label) for item in self.items), default=0)
+        longest = max((measure(item.label) for item in self.items), default=0)
+        labels = max((measure(i.label) for i in self.items if self._value_width(i)), default=0)
         values = max(map(self._value_width, self.items), default=0)
         trim = _INSET + (_GAP + 4 if values else _INSET)
         self.value_width = min(values, max(room - trim - labels, (room - trim) // 2))
         hints = min(max((measure(item.hint) for item in self.items), default=0), _HINT_WIDTH)
         title = measure(menu.title)
         self.title_size = 2 if 2 * title + _GAP <= room and sheet.height >= 14 * sheet.line else 1
-        wanted = max(labels + trim + self.value_width, title * self.title_size + _GAP, hints)
+        lines = max(longest + 2 * _INSET, labels + trim + self.value_width)
+        wanted = max(lines, title * self.title_size + _GAP, hints)
         least = max(_NARROWEST, menu.width // sheet.scale) - 2 * PADDING
         return min(max(wanted, least), room) + 2 * PADDING
 

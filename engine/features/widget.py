@@ -32,6 +32,8 @@ FIXED_CONTROLS = {
 """These work every widget whatever they are bound to, so no rebinding can lock a player out."""
 
 _ACTIONS = {"click": "click", "pause": "back", "action": "confirm", **{way: way for way in STEPS}}
+# The automatic scale leaves the screen at least this many line heights across and down.
+_COLUMNS, _LINES = 23, 16
 _REPEAT_AFTER = to_ticks(0.35)
 _REPEAT_EVERY = to_ticks(0.08)
 
@@ -172,7 +174,7 @@ class Sheet:
         self.font = theme.font or Font.default()
         self.line = self.font.line_height
         width, height = world.size
-        self.scale = theme.scale or max(1, min(width * 11 // 300, height * 11 // 180) // self.line)
+        self.scale = theme.scale or max(1, min(width // _COLUMNS, height // _LINES) // self.line)
         self.width, self.height = width // self.scale, height // self.scale
         self.pointer = world.input.mouse[0] / self.scale, world.input.mouse[1] / self.scale
         self._world, self._widget, self._canvas = world, widget, canvas or Canvas()
