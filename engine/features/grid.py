@@ -9,10 +9,9 @@ from engine.core.systems import drives
 from engine.core.ticks import TICK_RATE
 from engine.core.world import World
 from engine.features.motion import Position
+from engine.features.tilemap import Cell
 from engine.features.wrap import ScreenWrap, wrapped
 
-Tile = tuple[int, int]
-"""A column and a row."""
 Direction = tuple[int, int]
 """One step along an axis, such as (0, -1) for up."""
 
@@ -39,18 +38,18 @@ class Grid:
         if not 0.001 <= self.tile_size < inf:
             raise BadValue(f"A tile can't be {self.tile_size!r} wide. Give a size from 0.001 up.")
 
-    def tile_at(self, point: Position | Point) -> Tile:
+    def tile_at(self, point: Position | Point) -> Cell:
         """The tile under a position or point. A tile owns its left and top edges."""
         x, y = (point.x, point.y) if isinstance(point, Position) else point
         left, top = self.origin
         return int((x - left) // self.tile_size), int((y - top) // self.tile_size)
 
-    def center(self, tile: Tile) -> Point:
+    def center(self, tile: Cell) -> Point:
         """The middle of a tile."""
         left, top = self.origin
         return left + (tile[0] + 0.5) * self.tile_size, top + (tile[1] + 0.5) * self.tile_size
 
-    def neighbour(self, tile: Tile, direction: Direction, area: Rect | None = None) -> Tile:
+    def neighbour(self, tile: Cell, direction: Direction, area: Rect | None = None) -> Cell:
         """The next tile in that direction. With an area, its opposite edges are joined."""
         tile = tile[0] + direction[0], tile[1] + direction[1]
         return tile if area is None else self.tile_at(_inside(self.center(tile), area))
@@ -61,7 +60,7 @@ class TileReached:
     """A mover is on a tile's centre. A handler's `turn` or `stop` takes effect right there."""
 
     entity: int
-    tile: Tile
+    tile: Cell
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,8 +68,8 @@ class TileLeaving:
     """A mover is about to leave a centre for the tile `toward`. A handler's `stop` keeps it."""
 
     entity: int
-    tile: Tile
-    toward: Tile
+    tile: Cell
+    toward: Cell
 
 
 @dataclass(slots=True)
@@ -89,7 +88,7 @@ class GridMover:
     """Whether `turn` accepts the way that it has just come."""
     max_turns: int = 3
     """How many turns may wait at once."""
-    tile: Tile = field(default=(0, 0), init=False)
+    tile: Cell = field(default=(0, 0), init=False)
     """The tile whose centre it is on, or was on last."""
     facing: Direction | None = field(default=None, init=False)
     """The direction in which it last travelled."""

@@ -133,7 +133,7 @@ def logo() -> Image:
         picture = picture.pasted(blob((62, 96), discs, SCALES, drop=3), (place * 62, 0))
         for x, y in sorted(set(points) & {(0, 0), (2, 0), (0, 2), (2, 2), (0, 4), (2, 4)}):
             picture = picture.pasted(SPOT, (place * 62 + 9 + int(x * 17), 13 + int(y * 15)))
-    return picture.pasted(head(0, "calm"), (18, -8))
+    return picture.pasted(head(0, "calm"), (20, -8))
 
 
 @cache
@@ -141,16 +141,16 @@ def board(maze: str, tile: int = TILE) -> Image:
     """The lawn and a maze's walls, at any size of tile."""
     walls, chance = MAZES[maze], Random(1)
     squares = np.array(GRASS, np.uint8)[np.indices((ROWS, COLUMNS)).sum(axis=0) % 2]
-    picture = Image(squares).scaled(tile)
-    for column, row in chance.sample(TILES, 46) if tile == TILE else ():
-        at = column * tile + chance.randrange(2, 17), row * tile + chance.randrange(2, 19)
-        picture = picture.pasted(chance.choice(PLANTS), at)
     layer = np.zeros((ROWS * tile + tile, COLUMNS * tile, 4), np.uint8)
+    for column, row in chance.sample(TILES, 46) if tile == TILE else ():
+        x, y = column * tile + chance.randrange(2, 17), row * tile + chance.randrange(5, 19)
+        plant = chance.choice(PLANTS)
+        layer[y : y + plant.height, x : x + plant.width] = plant.pixels
     for column, row in sorted(walls):
         x, y = column * tile, row * tile
         layer[y + tile : y + tile + tile // 6, x : x + tile] = SHADOW
         layer[y : y + tile, x : x + tile] = stone(tile, chance)
-    return picture.pasted(Image(layer))
+    return Image(squares).scaled(tile).pasted(Image(layer))
 
 
 def stone(size: int, chance: Random) -> np.ndarray:

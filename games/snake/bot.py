@@ -6,8 +6,8 @@ A set of tiles is one integer with a bit for each, so a search spreads a whole s
 from collections.abc import Iterable
 from random import Random
 
-from engine import DIRECTIONS, GridMover, Tile, World
-from games.snake.mazes import BOARD, COLUMNS, GRID, TILES
+from engine import DIRECTIONS, GridMover, World
+from games.snake.mazes import BOARD, COLUMNS, GRID, TILES, Tile
 from games.snake.rules import Apple, Phase, Round, Snake, Star
 
 MENU_TICKS = 60

@@ -135,7 +135,8 @@ def react(world: World, event: TileLeaving) -> None:
         if mover.direction != mover.facing:
             world.play(sounds.TURN)
         ahead = event.toward, GRID.neighbour(event.toward, mover.direction, BOARD)
-        food = [row[1].tile for row in (*world.query(Apple), *world.query(Star))]
+        food = [apple.tile for _, apple in world.query(Apple)]
+        food += [star.tile for _, star in world.query(Star)]
         head.mood = "calm" if set(ahead).isdisjoint(food) else "hungry"
 
 

@@ -1,6 +1,9 @@
 """The board and its mazes. Each is drawn as its top left quarter and mirrored both ways."""
 
-from engine import Grid, Rect, Tile
+from engine import Grid, Rect
+
+Tile = tuple[int, int]
+"""A column and a row."""
 
 COLUMNS, ROWS, TILE = 20, 16, 24
 SIZE = (504, 448)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import pairwise
+from math import dist
 
 import numpy as np
 
@@ -42,9 +43,9 @@ def blob(size: tuple[int, int], discs: Iterable[Disc], colours: Image, drop: int
 
 
 def stroke(points: Iterable[Point], radius: float) -> list[Disc]:
-    """Discs along the lines between points."""
-    return [
-        (x + (to_x - x) * step / 40, y + (to_y - y) * step / 40, radius)
-        for (x, y), (to_x, to_y) in pairwise(points)
-        for step in range(41)
-    ]
+    """Discs along the lines between points, a pixel or two apart."""
+    discs: list[Disc] = []
+    for start, end in pairwise(points):
+        along = np.linspace(start, end, 2 + round(dist(start, end) / 1.5))
+        discs += [(x, y, radius) for x, y in along.tolist()]
+    return discs

@@ -8,7 +8,6 @@ from engine import (
     GridMover,
     Position,
     ScreenWrap,
-    Tile,
     TileLeaving,
     TileReached,
     World,
@@ -17,7 +16,7 @@ from engine import (
     screen_wrap,
     tail_follow,
 )
-from games.snake.mazes import BOARD, GRID, MAZES, TILE, TILES
+from games.snake.mazes import BOARD, GRID, MAZES, TILE, TILES, Tile
 
 SPEEDS = {"Easy": 5, "Normal": 7.5, "Fast": 10, "Wild": 15}
 """Tiles a second."""

@@ -12,12 +12,11 @@ from engine import (
     Position,
     Sprite,
     TailSegment,
-    Tile,
     TileLeaving,
     World,
 )
 from games.snake import art
-from games.snake.mazes import GRID, TILE
+from games.snake.mazes import GRID, TILE, Tile
 
 BODY_LAYER, SPOT_LAYER, HEAD_LAYER = 2, 3, 4
 ANGLES = {(1, 0): 0, (0, 1): 90, (-1, 0): 180, (0, -1): 270}
@@ -51,8 +50,9 @@ def add_skin(world: World) -> None:
     for behind in range(length, -1, -1):
         spawn_skin(world, (column - behind, row), (1, 0))
     world.on(TileLeaving, lay_skin)
-    world.add_systems(turn_head, shape_body)
+    world.add_systems(turn_head, shape_body, show_spots)
     shape_body(world)
+    show_spots(world)
 
 
 def spawn_skin(world: World, tile: Tile, way: Direction) -> None:
@@ -92,12 +92,17 @@ def shape_body(world: World) -> None:
         if 0 <= place < len(pieces):
             entity, skin, sprite = pieces[place]
             # Coarse steps keep the number of different images small.
-            from_tip = min(int((place * TILE - tip) // 2 * 2), art.TAPER + 14)
+            to_tip = min(int((place * TILE - tip) // 2 * 2), art.TAPER + 14)
             to_head = min(int((nose - place * TILE) // 6 * 6), TILE)
             full = skin.full and to_head > 0
-            sprite.image = art.body(skin.entry, skin.way_out, from_tip, to_head, full)
-            if from_tip < -14:
+            sprite.image = art.body(skin.entry, skin.way_out, to_tip, to_head, full)
+            if to_tip < -14:
                 world.despawn(entity)
+
+
+def show_spots(world: World) -> None:
+    """Put a spot on each new segment, and show it once the body there is wide enough."""
+    (_, head), segments = world.single(Head), world.query(TailSegment)
     for place in range(len(segments) - 1, -1, -1):
         (entity, _), from_tip = segments[place], head.length + TIP - (place + 1) * TILE
         spot = world.find(entity, Sprite)
