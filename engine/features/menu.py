@@ -92,6 +92,7 @@ class Menu(Widget):
     width: int = 0
     """Its least width, in screen pixels."""
     first_row: int = field(default=0, repr=False)
+    last_tick: int = field(default=-1, repr=False)
     dragging: str = field(default="", repr=False)
 
     def __post_init__(self) -> None:

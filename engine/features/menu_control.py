@@ -10,7 +10,12 @@ from engine.features.widget import STEPS, Cancelled, Command, Sheet, play, read_
 @drives(Menu, moves=False)
 def run_menus(world: World) -> None:
     """Work each active Menu from the input, and emit Chosen, Changed and Cancelled."""
+    # A scene that calls pause_menu and also lists standard_systems has this system twice.
+    listed_twice = world.systems.count(run_menus) > 1
     for entity, menu in world.query(Menu):
+        if listed_twice and menu.last_tick == world.tick:
+            continue
+        menu.last_tick = world.tick
         command, sheet = read_command(world, menu), Sheet(world, menu)
         layout = MenuLayout(sheet, menu, sheet.center_of(entity))
         if command.name == "back":

@@ -17,7 +17,7 @@ from engine.features.widget import Cancelled, Theme
 _MAIN, _KEYS, _PAD = "Options", "Keyboard", "Gamepad"
 _RESET, _BACK, _RESUME = "Reset to defaults", "Back", "Resume"
 _FIELDS = {"Volume": "volume", "Mute": "muted", "Full screen": "fullscreen"}
-_WINDOW_KEYS = ("f11", "f12")
+_WINDOW_KEYS = ("f10", "f11", "f12")
 _PATIENCE = to_ticks(5)
 _PAUSE_CHANNEL = "pause"
 
@@ -70,7 +70,7 @@ def _leave_pause(world: World, event: Chosen | Cancelled) -> None:
 
 
 def _show_page(world: World) -> None:
-    """The items are made anew on each tick, because F11 changes the settings too."""
+    """The items are made anew on each tick, because F10 and F11 change the settings too."""
     state, settings = world.resource(OptionsState), world.stored(Settings)
     _, menu = world.single(Menu)
     menu.title, menu.active = state.page, state.rebinding is None

@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from engine.assets.font import Font
 from engine.core.table import floats
 from engine.core.world import World
-from engine.features.motion import Position
+from engine.features.motion import Position, placed
 from engine.features.shapes import (
     CIRCLE,
     COLOUR,
@@ -26,8 +25,10 @@ from engine.features.shapes import (
 )
 from engine.render import quads
 from engine.render.atlas import Atlas
-from engine.render.frame import Batch, Column, Kind, Lens, Looks, Triangles, pack_look
+from engine.render.frame import Batch, Column, Kind, Lens, Triangles, to_pixels
 from engine.render.source import Run, Source, runs_of
+from engine.render.texts import _Glyphs
+from engine.render.tracker import Tracker
 from engine.render.widgets import with_widgets
 
 _TWO_TRIANGLES = (0, 1, 2, 0, 2, 3)
@@ -43,8 +44,7 @@ class Shapes(Source):
         self._marks: Column = np.empty((0, FIELDS))
         self._anchors: Column = np.empty((0, 2))
         self._extras: list[Any] = []
-        self._looks = Looks()
-        self._slots: dict[tuple[Font, str], int] = {}
+        self._glyphs = _Glyphs()
 
     def prepare(self, world: World, alpha: float) -> Iterable[Run]:
         """Sort the shapes, and find the entities that they follow."""
@@ -52,7 +52,7 @@ class Shapes(Source):
         if not canvas.marks:
             return ()
         marks = floats(canvas.marks).reshape(-1, FIELDS)
-        anchors = _anchors(world, marks[:, FOLLOW].astype(np.int64), alpha)
+        anchors = _anchors(world, marks[:, FOLLOW].astype(np.int64))
         order = np.lexsort((marks[:, LAYER], marks[:, SCREEN]))
         order = order[np.isfinite(anchors[order]).all(axis=1)]
         self._marks, self._anchors, self._extras = marks[order], anchors[order], canvas.extras
@@ -65,9 +65,9 @@ class Shapes(Source):
         for first, last in pairwise((start, *changes.tolist(), stop)):
             marks = self._marks[first:last]
             if is_label[first - start]:
-                yield from self._glyphs(marks, lens)
+                yield from self._labels(marks, lens)
             else:
-                shifts = np.floor(self._anchors[first:last] * lens.zoom) - lens.origin
+                shifts = to_pixels(self._anchors[first:last], lens.zoom) - lens.origin
                 yield from self._triangles(marks, shifts, lens)
 
     def _triangles(self, marks: Column, shifts: Column, lens: Lens) -> Iterator[Triangles]:
@@ -87,55 +87,51 @@ class Shapes(Source):
         zoom, height = lens.zoom, lens.size[1]
         first, second = marks[:, NUMBERS : NUMBERS + 2], marks[:, NUMBERS + 2 :]
         widths = np.maximum(np.floor(marks[:, WIDTH] * zoom + 0.5), marks[:, WIDTH] > 0)
-        starts = np.floor(first * zoom) + shifts
+        starts = to_pixels(first, zoom) + shifts
         if kind == RECT:
             # The size is snapped apart from the corner, so that it holds as the rectangle moves.
             edges = np.hstack((starts, starts + np.ceil(second * zoom - 1e-6)))
             return quads.rectangles(np.clip(edges, -(2**20), 2**20), widths)
         if kind == LINE:
-            return quads.lines(starts, np.floor(second * zoom) + shifts, np.maximum(widths, 1))
+            return quads.lines(starts, to_pixels(second, zoom) + shifts, np.maximum(widths, 1))
         if kind == CIRCLE:
             return quads.circles(starts, second[:, 0] * zoom, widths, height)
         outlines = [self._extras[int(index)] for index in second[:, 1]]
         counts = np.array([len(outline) for outline in outlines])
         points = floats([n for outline in outlines for point in outline for n in point])
-        snapped = np.floor(points.reshape(-1, 2) * zoom) + np.repeat(shifts, counts, axis=0)
+        snapped = to_pixels(points.reshape(-1, 2), zoom) + np.repeat(shifts, counts, axis=0)
         return quads.polygons(snapped, counts, widths, height)
 
-    def _glyphs(self, marks: Column, lens: Lens) -> Iterator[Batch]:
-        placed = []
-        for colour, _, pen, top, scale, index in marks[:, COLOUR:].tolist():
-            font, text = self._extras[int(index)]
-            for char in text:
-                glyph = font.glyph(char)
-                if glyph.image:
-                    placed.append((pen, top, scale, self._slot(font, char), colour))
-                pen += glyph.advance * scale
-        if placed:
-            columns = np.array(placed).T
-            x, y, scales = np.ascontiguousarray(columns[:3], np.float32)
-            look, tint = columns[3].astype(np.uint32), _colours(columns[4], 1)
-            yield Batch(self._looks, lens, x, y, look, scale=scales, tint=tint)
-
-    def _slot(self, font: Font, char: str) -> int:
-        if (font, char) not in self._slots:
-            image, left, top, _ = font.glyph(char)
-            assert image is not None
-            x, y, w, h, page = self.atlas.region(image)
-            look = pack_look(left, top, w, h, x, y, w, h, *(255,) * 4, page, 0, 0, 0, 0, 0, 0)
-            self._looks.write([len(self._slots)], look)
-            self._slots[font, char] = len(self._slots)
-        return self._slots[font, char]
+    def _labels(self, marks: Column, lens: Lens) -> Iterator[Batch]:
+        glyphs, rows, pens = self._glyphs, [], []
+        for index in marks[:, -1].astype(np.intp).tolist():
+            font, text = self._extras[index]
+            rows.append(glyphs.rows(font, np.array([*map(ord, text)], np.uint32), self.atlas))
+            advances = glyphs.advances[rows[-1]]
+            pens.append(np.cumsum(advances) - advances)
+        looks = np.concatenate(rows)
+        inked = glyphs.inked[looks]
+        if inked.any():
+            each = np.repeat(marks, [len(row) for row in rows], axis=0)[inked]
+            left, y, scale = np.ascontiguousarray(each[:, NUMBERS:-1].T, np.float32)
+            x = (left + np.concatenate(pens)[inked] * scale).astype(np.float32)
+            tint = _colours(each[:, COLOUR], 1)
+            yield Batch(glyphs.looks, lens, x, y, looks[inked], scale=scale, tint=tint)
 
 
 def _colours(packed: Column, repeats: int) -> Column:
     return np.repeat(packed.astype("<u4"), repeats).view(np.uint8).reshape(-1, 4)
 
 
-def _anchors(world: World, followed: Column, alpha: float) -> Column:
-    """Where each shape is measured from; not a number if its entity has gone."""
-    anchors = np.zeros((len(followed), 2))
-    for index in np.flatnonzero(followed).tolist():
-        position = world.find(int(followed[index]), Position)
-        anchors[index] = (position.x, position.y) if position else np.nan
+def _anchors(world: World, followed: Column) -> Column:
+    """Where each shape is measured from in this frame; not a number if its entity has gone."""
+    anchors, which = np.zeros((len(followed), 2)), np.flatnonzero(followed)
+    if not len(which):
+        return anchors
+    entities, slot_of = followed[which].tolist(), placed(world).slot_of
+    slots = np.array([slot_of.get(entity, -1) for entity in entities])
+    anchors[which[slots >= 0]] = world.cache(Tracker).xy.T[slots[slots >= 0]]
+    for index in np.flatnonzero(slots < 0).tolist():
+        still = world.find(entities[index], Position)
+        anchors[which[index]] = (still.x, still.y) if still else np.nan
     return anchors

@@ -1,7 +1,8 @@
 import pytest
 
-from engine.assets.effect import Effect
+from engine.assets.effect import CRT, Effect
 from engine.core.errors import BadFile, BadValue
+from engine.runtime.game import Game
 
 PLAIN = "vec4 effect(vec2 uv) {\n    return pixel(uv); // café\n}\n"
 
@@ -23,3 +24,13 @@ def test_a_bad_file_is_named(tmp_path, data):
     (tmp_path / "bad.glsl").write_bytes(data)
     with pytest.raises(BadFile, match=r"bad\.glsl"):
         Effect.load(tmp_path / "bad.glsl")
+
+
+@pytest.mark.gl
+@pytest.mark.parametrize(("scale", "lines"), [(1, False), (2, True), (3, True)])
+def test_the_crt_has_scanlines_where_they_fit_and_darker_corners(scale, lines):
+    game = Game("Grey", lambda world: None, (64, 64), background="#909090", effect=CRT)
+    picture, middle = game.simulate().screenshot(scale=scale).convert("L"), 32 * scale
+    column = [picture.getpixel((middle, middle + row)) for row in range(3)]
+    assert (max(column) - min(column) > 15) == lines
+    assert picture.getpixel((0, 0)) < column[0] - 15

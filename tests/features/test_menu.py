@@ -171,6 +171,13 @@ def test_items_may_be_replaced_disabled_or_emptied_while_it_shows():
     assert player.world.events(Chosen) == [Chosen("x")]
 
 
+def test_listing_the_system_twice_does_not_double_each_step():
+    player = Player("a", "b", "c")
+    player.world.add_systems(run_menus)
+    player.tap("down")
+    assert player.menu.current == "b"
+
+
 def test_an_inactive_menu_takes_no_input():
     player = Player("a", "b", active=False)
     player.tap("down", "action", "pause")

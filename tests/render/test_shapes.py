@@ -6,15 +6,20 @@ import pytest
 from engine.assets.image import Image
 from engine.core.errors import HesperError
 from engine.core.world import World
-from engine.features.motion import Position
+from engine.features.camera import Camera, camera_follow
+from engine.features.motion import Position, Velocity, move
 from engine.features.shapes import canvas_of, draw_circle, draw_line, draw_polygon, draw_rect
+from engine.features.sprite import Sprite
 from engine.render.atlas import Atlas
 from engine.render.frame import Lens
 from engine.render.shapes import Shapes
+from engine.render.tracker import Tracker
+from engine.runtime.game import Game
 
 
 def triangles(world, size, zoom=1, origin=(0, 0)):
     source = Shapes(Atlas())
+    world.cache(Tracker).update(world, 1)
     for run in list(source.prepare(world, 1)):
         for batch in source.batches(run.start, run.stop, Lens(zoom, origin, size)):
             yield from zip(batch.xy.reshape(-1, 3, 2), batch.colour[::3], strict=True)
@@ -182,3 +187,43 @@ def test_a_mistake_fails_at_the_call_and_draws_nothing(mistake):
     with pytest.raises(HesperError):
         mistake(world)
     assert not canvas_of(world).marks
+
+
+def test_shapes_are_outside_the_digest():
+    def scene(world):
+        world.add_systems(lambda _: None)
+
+    sims = [Game("Shapes", scene).simulate() for _ in range(2)]
+    draw_rect(sims[0].world, (0, 0, 5, 5), "red")
+    assert sims[0].digest() == sims[1].digest()
+
+
+@pytest.mark.gl
+@pytest.mark.parametrize("zoom", [1, 3])
+def test_a_following_shape_stays_on_its_sprite_between_ticks(zoom):
+    def scene(world):
+        sprite = Sprite(Image.solid(4, 4, "red"))
+        entity = world.spawn(Position(4.3, 5.1), Velocity(137, 61), sprite)
+        world.spawn(Camera((64, 48), zoom=zoom))
+        world.add_systems(lambda w: draw_rect(w, (-2, -2, 4, 4), "#0000ff80", follow=entity))
+        world.add_systems(move, camera_follow)
+
+    sim = Game("Shapes", scene, (64, 48)).simulate()
+    sim.draw()
+    for alpha in (0.1, 0.5, 0.8):
+        sim.step()
+        counts = sorted(count for count, _ in sim.screenshot(alpha).getcolors())
+        assert counts == [16 * zoom**2, 64 * 48 - 16 * zoom**2]
+
+
+@pytest.mark.gl
+def test_an_overlay_dims_the_shapes_of_the_scene_below():
+    def overlay(world):
+        world.add_systems(lambda w: draw_rect(w, (0, 0, *w.size), "#00000080", screen=True))
+
+    def scene(world):
+        world.add_systems(lambda w: draw_rect(w, (0, 0, 2, 2), "white"), lambda w: w.push(overlay))
+
+    sim = Game("Shapes", scene, (8, 8)).simulate()
+    sim.step(5)
+    assert sim.screenshot().getpixel((1, 1))[:3] == pytest.approx((127, 127, 127), abs=1)
