@@ -77,9 +77,10 @@ class Swarms(Source):
         flags = (ADDITIVE if swarm.additive else 0) | (CLIPPED if swarm.wrap else 0)
         clip = area.left, area.top, area.right, area.bottom
         packed = [
-            pack_look(-(w // 2), -(h // 2), w, h, x, y, w, h, *_WHITE, page, flags, 0, *clip)
+            pack_look(-w / 2, -h / 2, w, h, x, y, w, h, *_WHITE, page, flags, 0, *clip)
             for x, y, w, h, page in map(self.atlas.region, swarm.images)
         ]
         looks = Looks()
+        looks.clipped = swarm.wrap is not None
         looks.write(list(range(len(packed))), b"".join(packed))
         return _Dressed(swarm.images, swarm.additive, swarm.wrap, looks)
