@@ -7,8 +7,11 @@ import functools
 import os
 import shutil
 import subprocess
+import sys
 
 import pytest
+
+from tests.real_window import RealWindow
 
 
 def unavailable(reason):
@@ -24,9 +27,8 @@ def pytest_configure(config):
 
 @functools.cache
 def missing_gl():
-    from engine.runtime.game import Game
-
     from engine.core.errors import NoDisplay
+    from engine.runtime.game import Game
 
     try:
         Game("Probe", lambda world: None).simulate().draw()
@@ -58,3 +60,22 @@ def display():
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
         yield ":" + server.stdout.readline().decode().strip()
         server.terminate()
+
+
+@pytest.fixture
+def window(display, tmp_path):
+    """Starts Python with the given arguments, and returns the RealWindow that it opens.
+
+    For example: `window("-m", "games.snake", "--seed", "1", size=(320, 180))`.
+    """
+    if missing_gl():
+        unavailable(f"needs OpenGL: {missing_gl()}")
+    opened = []
+
+    def start(*arguments, size=None, cwd=tmp_path):
+        opened.append(RealWindow([sys.executable, *map(str, arguments)], display, size, cwd))
+        return opened[-1].wait_for_window()
+
+    yield start
+    for real in opened:
+        real.kill()

@@ -221,6 +221,19 @@ class Entities:
         """The same entities as `query`, as columns, for systems that use numpy."""
         return self._view(self._tables, Table, kinds, without)
 
+    def replace_entities(
+        self, entities: dict[int, Components], members: dict[type, set[int]], next_id: int
+    ) -> None:
+        """Swap in a whole population, given in spawn order. Restoring a snapshot does this."""
+        self._entities.clear()
+        self._entities.update(entities)
+        self._members.clear()
+        self._members.update(members)
+        self.context.next_id = next_id
+        self.context.drop_caches()
+        for view in self._views:
+            view.dirty.add(EVERYTHING)
+
     def _view(
         self, views: dict[object, V], make: Callable[..., V], kinds: Kinds, without: Kinds
     ) -> V:

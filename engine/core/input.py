@@ -1,7 +1,7 @@
 """All that reaches a game from outside during one tick."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import sqrt
 
 from engine.core.errors import NotFound, choices
@@ -66,6 +66,10 @@ class Input:
         x, y = self.axis(left, right), self.axis(up, down)
         length = sqrt(x * x + y * y)
         return (x / length, y / length) if length > 1 else (x, y)
+
+    def with_actions(self, actions: Collection[str] | None) -> "Input":
+        """The same input, for a game with those action names."""
+        return replace(self, actions=actions)
 
     def _check(self, action: str) -> bool:
         if self.actions is not None and action not in self.actions:

@@ -85,6 +85,8 @@ class Host:
     size: tuple[int, int] = (320, 180)
     actions: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """The game's own bindings, before the player's changes."""
+    effect: str | None = None
+    """The name of the game's screen effect, if it has one."""
     stored: dict[type, Any] = field(default_factory=dict)
     saves: dict[str, bytes] = field(default_factory=dict)
     recent: deque[Any] = field(default_factory=lambda: deque(maxlen=RECENT_EVENTS))

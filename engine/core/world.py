@@ -52,7 +52,7 @@ class World(Entities, Asking):
         self.driven: set[type] = set()
         self.epoch = 0
         """Goes up whenever code that may have moved something has run."""
-        self._caches: dict[object, Any] = {}
+        self.caches: dict[object, Any] = {}
 
     @property
     def size(self) -> tuple[int, int]:
@@ -86,9 +86,9 @@ class World(Entities, Asking):
 
     def cache(self, make: Callable[[], T]) -> T:
         """This world's one `make()`. It is not state: keep in it only what can be rebuilt."""
-        if make not in self._caches:
-            self._caches[make] = make()
-        return self._caches[make]  # type: ignore[no-any-return]
+        if make not in self.caches:
+            self.caches[make] = make()
+        return self.caches[make]  # type: ignore[no-any-return]
 
     def on(
         self, kind: type[T], handler: Callable[["World", T], object], channel: str | None = None

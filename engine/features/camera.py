@@ -77,19 +77,19 @@ class Camera:
     @property
     def view(self) -> Rect:
         """The part of the world that shows, shake included."""
+        return Rect.around(self.eye, self.size[0] / self.zoom, self.size[1] / self.zoom)
+
+    @property
+    def eye(self) -> Point:
+        """The centre of `view`: `center` with the shake added, kept within the bounds."""
         dx, dy = self.shaking.offset
         center = (self.center[0] + dx / self.zoom, self.center[1] + dy / self.zoom)
-        return self.view_at(center, self.zoom)
+        return self.kept_inside(center, self.zoom)
 
     @property
     def pane(self) -> Rect:
         """The part of the screen that it draws in."""
         return Rect(*self.origin, *self.size)
-
-    def view_at(self, center: Point, zoom: float) -> Rect:
-        """What would show from that centre and zoom, kept within the bounds."""
-        w, h = self.size[0] / zoom, self.size[1] / zoom
-        return Rect.around(self.kept_inside(center, zoom), w, h)
 
     def kept_inside(self, center: Point, zoom: float) -> Point:
         """The nearest centre from which nothing outside the bounds shows."""

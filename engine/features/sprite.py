@@ -62,7 +62,7 @@ class Sprite(_Watched):
         if type(image) is not Image:
             _check_image(image)
         if tint != "white":
-            rgba(tint)
+            _check_tint(tint)
         if scale != 1:
             _check_scale(scale)
         if anchor != (0.5, 0.5):
@@ -106,12 +106,29 @@ class Sprite(_Watched):
         return scale if isinstance(scale, tuple) else (scale, scale)
 
 
+@dataclass(frozen=True, slots=True)
+class YSorted:
+    """A resource: in these layers, sprites lower on the screen are drawn over those above."""
+
+    layers: tuple[float, ...] = (0,)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.layers, tuple):
+            raise BadType(f"YSorted takes a tuple of layers, such as (0,), not {self.layers!r}.")
+
+
 _Unwatched = type("_Unwatched", (Sprite,), {"__slots__": (), "__setattr__": _set})
 
 
 def _check_image(image: object) -> None:
     if not isinstance(image, Image):
         raise BadType(f"A Sprite shows an Image, not {image!r}. Use Image.load or Image.solid.")
+
+
+def _check_tint(tint: Any) -> None:
+    if isinstance(tint, list):
+        raise BadType(f"A Sprite can't see changes to a list. Give the tint as {tuple(tint)}.")
+    rgba(tint)
 
 
 def _check_number(number: Any) -> None:
@@ -139,7 +156,7 @@ def _check_scale(scale: Any) -> None:
 
 _CHECKS: dict[str, Any] = {
     "image": _check_image,
-    "tint": rgba,
+    "tint": _check_tint,
     "scale": _check_scale,
     "anchor": _check_anchor,
     "layer": _check_number,

@@ -45,6 +45,8 @@ class Looks:
     def __init__(self) -> None:
         self.rows: NDArray[Any] = np.zeros(1, LOOK)
         self.version = 0
+        self.clipped = False
+        """Set this if any look has the CLIPPED flag."""
 
     def write(self, slots: NDArray[np.int64] | list[int], packed: bytes) -> None:
         """Put looks, as `pack_look` made them and joined, into those rows. The table grows."""
@@ -52,6 +54,13 @@ class Looks:
             self.rows = with_room(self.rows, int(np.max(slots)) + 1)
             self.rows.view("V48")[slots] = np.frombuffer(packed, "V48")
             self.version += 1
+
+
+def to_pixels(world: Column, zoom: float) -> Column:
+    """Snap world coordinates down to whole screen pixels."""
+    # The nudge undoes rounding in the product. At zoom 1 there is none, and masks must agree.
+    pixels: Column = np.floor(world if zoom == 1 else world * zoom + 1e-6)
+    return pixels
 
 
 class Lens(NamedTuple):
@@ -68,8 +77,17 @@ class Lens(NamedTuple):
         (x, y), (w, h) = self.origin, self.size
         return Rect(x / zoom, y / zoom, w / zoom, h / zoom)
 
+    def project(self, xy: Column) -> Column:
+        """Rows of world x and y as float32 pixels of the pane, snapped at full precision."""
+        pixels = to_pixels(xy, self.zoom)
+        if self.origin != (0, 0):
+            pixels -= np.array(self.origin)[:, None]
+        return pixels.astype(np.float32, order="C")
+
     def scrolled(self, factor: float | Point) -> "Lens":
         """The lens for a layer that scrolls at that rate."""
+        if factor == 1:
+            return self
         fx, fy = factor if isinstance(factor, tuple) else (factor, factor)
         x, y = self.origin
         return self._replace(origin=(round(x * fx), round(y * fy)))

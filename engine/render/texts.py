@@ -1,0 +1,162 @@
+"""All of a world's text, laid out at once as glyph instances."""
+
+from collections.abc import Iterable
+from operator import attrgetter
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from engine.assets.colour import rgba
+from engine.assets.font import Font
+from engine.core.table import floats, with_room
+from engine.core.world import World
+from engine.features.motion import Position, placed
+from engine.features.text import ALIGN, VALIGN, Text
+from engine.render.atlas import Atlas
+from engine.render.frame import Batch, Column, Kind, Lens, Looks, pack_look
+from engine.render.source import Run, Source, runs_of
+from engine.render.tracker import Tracker
+
+_style_of = attrgetter(*(name for name in Text.__slots__ if name != "text"))
+
+
+class _Glyphs:
+    """One look for each glyph in use, of any font. Row 0 stands for 'not yet known'."""
+
+    def __init__(self) -> None:
+        self.looks = Looks()
+        self.advances: Column = np.zeros(1)
+        self.inked: Column = np.zeros(1, bool)
+        self._rows_by_code: dict[Font, Column] = {}
+        self._images: list[object] = [None]
+
+    def rows(self, font: Font, codes: Column, atlas: Atlas) -> Column:
+        table = with_room(
+            self._rows_by_code.get(font, np.zeros(256, np.uint32)), int(codes.max(initial=0)) + 1
+        )
+        self._rows_by_code[font] = table
+        rows: Column = table[codes]
+        if rows.all():
+            return rows
+        for code in np.unique(codes[rows == 0]).tolist():
+            table[code] = self._add(font, chr(code), atlas)
+        return table[codes]  # type: ignore[no-any-return]
+
+    def _add(self, font: Font, character: str, atlas: Atlas) -> int:
+        row, (image, left, top, advance) = len(self._images), font.glyph(character)
+        self._images.append(image)
+        self.advances, self.inked = (with_room(a, row + 1) for a in (self.advances, self.inked))
+        self.advances[row], self.inked[row] = advance, image is not None
+        if image is not None:
+            *region, page = atlas.region(image)
+            white = (255,) * 4
+            look = pack_look(left, top, *image.size, *region, *white, page, 0, 0, 0, 0, 0, 0)
+            self.looks.write([row], look)
+        return row
+
+
+_glyphs_by_atlas: WeakKeyDictionary[Atlas, _Glyphs] = WeakKeyDictionary()
+
+
+class Texts(Source):
+    """Text is read on every frame, and laid out again when any of it has changed."""
+
+    kind = Kind.TEXT
+
+    def __init__(self, atlas: Atlas) -> None:
+        super().__init__(atlas)
+        self._glyphs = _glyphs_by_atlas.get(atlas) or _glyphs_by_atlas.setdefault(atlas, _Glyphs())
+        self._laid_out: tuple[list[Any], list[Any]] = [], []
+        self._runs: list[Run] = []
+        self._styles: Column = np.zeros((0, 14))
+        self._fonts: list[Font] = []
+
+    def prepare(self, world: World, alpha: float) -> Iterable[Run]:
+        rows = world.query(Position, Text) if world.count(Text) else ()
+        texts = [row[2] for row in rows]
+        strings, styles = [str(text.text) for text in texts], list(map(_style_of, texts))
+        if styles != self._laid_out[1]:
+            self._read_styles(texts)
+        if (strings, styles) != self._laid_out:
+            self._runs = self._lay_out(texts, strings)
+            self._laid_out = strings, styles
+        if self._runs:
+            tracker, slot_of = world.cache(Tracker), placed(world).slot_of
+            try:
+                self._anchors = tracker.xy[:, [slot_of[row[0]] for row in rows]]
+            except KeyError:
+                self._anchors = np.array([tracker.point(world, row[0]) for row in rows]).T
+        return self._runs
+
+    def batches(self, start: int, stop: int, lens: Lens) -> Iterable[Batch]:
+        part = slice(start, stop)
+        xy = lens.project(self._anchors).take(self._owners[part], axis=1)
+        xy += np.floor(self._offsets[:, part] * lens.zoom)
+        looks, scales, tints = self._looks[part], self._scales[part], self._tints[part]
+        table = self._glyphs.looks
+        return [Batch(table, lens, xy[0], xy[1], looks, scale=scales, tint=tints, projected=True)]
+
+    def _read_styles(self, texts: list[Text]) -> None:
+        fonts: dict[Font | None, int] = {}
+        values: list[float] = []
+        for text in texts:
+            text.__post_init__()
+            alpha = min(max(text.alpha, 0), 1)
+            values += (
+                text.screen, text.layer, text.scale, ALIGN[text.align], VALIGN[text.valign],
+                fonts.setdefault(text.font, len(fonts)),
+            )  # fmt: skip
+            for r, g, b, a in (rgba(text.colour), rgba(text.shadow or "white")):
+                values += r, g, b, a * alpha + 0.5
+        self._styles = floats(values).reshape(-1, 14)
+        self._fonts = [font or Font.default() for font in fonts]
+        self._order = np.lexsort((self._styles[:, 1], self._styles[:, 0])).tolist()
+
+    def _lay_out(self, texts: list[Text], strings: list[str]) -> list[Run]:
+        lines, facts = _split(texts, strings, self._order) if texts else ([], [])
+        codes = np.frombuffer("".join(lines).encode("utf-32-le", "replace"), np.uint32)
+        if not len(codes):
+            return []
+        owner, number, count, shown, shadow = np.array(facts).reshape(-1, 5).T
+        style = self._styles[owner]
+        screen, layer, scale, align, valign, font = style[:, :6].T
+        lengths = np.fromiter(map(len, lines), np.int64, len(lines))
+        line, ends = np.repeat(np.arange(len(lines)), lengths), np.cumsum(lengths)
+        starts = ends - lengths
+
+        looks = np.empty(len(codes), np.uint32)
+        for index, face in enumerate(self._fonts):
+            mine = font[line] == index if len(self._fonts) > 1 else slice(None)
+            looks[mine] = self._glyphs.rows(face, codes[mine], self.atlas)
+        pen = np.concatenate(([0], np.cumsum(self._glyphs.advances[looks])))
+        height = np.array([face.line_height for face in self._fonts])[font.astype(np.int64)]
+        left = shadow - pen[starts] - np.floor((pen[ends] - pen[starts]) * align)
+        top = shadow + number * height - np.floor(count * height * valign)
+        tints = np.where(shadow[:, None], style[:, 10:], style[:, 6:10]).astype(np.uint8)
+
+        drawn = self._glyphs.inked[looks] & (np.arange(len(codes)) < (starts + shown)[line])
+        line = line[drawn]
+        self._looks, self._owners = looks[drawn], owner[line]
+        self._scales, self._tints = scale.astype(np.float32)[line], tints.take(line, axis=0)
+        self._offsets = np.array((pen[:-1][drawn] + left[line], top[line])) * self._scales
+        return list(runs_of(screen[line] > 0, layer[line]))
+
+
+def _split(texts: list[Text], strings: list[str], order: list[int]) -> tuple[list[str], list[int]]:
+    """Lines in drawing order, and for each: its text, place, text's lines, length and shadow."""
+    lines: list[str] = []
+    facts: list[int] = []
+    for owner in order:
+        text, string = texts[owner], strings[owner]
+        if not text.visible:
+            continue
+        plain = text.width is None and string.isascii() and string.isprintable()
+        own = [string] if plain else text.lines()
+        for shadow in (0,) if text.shadow is None else (1, 0):
+            left = len(string) if text.shown is None else int(text.shown)
+            for number, line in enumerate(own):
+                facts += owner, number, len(own), len(line) if text.shown is None else left, shadow
+                left -= len(line) + 1
+            lines += own
+    return lines, facts

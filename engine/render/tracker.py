@@ -1,0 +1,123 @@
+"""Where things are drawn between two ticks."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.core.jumps import recent_jumps
+from engine.core.rect import Point
+from engine.core.table import Floats, Slots, Table, floats
+from engine.core.world import World
+from engine.features.camera import Camera
+from engine.features.motion import Polled, Position, Rotation, coordinates, placed
+from engine.features.wrap import ScreenWrap, wrap_areas
+
+
+class _Seen(NamedTuple):
+    tick: int
+    version: int
+    ids: Slots
+    xy: Floats
+    degrees: Floats | None
+    cameras: dict[int, tuple[float, float, float]]
+
+
+def angles(table: Table) -> Floats | None:
+    """Each slot's rotation in degrees, or None if nothing has one."""
+    slots, _, rotations = table.having(Rotation)
+    if not rotations:
+        return None
+    degrees = np.zeros(len(table))
+    degrees[slots] = floats([rotation.degrees for rotation in rotations])
+    return degrees
+
+
+class Tracker:
+    """Remembers a world's last two ticks. Get a world's with `world.cache(Tracker)`."""
+
+    def __init__(self) -> None:
+        self.xy: Floats = np.zeros((2, 0))
+        """Where to draw each slot of `placed(world)` in this frame."""
+        self.degrees: Floats | None = None
+        self.cameras: dict[int, tuple[float, float, float]] = {}
+        """Each camera's centre and zoom in this frame."""
+        self._before: _Seen | None = None
+        self._latest: _Seen | None = None
+
+    def remember(self, world: World) -> None:
+        """Note the tick that has just run, unless a frame already did."""
+        if self._latest is None or self._latest.tick != world.tick:
+            self._observe(world)
+
+    def update(self, world: World, alpha: float) -> None:
+        """Work out the places `alpha` of the way from the previous tick to the latest."""
+        now, before = self._observe(world), self._before
+        self.xy, self.degrees, self.cameras = now.xy, now.degrees, now.cameras
+        if alpha < 1 and before and before.tick == now.tick - 1:
+            self._step_back(world, before, now, 1 - alpha)
+
+    def point(self, world: World, entity: int) -> Point:
+        """Where to draw an entity that has a Position."""
+        slot = placed(world).slot_of.get(entity)
+        if slot is None:
+            position = world.get(entity, Position)
+            return position.x, position.y
+        return float(self.xy[0, slot]), float(self.xy[1, slot])
+
+    def _observe(self, world: World) -> _Seen:
+        table, latest = placed(world), self._latest
+        xy = world.cache(Polled).take(world)
+        if xy is None:
+            xy = coordinates(table.column(Position))
+        if latest and latest.tick != world.tick:
+            self._before = latest
+        self._latest = _Seen(
+            world.tick,
+            table.version,
+            latest.ids if latest and latest.version == table.version else table.ids.copy(),
+            xy,
+            angles(table) if world.count(Rotation) else None,
+            {e: (*camera.eye, camera.zoom) for e, camera in world.query(Camera)},
+        )
+        return self._latest
+
+    def _step_back(self, world: World, before: _Seen, now: _Seen, share: float) -> None:
+        table, jumps = placed(world), recent_jumps()
+        travel = now.xy - _lined_up(before.xy, before.ids, now.xy, now.ids)
+        if world.count(ScreenWrap):
+            # A wrap is the short way round, not a flight across the screen.
+            size = wrap_areas(table)[2:]
+            crossed = np.nonzero(np.abs(travel) * 2 > size)
+            travel[crossed] -= np.round(travel[crossed] / size[crossed]) * size[crossed]
+        if jumps:
+            identities = np.fromiter(map(id, table.column(Position)), np.uint64, len(table))
+            travel[:, np.isin(identities, np.fromiter(jumps, np.uint64))] = 0
+        travel *= share
+        self.xy = now.xy - travel
+        if now.degrees is not None and before.degrees is not None:
+            turn = now.degrees - _lined_up(before.degrees, before.ids, now.degrees, now.ids)
+            turn -= np.round(turn / 360) * 360
+            # A quarter turn in one tick is a change of facing, not a spin.
+            self.degrees = now.degrees - np.where(np.abs(turn) < 89, turn, 0) * share
+        self.cameras = dict(now.cameras)
+        for entity, camera in world.query(Camera):
+            if entity in before.cameras and id(camera) not in jumps:
+                pairs = zip(before.cameras[entity], now.cameras[entity], strict=True)
+                x, y, zoom = (new - (new - old) * share for old, new in pairs)
+                self.cameras[entity] = x, y, zoom
+
+
+def _lined_up(old: Floats, old_ids: Slots, new: Floats, new_ids: Slots) -> Floats:
+    """Each entity's old value in its present slot. A newcomer gets its new value."""
+    if old_ids is new_ids:
+        return old
+    common = min(len(old_ids), len(new_ids))
+    differing = np.flatnonzero(old_ids[:common] != new_ids[:common])
+    was = np.concatenate((differing, np.arange(common, len(old_ids))))
+    now = np.concatenate((differing, np.arange(common, len(new_ids))))
+    _, source, target = np.intersect1d(old_ids[was], new_ids[now], True, return_indices=True)
+    result = new.copy()
+    result[..., :common] = old[..., :common]
+    result[..., differing] = new[..., differing]
+    result[..., now[target]] = old[..., was[source]]
+    return result

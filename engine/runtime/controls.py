@@ -1,0 +1,108 @@
+"""Turns keys, buttons and sticks into one Input value for each tick."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from engine.core.input import FULL_STRENGTH, Input, unknown_action
+
+DEFAULT_ACTIONS: Mapping[str, tuple[str, ...]] = {
+    "left": ("left", "a", "pad:left", "pad:stick_left"),
+    "right": ("right", "d", "pad:right", "pad:stick_right"),
+    "up": ("up", "w", "pad:up", "pad:stick_up"),
+    "down": ("down", "s", "pad:down", "pad:stick_down"),
+    "action": ("space", "enter", "pad:a"),
+    "pause": ("escape", "p", "pad:start"),
+    "click": ("mouse:left",),
+}
+
+_HELD = FULL_STRENGTH // 2
+
+
+@dataclass(slots=True)
+class Pending:
+    """What has come from outside and no tick has seen yet."""
+
+    strengths: dict[str, int] = field(default_factory=dict)
+    """How far each action is pushed now."""
+    changes: list[tuple[str, bool]] = field(default_factory=list)
+    down: tuple[str, ...] = ()
+    """The actions that the last tick saw held."""
+    mouse: tuple[int, int] = (0, 0)
+    wheel: float = 0
+    text: str = ""
+    controls: list[str] = field(default_factory=list)
+
+
+class Controls:
+    """Collects input between ticks. It is the `ControlSink` that devices report to."""
+
+    def __init__(self, actions: Mapping[str, Sequence[str]]) -> None:
+        self.pending = Pending()
+        self._actions = actions
+        self._bindings = dict(actions)
+        self._pushed: dict[str, int] = {}
+        self._quiet = Input(actions=actions)
+
+    def rebind(self, changes: Mapping[str, Sequence[str]]) -> None:
+        """Use the player's bindings in place of the game's, for the actions that have some."""
+        bindings = {action: changes.get(action, own) for action, own in self._actions.items()}
+        if bindings != self._bindings:
+            self._bindings = bindings
+            for action in list(self.pending.strengths):
+                self._follow_controls(action)
+
+    def control(self, name: str, strength: float) -> None:
+        """A key, button or stick has moved."""
+        steps = round(strength * FULL_STRENGTH)
+        if self._pushed.get(name, 0) < _HELD <= steps:
+            self.pending.controls.append(name)
+        self._pushed[name] = steps
+        for action, names in self._bindings.items():
+            if name in names:
+                self._follow_controls(action)
+
+    def type(self, text: str) -> None:
+        """Text was typed."""
+        self.pending.text += text
+
+    def push(self, action: str, steps: int) -> None:
+        """An action has moved to that many 64ths. From half way, it counts as held."""
+        if action not in self._actions:
+            raise unknown_action(action, self._actions)
+        strengths = self.pending.strengths
+        if (strengths.pop(action, 0) >= _HELD) != (steps >= _HELD):
+            self.pending.changes.append((action, steps >= _HELD))
+        if steps:
+            strengths[action] = steps
+
+    def next_input(self) -> Input:
+        """The input for the next tick. Whatever follows a press waits for the tick after."""
+        pending, quiet = self.pending, self._quiet
+        partial = tuple(sorted(p for p in pending.strengths.items() if p[1] < FULL_STRENGTH))
+        if not (pending.changes or pending.wheel or pending.text or pending.controls):
+            if (quiet.down, quiet.partial, quiet.mouse) != (pending.down, partial, pending.mouse):
+                self._quiet = Input(
+                    pending.down, (), (), partial, pending.mouse, 0, "", (), self._actions
+                )
+            return self._quiet
+        down, presses, releases = set(pending.down), list[str](), list[str]()
+        changes, pending.changes = pending.changes, []
+        for action, pressed in changes:
+            if action in presses:
+                pending.changes.append((action, pressed))
+            elif pressed:
+                presses.append(action)
+                down.add(action)
+            else:
+                releases.append(action)
+                down.discard(action)
+        pending.down = tuple(sorted(down))
+        result = Input(
+            pending.down, tuple(presses), tuple(releases), partial, pending.mouse,
+            pending.wheel, pending.text, tuple(pending.controls), self._actions,
+        )  # fmt: skip
+        pending.wheel, pending.text, pending.controls = 0, "", []
+        return result
+
+    def _follow_controls(self, action: str) -> None:
+        self.push(action, max((self._pushed.get(n, 0) for n in self._bindings[action]), default=0))

@@ -1,0 +1,261 @@
+"""Simulation: a running game that is stepped by hand. The window steps one too."""
+
+from collections.abc import Callable, Iterable, Mapping
+from copy import deepcopy
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from engine.core import requests
+from engine.core.asking import Scene
+from engine.core.errors import BadType, BadValue, HesperError
+from engine.core.input import FULL_STRENGTH, Input
+from engine.core.requests import Host, Request
+from engine.core.systems import check_callable
+from engine.core.ticks import DT
+from engine.core.world import World
+from engine.features.settings import Settings
+from engine.runtime.controls import Controls
+from engine.runtime.encoder import Encoder
+from engine.runtime.snapshot import Snapshot, reading
+from engine.runtime.stage import Stage
+from engine.runtime.stage_state import Scenes, digest, encode_scenes, encode_stage
+from engine.runtime.storage import Disk, open_save, to_file
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+    from engine.render.frame import Frame
+    from engine.render.painter import Painter
+    from engine.runtime.game import Bot, Game
+
+T = TypeVar("T")
+
+
+def _check_storable(value: object) -> None:
+    Encoder().value(value)
+
+
+class Simulation:
+    """One run of a game. Make one with `Game.simulate`."""
+
+    def __init__(
+        self,
+        game: "Game",
+        seed: int = 0,
+        scene: Scene | None = None,
+        *,
+        resources: Iterable[object] = (),
+        stored: Iterable[object] = (),
+        saves: Mapping[str, bytes] | None = None,
+        disk: Disk | None = None,
+    ) -> None:
+        check_callable(scene or game.scene, "A scene", ("world",))
+        if not isinstance(seed, int):
+            raise BadType(f"A seed is a whole number, not {seed!r}.")
+        self.game, self.disk = game, disk
+        self.controls = Controls(game.actions)
+        self.observers: list[Callable[[Simulation, Input], None]] = []
+        """Each is called after every tick, with the input that the tick had."""
+        self._bot: Bot | None = None
+        settings = Settings(effect=game.effect.on if game.effect else True)
+        host = Host(
+            game.size,
+            game.actions,
+            game.effect.name if game.effect else None,
+            {type(value): value for value in (settings, *deepcopy(tuple(stored)))},
+            dict(saves or {}),
+            check_storable=_check_storable,
+        )
+        self.stage = Stage(game, seed, host, self._keep)
+        self.controls.rebind(self.stage.settings.bindings)
+        self.stage.enter(requests.Enter(scene or game.scene, tuple(resources), overlay=False))
+        self.stage.settle()
+
+    @property
+    def world(self) -> World:
+        """The top scene's world. Scene changes and `restore` replace it, so ask again."""
+        return self.stage.stack[-1].world
+
+    @property
+    def worlds(self) -> list[World]:
+        """The worlds of all scenes on the stack, from the bottom up."""
+        return [running.world for running in self.stage.stack]
+
+    @property
+    def scene(self) -> Scene:
+        """The top scene's function."""
+        return self.stage.stack[-1].scene
+
+    @property
+    def ticks(self) -> int:
+        """How many ticks have run, over all scenes."""
+        return self.stage.ticks
+
+    @property
+    def ended(self) -> bool:
+        """Whether the game has quit. Steps after that do nothing."""
+        return self.stage.ended
+
+    def hold(self, action: str, strength: float = 1) -> None:
+        """Press an action and keep it down; less than 1 is a stick pushed part of the way."""
+        if not 0 <= strength <= 1:
+            raise BadValue(f"A strength goes from 0 to 1, but {strength!r} was given.")
+        self.controls.push(action, round(strength * FULL_STRENGTH))
+
+    def release(self, action: str) -> None:
+        """Let go of an action."""
+        self.controls.push(action, 0)
+
+    def tap(self, action: str) -> None:
+        """Press an action and let go. The next tick sees it pressed and held."""
+        for steps in (0, FULL_STRENGTH, 0):
+            self.controls.push(action, steps)
+
+    def type(self, text: str) -> None:
+        """Type text, which the next tick sees whole."""
+        self.controls.type(text)
+
+    def point(self, x: float, y: float) -> None:
+        """Move the mouse to a game pixel."""
+        self.controls.pending.mouse = (int(x // 1), int(y // 1))
+
+    def scroll(self, clicks: float) -> None:
+        """Turn the mouse wheel; away from the player is positive."""
+        self.controls.pending.wheel += clicks
+        for strength in (1, 0) if clicks else ():
+            self.controls.control("wheel:up" if clicks > 0 else "wheel:down", strength)
+
+    def step(self, ticks: int = 1) -> None:
+        """Run ticks with the input given so far."""
+        for _ in range(ticks):
+            self.advance(self.controls.next_input())
+
+    def autoplay(self, ticks: int = 1) -> None:
+        """Run ticks with the game's bot at the controls."""
+        for _ in range(ticks):
+            self.ask_bot()
+            self.step()
+
+    def ask_bot(self) -> None:
+        """Hold the actions that the game's bot wants now, and let go of the rest."""
+        if self._bot is None:
+            bot = self.game.bot
+            if bot is None:
+                raise HesperError(f"{self.game.title} has no bot. Give one as Game(..., bot=...).")
+            self._bot = bot() if isinstance(bot, type) else bot
+        wanted, held = sorted(self._bot(self.world) or ()), self.controls.pending.strengths
+        for action in sorted(held.keys() - wanted):
+            self.release(action)
+        for action in wanted:
+            if action not in held:
+                self.hold(action)
+
+    def advance(self, given: Input) -> None:
+        """Run one tick on exactly this input, as a replay does."""
+        stage = self.stage
+        stage.settle()
+        if not stage.ended:
+            stage.tick(given if given.actions else given.with_actions(self.game.actions))
+            for observer in self.observers:
+                observer(self, given)
+
+    def events(self, kind: "type[T]") -> list[T]:
+        """The events of that type among the last 10,000 of all scenes, oldest first."""
+        return self.world.events(kind)
+
+    def status(self) -> dict[str, Any]:
+        """The game's own summary, which has `score` at least."""
+        status: dict[str, Any] = {"score": 0}
+        for world in self.worlds if self.game.status else ():
+            status |= self.game.status(world) or {}  # type: ignore[misc]
+        return status
+
+    def digest(self) -> str:
+        """A hash of all state. The same seed and inputs give the same one in any process."""
+        self.stage.settle()
+        return digest(self.stage)
+
+    def snapshot(self) -> Snapshot:
+        """All state, and the input that no tick has seen yet."""
+        stage = self.stage
+        stage.settle()
+        return Snapshot.of(
+            lambda encoder: [
+                encode_stage(stage, encoder),
+                encoder.value(self.controls.pending),
+                stage.host.saves,
+            ]
+        )
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Go back, or forward, to a snapshot of this game. If that fails, nothing changes."""
+        if not isinstance(snapshot, Snapshot):
+            raise BadType(f"restore takes what snapshot() returned, not {type(snapshot).__name__}.")
+        (tree, pending, saves), decoder = snapshot.open()
+        scenes, stage = Scenes.decode(tree["scenes"], decoder), self.stage
+        stored = [decoder.value(value) for value in tree["stored"]]
+        pending = decoder.value(pending)
+        host, before = stage.host, (stage.host.stored, stage.host.saves)
+        host.stored, host.saves = {type(value): value for value in stored}, saves
+        try:
+            scenes.put_on(stage, scenes.wired(host))
+        except BaseException:
+            host.stored, host.saves = before
+            raise
+        stage.ticks, stage.ended = tree["ticks"], tree["ended"]
+        self.controls.rebind(stage.settings.bindings)
+        self.controls.pending, self._bot = pending, None
+        host.recent.clear()
+        host.sounds.clear()
+
+    def draw(self, alpha: float = 1) -> None:
+        """Draw a frame offscreen, `alpha` of the way from the last drawn tick to the latest."""
+        from engine.backend.context import finish, offscreen
+
+        canvas = offscreen()
+        canvas.draw(self.frame(canvas.painter, alpha))
+        finish()
+
+    def screenshot(self, alpha: float = 1, *, scale: int | None = None) -> "Image":
+        """The picture, at the game's size; or `scale` times that, through the game's effect."""
+        from engine.backend.context import offscreen
+
+        for world in self.worlds:
+            # The caller may have moved something since the tick.
+            world.epoch += 1
+        canvas = offscreen()
+        frame = self.frame(canvas.painter, alpha)
+        canvas.draw(frame)
+        return canvas.screenshot(frame, scale)
+
+    def frame(self, painter: "Painter", alpha: float = 1, over: Iterable[World] = ()) -> "Frame":
+        """The picture as arrays, with any other worlds drawn over it."""
+        stage, game, top = self.stage, self.game, self.world
+        worlds = [
+            (world, alpha if world is top and world is stage.ticked else 1)
+            for world in (*(stage.leaving or self.worlds), *over)
+        ]
+        darkness = 1 - abs(2 * stage.fade_left / stage.fade - 1) if stage.fade_left else 0
+        frame = painter.frame(worlds, game.size, game.background, darkness)
+        frame.seconds = stage.ticks * DT
+        frame.effect = game.effect.source if game.effect and stage.settings.effect else None
+        return frame
+
+    def _keep(self, request: Request) -> None:
+        """Carry out a request about scores, settings or saves."""
+        stage, host = self.stage, self.stage.host
+        match request:
+            case requests.Store(kind):
+                self.controls.rebind(stage.settings.bindings)
+                if self.disk:
+                    self.disk.write_stored(host.stored[kind])
+            case requests.Save(slot) | requests.DeleteSave(slot):
+                if isinstance(request, requests.Save):
+                    host.saves[slot] = to_file(self.game, "save", lambda e: encode_scenes(stage, e))
+                else:
+                    host.saves.pop(slot, None)
+                if self.disk:
+                    self.disk.write_save(slot, host.saves.get(slot))
+            case requests.Load(slot) if slot in host.saves:
+                with reading(f"The save {slot!r}"):
+                    scenes = open_save(self.game, host.saves[slot])
+                scenes.put_on(stage, scenes.wired(host))

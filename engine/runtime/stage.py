@@ -1,0 +1,144 @@
+"""The scene stack: ticks the top world and carries out what worlds ask for."""
+
+from collections.abc import Callable
+from copy import deepcopy
+from dataclasses import dataclass, replace
+from hashlib import sha256
+from typing import TYPE_CHECKING
+
+from engine.core import requests
+from engine.core.asking import Scene
+from engine.core.errors import HesperError
+from engine.core.input import Input
+from engine.core.requests import Host, Quitting, Request
+from engine.core.systems import name_of
+from engine.core.world import World
+from engine.features.settings import Settings
+
+if TYPE_CHECKING:
+    from engine.runtime.game import Game
+
+_MOST_REQUESTS = 1000
+_HOTKEYS = {"f10": "muted", "f11": "fullscreen"}
+
+
+@dataclass(slots=True)
+class Running:
+    """A scene on the stack, with what it was started from."""
+
+    scene: Scene
+    resources: tuple[object, ...]
+    seed: int
+    world: World
+
+
+def start_scene(scene: Scene, resources: tuple[object, ...], seed: int, host: Host) -> Running:
+    """Run a scene function on a fresh world, and freeze its wiring."""
+    world = World(seed, host=host)
+    world.scene, world.input = name_of(scene), Input(actions=host.actions)
+    for resource in deepcopy(resources):
+        world.add_resource(resource)
+    with world.esper():
+        scene(world)
+    world.wired = True
+    return Running(scene, resources, seed, world)
+
+
+class Stage:
+    """All the state of one running game."""
+
+    def __init__(self, game: "Game", seed: int, host: Host, keep: Callable[[Request], None]):
+        self.game, self.seed, self.host = game, seed, host
+        self.stack: list[Running] = []
+        self.ticks = 0
+        self.entered = 0
+        self.fade = self.fade_left = 0
+        self.ended = False
+        self.leaving: list[World] = []
+        """The scenes that are fading out. They are only drawn."""
+        self.ticked: World | None = None
+        self._keep = keep
+
+    @property
+    def settings(self) -> Settings:
+        """The player's settings. Don't change them here; store new ones."""
+        return self.host.stored[Settings]  # type: ignore[no-any-return]
+
+    def enter(self, request: requests.Enter) -> None:
+        """Start a scene, with a seed that derives from the game's."""
+        seed = int.from_bytes(sha256(f"{self.seed} {self.entered}".encode()).digest()[:7])
+        running = start_scene(request.scene, request.resources, seed, self.host)
+        self.entered += 1
+        if request.overlay:
+            self.stack.append(running)
+        else:
+            self.fade = self.fade_left = request.fade_ticks
+            self.leaving = [old.world for old in self.stack] if self.fade else []
+            self.stack = [running]
+
+    def tick(self, given: Input) -> None:
+        """Run one tick of the top scene."""
+        self.ticks += 1
+        world = self.stack[-1].world
+        for key in given.controls:
+            if key in _HOTKEYS:
+                change = {_HOTKEYS[key]: not getattr(self.settings, _HOTKEYS[key])}
+                world.store(replace(self.settings, **change))  # type: ignore[arg-type]
+        self.fade_left -= bool(self.fade_left)
+        if self.fade_left * 2 > self.fade:
+            self.ticked = None
+        else:
+            self.leaving, self.ticked, world.input = [], world, given
+            world.step()
+        self.settle()
+
+    def settle(self) -> None:
+        """Carry out all requests, including those that new scenes and handlers make."""
+        for _ in range(_MOST_REQUESTS):
+            asker = next((r.world for r in self.stack if r.world.requests), None)
+            if asker is None:
+                return
+            pending, asker.requests = asker.requests, []
+            for request in pending:
+                self._carry_out(request, asker)
+        raise HesperError(
+            f"Scenes keep starting one another ({self.stack[-1].world.scene} was the last) and "
+            "the tick can't end. Switch from a system or handler, not from the scene itself."
+        )
+
+    def end(self) -> None:
+        """Tell every scene that the game is over, so that it can save."""
+        if self.ended:
+            return
+        self.ended = True
+        for running in reversed(self.stack):
+            _deliver(running.world, Quitting())
+        self.settle()
+
+    def _carry_out(self, request: Request, asker: World) -> None:
+        # Two systems may both end a scene on one tick. The first has its way.
+        present = not self.ended and any(running.world is asker for running in self.stack)
+        match request:
+            case requests.Enter():
+                if present:
+                    self.enter(request)
+            case requests.Pop(event):
+                if present:
+                    self._pop(asker, event)
+            case requests.Quit():
+                self.end()
+            case _:
+                self._keep(request)
+
+    def _pop(self, asker: World, event: object) -> None:
+        if len(self.stack) == 1:
+            self.end()
+            return
+        depth = next(i for i, running in enumerate(self.stack) if running.world is asker)
+        del self.stack[depth]
+        if event is not None and depth:
+            _deliver(self.stack[depth - 1].world, event)
+
+
+def _deliver(world: World, event: object) -> None:
+    world.run(lambda world: world.emit(event))

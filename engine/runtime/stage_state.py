@@ -1,0 +1,82 @@
+"""A whole game's state through the codec: the digest, snapshots and saves."""
+
+from dataclasses import dataclass, replace
+from hashlib import sha256
+from typing import Any
+
+from engine.core.asking import Scene
+from engine.core.requests import Host
+from engine.runtime.decoder import Decoder
+from engine.runtime.encoder import Digester, Encoder, pack
+from engine.runtime.names import stable_name
+from engine.runtime.stage import Running, Stage, start_scene
+from engine.runtime.world_state import WorldData, decode_world, encode_world
+
+
+def encode_scenes(stage: Stage, encoder: Encoder) -> dict[str, Any]:
+    """The part of the state that a save holds."""
+    stack = []
+    for running in stage.stack:
+        encoder.begin_world({})
+        start = [encoder.thing(running.scene), encoder.value(running.resources), running.seed]
+        stack.append([*start, encode_world(running.world, encoder)])
+    encoder.begin_world({})
+    counts = stage.seed, stage.entered, stage.fade, stage.fade_left
+    return {"stack": stack, "counts": encoder.value(counts)}
+
+
+def encode_stage(stage: Stage, encoder: Encoder) -> dict[str, Any]:
+    """All the state: the scenes, and what lasts from one run to the next."""
+    stored = stage.host.stored
+    return {
+        "scenes": encode_scenes(stage, encoder),
+        "ticks": stage.ticks,
+        "ended": stage.ended,
+        "stored": [encoder.value(stored[kind]) for kind in sorted(stored, key=stable_name)],
+        "saves": sorted(stage.host.saves),
+    }
+
+
+def digest(stage: Stage) -> str:
+    """A hash of all the state, equal on any machine for equal games."""
+    return sha256(pack(encode_stage(stage, Digester()))).hexdigest()[:32]
+
+
+@dataclass(slots=True)
+class Scenes:
+    """Decoded scenes, not yet on a stage."""
+
+    stack: list[tuple[Scene, tuple[object, ...], int, WorldData]]
+    counts: tuple[int, int, int, int]
+
+    @classmethod
+    def decode(cls, tree: dict[str, Any], decoder: Decoder) -> "Scenes":
+        """The scenes that `encode_scenes` took."""
+        stack = [
+            (decoder.things[scene], decoder.value(given), int(seed), decode_world(world, decoder))
+            for scene, given, seed, world in tree["stack"]
+        ]
+        if not stack or any(isinstance(s[0], type) or not callable(s[0]) for s in stack):
+            raise ValueError("it has no scene")
+        seed, entered, fade, fade_left = map(int, decoder.value(tree["counts"]))
+        return cls(stack, (seed, entered, fade, fade_left))
+
+    def wired(self, host: Host) -> list[Running]:
+        """Run each scene for its systems and handlers, then swap in its data."""
+        stack = []
+        for scene, resources, seed, data in self.stack:
+            # What a scene plays, emits or stores as it starts has happened once already.
+            blank = Host()
+            quiet = replace(
+                host, stored=dict(host.stored), recent=blank.recent, sounds=blank.sounds
+            )
+            running = start_scene(scene, resources, seed, quiet)
+            running.world.host = host
+            data.put_into(running.world)
+            stack.append(running)
+        return stack
+
+    def put_on(self, stage: Stage, stack: list[Running]) -> None:
+        """Make the result of `wired` the stage's stack."""
+        stage.stack, stage.leaving, stage.ticked = stack, [], None
+        stage.seed, stage.entered, stage.fade, stage.fade_left = self.counts

@@ -1,0 +1,117 @@
+"""One world's data through the codec. Components go column by column, which is what is quick."""
+
+from dataclasses import dataclass, is_dataclass
+from hashlib import sha256
+from random import Random
+from typing import Any
+
+from engine.core.errors import BadValue
+from engine.core.world import World
+from engine.runtime.decoder import Decoder
+from engine.runtime.encoder import Digester, Encoder, Unstorable, pack
+from engine.runtime.names import stable_name
+
+
+def encode_world(world: World, encoder: Encoder) -> dict[str, Any]:
+    """The tree of all of a world's data. Its systems and handlers are not data."""
+    entities, members = world.context.entities, world.context.members
+    holders = {kind: sorted(members[kind]) for kind in sorted(members, key=stable_name)}
+    held = {kind: [entities[e][kind] for e in ids] for kind, ids in holders.items() if ids}
+    # Assets, enums and esper's type aliases have no one list of fields.
+    tabular = {k: c for k, c in held.items() if is_dataclass(k) and set(map(type, c)) == {k}}
+    encoder.begin_world(dict(tabular))
+    components = []
+    for kind, column in held.items():
+        if kind in tabular:
+            encoded = encoder.columns(kind, column)
+        else:
+            encoded = _naming(f"The component {kind.__name__}", encoder.column, column)
+        components.append([encoder.thing(kind), kind in tabular, holders[kind], encoded])
+    resources = [
+        _naming(f"The resource {kind.__name__}", encoder.value, world.resources[kind])
+        for kind in sorted(world.resources, key=stable_name)
+    ]
+    events = tuple(world.bus.queue), tuple(sorted(world.bus.timers)), world.bus.timers_set
+    return {
+        "tick": world.tick,
+        "entities": [world.context.next_id, list(entities)],
+        "components": components,
+        "resources": resources,
+        "events": _naming("A pending event", encoder.value, events),
+        "random": encoder.value(world.random),
+        "input": encoder.value(world.input.with_actions(None)),
+        "loops": encoder.value(tuple(world.loops.items())),
+    }
+
+
+def _naming(place: str, encode: Any, value: Any) -> Any:
+    try:
+        return encode(value)
+    except Unstorable as error:
+        error.path = error.path or [place]
+        raise
+
+
+@dataclass(slots=True)
+class WorldData:
+    """A world's data, decoded and not yet in any world."""
+
+    tick: int
+    next_id: int
+    entities: dict[int, dict[type, Any]]
+    members: dict[type, set[int]]
+    resources: list[Any]
+    events: Any
+    random: Random
+    input: Any
+    loops: Any
+
+    def put_into(self, world: World) -> None:
+        """Replace all that the world holds."""
+        world.replace_entities(self.entities, self.members, self.next_id)
+        world.tick, world.random, world.loops = self.tick, self.random, dict(self.loops)
+        world.resources = {type(resource): resource for resource in self.resources}
+        world.input = self.input.with_actions(world.host.actions)
+        queue, timers, world.bus.timers_set = self.events
+        world.bus.timers = list(timers)
+        world.bus.queue.clear()
+        world.bus.queue.extend(queue)
+        world.requests.clear()
+        world.caches.clear()
+
+
+def decode_world(tree: dict[str, Any], decoder: Decoder) -> WorldData:
+    """The data that `encode_world` took."""
+    next_id, ids = tree["entities"]
+    entities: dict[int, dict[type, Any]] = {entity: {} for entity in ids}
+    if ids and not 0 < ids[0] <= ids[-1] < next_id:
+        raise BadValue("its entities are out of order")
+    # All components exist before any is filled, since one may hold another.
+    decoder.components = {
+        index: decoder.blanks(index, len(holders))
+        for index, tabular, holders, _ in tree["components"]
+        if tabular
+    }
+    members = {}
+    for index, tabular, holders, encoded in tree["components"]:
+        kind = decoder.things[index]
+        if tabular:
+            decoder.fill(index, decoder.components[index], encoded)
+        column = decoder.components[index] if tabular else decoder.column(encoded)
+        for entity, component in zip(holders, column, strict=True):
+            entities[entity][kind] = component
+        members[kind] = set(holders)
+    resources = [decoder.value(resource) for resource in tree["resources"]]
+    rest = [decoder.value(tree[part]) for part in ("events", "random", "input", "loops")]
+    return WorldData(int(tree["tick"]), int(next_id), entities, members, resources, *rest)
+
+
+def digest_parts(world: World) -> dict[str, str]:
+    """A hash of each component type, resource and other part of a world, by its name."""
+    tree = encode_world(world, Digester())
+    parts = {name.partition(":")[2]: rest for name, *rest in tree.pop("components")}
+    kinds = sorted(world.resources, key=stable_name)
+    for kind, resource in zip(kinds, tree.pop("resources"), strict=True):
+        parts[f"resource {kind.__qualname__}"] = resource
+    parts |= {f"the world's {name}": part for name, part in tree.items()}
+    return {name: sha256(pack(part)).hexdigest()[:16] for name, part in parts.items()}

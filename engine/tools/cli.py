@@ -1,0 +1,171 @@
+"""The `hesper` command."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from engine.core.errors import HesperError, NoDisplay
+from engine.runtime.game import Game
+from engine.tools.play import HEADLESS_TICKS, PlayOptions, play
+
+Seed = Annotated[int | None, typer.Option(help="The same seed and inputs give the same game.")]
+Bot = Annotated[bool, typer.Option("--bot", help="Let the game's bot play.")]
+Headless = Annotated[
+    bool, typer.Option("--headless", help="Run without a window, and print a line of JSON.")
+]
+Ticks = Annotated[
+    int | None,
+    typer.Option(min=0, help=f"Stop after this many (headless: {HEADLESS_TICKS} by default)."),
+]
+Screenshot = Annotated[Path | None, typer.Option(help="Write the last picture to this file.")]
+Record = Annotated[Path | None, typer.Option(help="Write a replay to this file.")]
+Dev = Annotated[bool, typer.Option("--dev", help="Rewind, inspector and live reload.")]
+Target = Annotated[str, typer.Argument(metavar="NAME|FILE.py", help="An installed game or a file.")]
+
+
+def _new_app() -> typer.Typer:
+    return typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+app = _new_app()
+
+
+@app.callback(invoke_without_command=True)
+def launcher(context: typer.Context) -> None:
+    """Hesper, a 2D game engine. With no command, pick an installed game to play."""
+    if context.invoked_subcommand is None:
+        from engine.tools.launcher import launch
+
+        launch()
+
+
+@app.command("play")
+def play_command(
+    target: Target,
+    seed: Seed = None,
+    bot: Bot = False,
+    headless: Headless = False,
+    ticks: Ticks = None,
+    screenshot: Screenshot = None,
+    record: Record = None,
+    dev: Dev = False,
+) -> None:
+    """Play a game."""
+    from engine.tools.discovery import load_game
+
+    play(load_game(target), PlayOptions(seed, bot, headless, ticks, screenshot, record, dev))
+
+
+@app.command("replay")
+def replay_command(
+    file: Path,
+    headless: Annotated[
+        bool, typer.Option("--headless", help="Check it without a window, and print JSON.")
+    ] = False,
+    screenshot: Screenshot = None,
+    game: Annotated[
+        str | None, typer.Option(metavar="NAME|FILE.py", help="The game, if it isn't installed.")
+    ] = None,
+    gif: Annotated[Path | None, typer.Option(help="Export it as an animated GIF.")] = None,
+) -> None:
+    """Watch, check or export a replay."""
+    from engine.tools.replay import replay
+
+    replay(file, headless=headless, screenshot=screenshot, game=game, gif=gif)
+
+
+@app.command("new")
+def new_command(name: str) -> None:
+    """Start a project: a small game with a test."""
+    from engine.tools.scaffold import new_project
+
+    new_project(name)
+
+
+@app.command("build")
+def build_command(
+    target: Annotated[
+        str | None,
+        typer.Argument(metavar="[NAME|FILE.py]", help="By default, this project's game."),
+    ] = None,
+    out: Annotated[Path, typer.Option(help="The folder to build in.")] = Path("dist"),
+) -> None:
+    """Make a folder and a zip that run without Python."""
+    from engine.tools.build import build
+
+    build(target, out)
+
+
+@app.command("view")
+def view_command(
+    map_file: Annotated[Path, typer.Argument(metavar="MAP")],
+    screenshot: Annotated[Path | None, typer.Option(help="Write the whole map, and exit.")] = None,
+) -> None:
+    """Look at a Tiled map."""
+    from engine.tools.viewer import view_map
+
+    view_map(map_file, screenshot)
+
+
+def main() -> None:
+    """Run `hesper`."""
+    _run(app, "hesper")
+
+
+def run_game(game: Game) -> None:
+    """Play one game with the options of `hesper play`."""
+    single = _new_app()
+
+    @single.command(help=f"Play {game.title}.")
+    def command(
+        seed: Seed = None,
+        bot: Bot = False,
+        headless: Headless = False,
+        ticks: Ticks = None,
+        screenshot: Screenshot = None,
+        record: Record = None,
+        dev: Dev = False,
+    ) -> None:
+        play(game, PlayOptions(seed, bot, headless, ticks, screenshot, record, dev))
+
+    _run(single, None)
+
+
+def _run(commands: typer.Typer, name: str | None) -> None:
+    """A user's mistake is one line on stderr. A fault in a game's code keeps its traceback."""
+    try:
+        code: Any = commands(prog_name=name, standalone_mode=False)
+    except HesperError as error:
+        place = "" if isinstance(error, NoDisplay) else _place_in_game(error)
+        sys.exit(f"{place}{error}")
+    except typer.Abort:
+        sys.exit(130)
+    except Exception as error:
+        # Typer doesn't export the class of its usage errors.
+        if not hasattr(error, "format_message"):
+            raise
+        print(f"{error.format_message()} See --help.", file=sys.stderr)
+        sys.exit(2)
+    if code:
+        sys.exit(code)
+
+
+def _place_in_game(error: HesperError) -> str:
+    """The line of the game's own code that made the mistake, if there is one."""
+    import traceback
+
+    engine = Path(__file__).parents[1]
+    frames = traceback.extract_tb(error.__traceback__)
+    ours = [Path(frame.filename).is_relative_to(engine) for frame in frames]
+    for frame, own in reversed(list(zip(frames, ours, strict=True))):
+        library = frame.filename.startswith("<") or _is_library(Path(frame.filename))
+        if not own and not library:
+            return f"{frame.filename}:{frame.lineno}: "
+    return ""
+
+
+def _is_library(file: Path) -> bool:
+    standard = Path(sys.base_prefix) in file.parents and "site-packages" not in file.parts
+    return standard or not {"typer", "click", "pyglet"}.isdisjoint(file.parts)
