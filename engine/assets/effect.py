@@ -67,13 +67,14 @@ vec4 effect(vec2 uv) {
     vec2 smear = vec2(0.35 * unit.x, 0.0);
     vec3 beam = 0.6 * light(uv) + 0.2 * (light(uv - smear) + light(uv + smear));
 
-    // Taps on a spiral, so that the glow has no blocky edge.
+    // Smooth taps on a fading spiral, so that the glow has no blocky edge.
     vec3 glow = vec3(0.0);
     for (int tap = 0; tap < 12; tap++) {
         float turn = 2.39996 * float(tap);
-        glow += light(uv + unit * vec2(cos(turn), sin(turn)) * 0.8 * sqrt(float(tap) + 0.5));
+        vec2 offset = vec2(cos(turn), sin(turn)) * 0.85 * sqrt(float(tap) + 0.5);
+        vec3 near = texture(frame, clamp(uv + unit * offset, 0.5 * unit, 1.0 - 0.5 * unit)).rgb;
+        glow += near * near * (12.0 - float(tap)) / 78.0;
     }
-    glow /= 12.0;
 
     // Lines need two window pixels each, or they would beat against the window's own rows.
     float zoom = output_size.y / size.y;
