@@ -34,7 +34,7 @@ from engine.features.menu_control import run_menus
 from engine.features.motion import Position, Rotation, Still, Velocity, move
 from engine.features.options import options_screen, pause_menu
 from engine.features.parent import Parent, attach, follow_parents
-from engine.features.particles import Emitter, Particles, burst, update_particles
+from engine.features.particles import Cloud, Emitter, Particles, burst, update_particles
 from engine.features.pathfinding import find_path, path_distances
 from engine.features.script import (
     Emit,
@@ -79,13 +79,13 @@ from engine.runtime.snapshot import Snapshot
 
 __all__ = [
     "CRT", "TICK_RATE", "Animated", "AnimationEnded", "Answered", "BadFile", "BadType", "BadValue",
-    "Box", "Camera", "Cancelled", "Cell", "Changed", "Choice", "Chosen", "Circle", "Clip", "Colour",
-    "Contact", "Crowd", "Damaged", "Damaging", "Destructible", "Dialogue", "DialogueEnded",
-    "Effect", "Emit", "Emitter", "Entered", "Font", "Game", "GoTo", "Grid", "GridMover",
-    "HesperError", "Image", "Input", "Item", "Label", "Lifetime", "Listens", "Mask", "Menu",
-    "Migration", "NoDisplay", "NotFound", "Parent", "Particles", "Point", "Position", "Quitting",
-    "RayHit", "Rect", "Rotation", "ScreenWrap", "Script", "ScriptEnded", "Settings", "Sheet",
-    "Simulation", "Slider", "Snapshot", "Sound", "SoundPlayed", "Sprite", "Still", "Swarm",
+    "Box", "Camera", "Cancelled", "Cell", "Changed", "Choice", "Chosen", "Circle", "Clip", "Cloud",
+    "Colour", "Contact", "Crowd", "Damaged", "Damaging", "Destructible", "Dialogue",
+    "DialogueEnded", "Effect", "Emit", "Emitter", "Entered", "Font", "Game", "GoTo", "Grid",
+    "GridMover", "HesperError", "Image", "Input", "Item", "Label", "Lifetime", "Listens", "Mask",
+    "Menu", "Migration", "NoDisplay", "NotFound", "Parent", "Particles", "Point", "Position",
+    "Quitting", "RayHit", "Rect", "Rotation", "ScreenWrap", "Script", "ScriptEnded", "Settings",
+    "Sheet", "Simulation", "Slider", "Snapshot", "Sound", "SoundPlayed", "Sprite", "Still", "Swarm",
     "TailSegment", "Text", "TextField", "Theme", "Tile", "TileCollider", "TileLayer", "TileLeaving",
     "TileMap", "TileReached", "TiledMap", "TiledObject", "Tileset", "Tween", "Tweens", "Typed",
     "Typewriter", "Velocity", "Wait", "WaitFor", "World", "YSorted", "animate", "attach", "burst",

@@ -42,8 +42,8 @@ class RealWindow:
             time.sleep(0.05)
         return result
 
-    def wait_for_window(self):
-        find = ("search", "--onlyvisible", "--pid", self.process.pid)
+    def wait_for_window(self, title="."):
+        find = ("search", "--onlyvisible", "--name", title)
         self.id = self.until(lambda: self.xdotool(*find).split(), "a window")[-1]
         self.until(lambda: self.pixels().any(), "a first frame")
         self.xdotool("windowfocus", "--sync", self.id)

@@ -70,7 +70,7 @@ class Program:
         header = HEADER + "".join(f"#define {name}\n" for name in defines)
         self._id = gl.glCreateProgram()
         for kind, source in ((gl.GL_VERTEX_SHADER, vertex), (gl.GL_FRAGMENT_SHADER, fragment)):
-            shader, text = gl.glCreateShader(kind), (header + source).encode()
+            shader, text = gl.glCreateShader(kind), ctypes.c_char_p((header + source).encode())
             pointer = ctypes.cast(text, ctypes.POINTER(ctypes.c_char))
             gl.glShaderSource(shader, 1, ctypes.byref(pointer), None)
             gl.glCompileShader(shader)

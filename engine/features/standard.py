@@ -33,12 +33,12 @@ standard_systems = (
     tile_collision,
     screen_wrap,
     tail_follow,
-    follow_parents,
+    expire,
     animate,
+    follow_parents,
     mask_damage,
     update_particles,
     move_swarms,
-    expire,
     camera_follow,
 )
-"""Pass this to `world.add_systems`. A system whose components aren't in use costs next to nothing."""
+"""Pass this to `world.add_systems`. Those that aren't in use cost next to nothing."""

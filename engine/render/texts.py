@@ -41,7 +41,7 @@ class _Glyphs:
             return rows
         for code in np.unique(codes[rows == 0]).tolist():
             table[code] = self._add(font, chr(code), atlas)
-        return table[codes]  # type: ignore[no-any-return]
+        return table[codes]
 
     def _add(self, font: Font, character: str, atlas: Atlas) -> int:
         row, (image, left, top, advance) = len(self._images), font.glyph(character)

@@ -71,12 +71,17 @@ class Unstorable(HesperError):
         )
 
 
-@lru_cache(maxsize=4096)
 def field_names(kind: type) -> tuple[str, ...]:
     """The names under which a dataclass or NamedTuple is stored."""
+    return _field_names(kind)
+
+
+@lru_cache(maxsize=4096)
+def _field_names(kind: Any) -> tuple[str, ...]:
     if not is_dataclass(kind):
-        return kind._fields  # type: ignore[attr-defined, no-any-return]
-    return (*(field.name for field in fields(kind)), *[EXTRAS] * bool(kind.__dictoffset__))
+        return tuple(kind._fields)
+    has_dict = any("__dict__" in vars(base) for base in kind.__mro__)  # type: ignore[union-attr]
+    return (*(field.name for field in fields(kind)), *[EXTRAS] * has_dict)
 
 
 def _extras(value: Any) -> dict[str, Any] | None:

@@ -5,7 +5,6 @@ import sys
 from collections.abc import Callable
 from dataclasses import is_dataclass
 from enum import Enum
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +38,6 @@ def module_name(name: str) -> str:
     return name
 
 
-@lru_cache(maxsize=4096)
 def stable_name(thing: Any) -> str:
     """`module:Name`. The engine's own are `engine:Name`, wherever in it they are defined."""
     module = module_name(getattr(thing, "__module__", None) or "")

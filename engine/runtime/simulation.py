@@ -1,5 +1,6 @@
 """Simulation: a running game that is stepped by hand. The window steps one too."""
 
+import builtins
 from collections.abc import Callable, Iterable, Mapping
 from copy import deepcopy
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -158,7 +159,7 @@ class Simulation:
             for observer in self.observers:
                 observer(self, given)
 
-    def events(self, kind: "type[T]") -> list[T]:
+    def events(self, kind: builtins.type[T]) -> list[T]:
         """The events of that type among the last 10,000 of all scenes, oldest first."""
         return self.world.events(kind)
 

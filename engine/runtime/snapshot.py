@@ -65,7 +65,8 @@ class Snapshot:
         """The snapshot that `portable` described, in terms of the code that is loaded now."""
         described, data = portable
         renamed = {name: new for m in migrations for name, new in m.renamed.items()}
-        things, layouts = [], []
+        things: list[Any] = []
+        layouts = []
         for role, name, detail in described:
             if role == "asset":
                 kind = find_type(name)
