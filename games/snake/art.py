@@ -162,7 +162,7 @@ def stone(size: int, chance: Random) -> np.ndarray:
     light[1], light[:, 1] = 34, 20
     light[-size // 4 :] -= 36
     light[[0, -1]] = light[:, [0, -1]] = -68
-    return np.clip((112, 122, 156, 255) + light * (1, 1, 1, 0), 0, 255).astype(np.uint8)
+    return np.array((112, 122, 156, 255) + light * (1, 1, 1, 0), np.uint8)
 
 
 @cache

@@ -38,7 +38,8 @@ def autopilot(world: World) -> list[str]:
         return [] if (world.tick + 1) % MENU_TICKS else ["action"]
     _, snake, mover = world.single(Snake, GridMover)
     if world.resource(Round).phase is Phase.WAITING:
-        return [choose(world, snake.tiles)]
+        # A key that went down during the fade was missed, so it lets go and presses again.
+        return [] if world.input.down else [choose(world, snake.tiles)]
     if not mover.direction or not 0 < mover.offset < mover.speed * world.dt + 1e-6:
         return []
     ahead = GRID.neighbour(mover.tile, mover.direction, BOARD)

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 from math import inf
+from typing import Any
 
 from engine import (
     Camera,
     GridMover,
+    Image,
     Particles,
     Position,
     Rotation,
@@ -44,10 +46,22 @@ BAR = 24
 PULSE = (1, 1.04, 1.08, 1.12, 1.12, 1.08, 1.04, 1, 1, 1)
 
 JUICE = Particles(
-    speed=(50, 150), drag=4, size=(2.5, 1), colour=(art.CREAM, "#f0454a"), layer=SPARK_LAYER
+    Image.circle(3),
+    (70, 190),
+    drag=4,
+    fade=False,
+    size=(1.2, 0),
+    colour=(art.CREAM, "#f0454a", "#f0454a"),
+    layer=SPARK_LAYER,
 )
 SPARKS = Particles(
-    speed=(40, 220), life=(0.4, 0.9), drag=3, size=(3, 1), colour=art.GOLD, layer=SPARK_LAYER
+    art.star(),
+    fade=False,
+    speed=(40, 220),
+    life=(0.4, 0.9),
+    drag=3,
+    size=(0.6, 0),
+    layer=SPARK_LAYER,
 )
 
 
@@ -63,9 +77,9 @@ class Bar:
 
 
 def label(
-    world: World, words: str, x: float, y: float, colour: str = art.CREAM, scale: int = 2
+    world: World, words: str, x: float, y: float, colour: str = art.CREAM, **options: Any
 ) -> int:
-    text = Text(words, colour, scale=scale, shadow="#050d12", screen=True)
+    text = Text(words, colour, shadow="#050d12", screen=True, **{"scale": 2, **options})
     return world.spawn(text, Position(x, y))
 
 
@@ -80,11 +94,11 @@ def add_looks(world: World, setup: Setup, record: int) -> None:
     add_skin(world)
     world.spawn(Camera(SIZE))
     world.spawn(Sprite(art.apple(), screen=True), Position(24, BAR))
-    label(world, f"{setup.maze} · {setup.speed}", 442, 13, art.MIST, scale=1)
+    label(world, f"{setup.maze} · {setup.speed}", BOARD.right, 13, art.MIST, scale=1, align="right")
     bar = Bar(
         score=label(world, "", SIZE[0] / 2, BAR - 2, scale=3),
-        apples=label(world, "", 62, BAR),
-        best=label(world, "", 442, BAR + 7, art.GOLD),
+        apples=label(world, "", 42, BAR, align="left"),
+        best=label(world, "", BOARD.right, BAR + 7, art.GOLD, align="right"),
         hint=label(world, "Press an arrow to start", SIZE[0] / 2, BOARD.y + 8.5 * TILE),
         record=record,
     )
@@ -149,9 +163,10 @@ def celebrate(world: World, event: Ate) -> None:
     else:
         world.play(sounds.STAR_EATEN)
         world.single(Camera)[1].shake(2, 0.15)
-        burst(world, x, y, SPARKS, 36)
+        burst(world, x, y, SPARKS, 24)
     colour = art.CREAM if isinstance(event.food, Apple) else art.GOLD
-    points = label(world, f"+{event.points}", min(max(x, 30), SIZE[0] - 30), y - 18, colour)
+    # Set off to one side, so that it doesn't cover the head.
+    points = label(world, f"+{event.points}", x + (34 if x < SIZE[0] / 2 else -34), y - 20, colour)
     tween(world, points, Position, 0.5, "out", y=y - 40, despawn=True)
 
 
@@ -161,12 +176,14 @@ def fizzle(world: World, event: StarMissed) -> None:
 
 
 def finish(world: World, event: Ended) -> None:
-    """Send a flash down the body: golden for a win, and leaving it grey after a crash."""
+    """Send a flash down the body: golden for a win, and leaving it dull after a crash."""
     entity, head, position = world.single(Head, Position)
     world.stop(sounds.TUNE)
     world.play(sounds.FANFARE if event.won else sounds.CRASH)
-    burst(world, position.x, position.y, SPARKS, 150 if event.won else 24)
-    if not event.won:
+    if event.won:
+        burst(world, *BOARD.center, SPARKS, 150, speed=(100, 800), life=(0.7, 1.1), size=(1.2, 0))
+    else:
+        burst(world, position.x, position.y, SPARKS, 12)
         head.mood = "dead"
         world.single(Camera)[1].shake(7, 0.4)
     skin = [entity, *(piece for piece, _ in reversed(world.query(Skin)))]

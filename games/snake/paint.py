@@ -31,7 +31,7 @@ def blob(size: tuple[int, int], discs: Iterable[Disc], colours: Image, drop: int
     depth = (radius - np.sqrt((across - x) ** 2 + (down - y) ** 2)).max(axis=0)
 
     def depth_at(dx: int, dy: int) -> np.ndarray:
-        return depth[_PAD + dy : _PAD + dy + h, _PAD + dx : _PAD + dx + w]
+        return np.asarray(depth[_PAD + dy : _PAD + dy + h, _PAD + dx : _PAD + dx + w])
 
     here = depth_at(0, 0)
     shade = (depth_at(0, -drop) > 0).astype(np.uint8)
