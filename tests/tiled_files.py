@@ -12,8 +12,6 @@ import pytest
 
 from engine.assets.tiled.maps import TiledMap
 
-SHEET = '<tileset firstgid="1" name="sheet" tilewidth="8" tileheight="8" {}><image source="sheet.png"/>{}</tileset>'  # noqa: E501
-
 needs_tiled = pytest.mark.skipif(
     not (shutil.which("tmxrasterizer") and shutil.which("tiled")),
     reason="needs Tiled's tmxrasterizer: on Debian, apt install tiled",
@@ -31,7 +29,10 @@ def noise(file, w, h):
 
 def sheet(tiles="", attributes=""):
     """The eight 8×8 tiles of the sheet.png that `write_map` makes."""
-    return SHEET.format(attributes, tiles)
+    return (
+        f'<tileset firstgid="1" name="sheet" tilewidth="8" tileheight="8" {attributes}>'
+        f'<image source="sheet.png"/>{tiles}</tileset>'
+    )
 
 
 def layer(cells, attributes="", inside="", name="ground"):
@@ -82,9 +83,9 @@ def run_tiled(scratch, *command):
 
 
 def tileds_picture(file, scratch):
-    """Tiled's own rendering of the map, without the outlines that it draws for shapes."""
-    things = TiledMap.load(file).objects()
-    if things:
+    """Tiled's own rendering of the map, without text or the outlines that it draws for shapes."""
+    level = TiledMap.load(file)
+    if level.objects():
         # tmxrasterizer can neither follow templates nor hide single objects.
         flat = scratch / "flat.tmx"
         flags = "--export-map", "tmx", "--detach-templates", "--embed-tilesets"
@@ -93,10 +94,25 @@ def tileds_picture(file, scratch):
         for thing in tree.iter("object"):
             if not thing.get("gid"):
                 thing.set("visible", "0")
+        _restore_what_tiled_1_8_drops(tree, level, scratch)
         tree.write(file := flat)
     run_tiled(scratch, "tmxrasterizer", "--no-smoothing", file, scratch / "tiled.png")
     with PIL.Image.open(scratch / "tiled.png") as picture:
         return picture.convert("RGBA")
+
+
+def _restore_what_tiled_1_8_drops(tree, level, scratch):
+    """Its export loses repeats, and it knows nothing of sub-rectangles, so those become files."""
+    pictures = [each for each in level.layers if each.kind == "image"]
+    for element, picture in zip(tree.iter("imagelayer"), pictures, strict=True):
+        element.attrib |= {"repeatx": f"{picture.repeat[0]:d}", "repeaty": f"{picture.repeat[1]:d}"}
+    for element, tileset in zip(tree.iter("tileset"), level.tilesets, strict=False):
+        for tile in element.iterfind("tile[image]"):
+            stated, image = tile.find("image"), tileset.tiles[int(tile.get("id"))].image
+            size = int(stated.get("width")), int(stated.get("height"))
+            if size != image.size and not tile.get("width"):
+                image.to_pillow().save(scratch / f"{image.key}.png")
+                stated.attrib = {"source": f"{image.key}.png"}
 
 
 def differing(ours, theirs, levels=3):

@@ -21,7 +21,14 @@ from engine.features.camera import Camera
 from engine.features.motion import Position, Rotation, Still
 from engine.features.sprite import Sprite
 from engine.features.text import ALIGN, VALIGN, Text
-from engine.features.tiled_layers import Components, Staged, image_sprites, layer_sprite, tile_maps
+from engine.features.tiled_layers import (
+    Components,
+    Staged,
+    image_sprites,
+    layer_sprite,
+    nearest,
+    tile_maps,
+)
 
 Factory = Callable[[TiledObject], object]
 """Gives the components for one of a map's objects. See `spawn_map`."""
@@ -59,8 +66,9 @@ def spawn_map(
             stacklevel=2,
         )
     first = -len(tiled_map.layers) if first_layer is None else first_layer
+    extent, view = tiled_map.extent, cameras[0].view if cameras else None
     stages = [
-        _stage(tiled_map, layer, first + index, at, cameras)
+        _stage(layer, first + index, at, extent, view, tiled_map.parallax_origin)
         for index, layer in enumerate(tiled_map.layers)
     ]
     # The factories run before anything is spawned, so that a mistake leaves no half of a map.
@@ -100,20 +108,19 @@ def _check_factories(factories: Mapping[str, Factory], tiled_map: TiledMap) -> N
 
 
 def _stage(
-    tiled_map: TiledMap, layer: TiledLayer, number: float, at: Point, cameras: list[Camera]
+    layer: TiledLayer, number: float, at: Point, extent: Rect, view: Rect | None, origin: Point
 ) -> Staged:
     stated = layer.properties.get("layer")
     number = stated if type(stated) in (int, float) else number
-    extent = tiled_map.extent
-    if not cameras:
+    if view is None:
         return Staged(layer, number, at, extent)
     # A camera scrolls a layer from the view's corner; Tiled does so from the view's centre,
     # and has it in its place when that centre is on the parallax origin.
-    rate, view = np.array(layer.parallax), np.array(cameras[0].view[2:])
-    shift = np.array(at) + (1 - rate) * (view / 2 - tiled_map.parallax_origin - at)
+    rate, span = np.array(layer.parallax), np.array(view[2:])
+    shift = np.array(at) + (1 - rate) * (span / 2 - origin - at)
     corner, size = np.array(extent[:2]) + at, np.array(extent[2:])
-    ends = rate * np.array([corner, corner + size - view]) - shift
-    low, high = ends.min(axis=0), ends.max(axis=0) + view
+    ends = rate * np.array([corner, corner + size - span]) - shift
+    low, high = ends.min(axis=0), ends.max(axis=0) + span
     x, y = shift.tolist()
     return Staged(layer, number, (x, y), Rect(*low.tolist(), *(high - low).tolist()))
 
@@ -125,7 +132,17 @@ def _moved(thing: TiledObject, shift: Point) -> TiledObject:
     return replace(thing, center=center, points=tuple(points))
 
 
+def _on_whole_pixels(thing: TiledObject) -> TiledObject:
+    """Scenery covers the very pixels that it does in Tiled, so pieces that meet there meet here."""
+    box = Rect.around(thing.center, *thing.size)
+    left, top = nearest(box.left), nearest(box.top)
+    size = thing.size if thing.rotation else (nearest(box.right) - left, nearest(box.bottom) - top)
+    return replace(thing, center=Rect(left, top, *size).center, size=size)
+
+
 def _entity(thing: TiledObject, stage: Staged, factory: Factory | None) -> Components | int | None:
+    if factory is None and thing.tile:
+        thing = _on_whole_pixels(thing)
     standard: Components = [Position(*thing.center)]
     if thing.rotation:
         standard.append(Rotation(thing.rotation))

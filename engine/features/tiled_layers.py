@@ -52,12 +52,12 @@ def tile_maps(tiled: TiledMap, stages: Iterable[Staged], at: Point) -> Iterator[
         if stage.source.cells is not None
     ]
     tileset = Tileset(tiles)
-    by_offset: dict[Point, list[TileLayer]] = {}
+    by_offset: dict[tuple[int, int], list[TileLayer]] = {}
     for (source, number, shift, _), cells in layers:
         blocks = source.parallax == (1, 1)
         is_wall = blocks and (tileset.traits(cells) & (Trait.SOLID | Trait.ONE_WAY).value).any()
-        x, y = source.offset if is_wall else (0, 0)
-        offset = source.offset[0] - x + shift[0] - at[0], source.offset[1] - y + shift[1] - at[1]
+        dx, dy = (nearest(source.offset[axis] + shift[axis] - at[axis]) for axis in (0, 1))
+        (x, y), offset = ((dx, dy), (0, 0)) if is_wall else ((0, 0), (dx, dy))
         by_offset.setdefault((x, y), []).append(
             TileLayer(
                 cells,
@@ -96,7 +96,7 @@ def image_sprites(tiled: TiledMap, stage: Staged) -> Iterator[Components]:
             f"{tiled.path}, layer {source.name!r}: Its image repeats over {MAX_REPEATS:,} times. "
             "Use a larger image, or a smaller map."
         )
-    left, top = source.offset[0] + stage.shift[0], source.offset[1] + stage.shift[1]
+    left, top = (nearest(source.offset[axis] + stage.shift[axis]) for axis in (0, 1))
     for row in down:
         for column in across:
             corner = Position(left + column * image.width, top + row * image.height)
@@ -116,6 +116,11 @@ def layer_sprite(stage: Staged, image: Image) -> Sprite:
         additive=source.blend == "add",
         visible=source.visible,
     )
+
+
+def nearest(edge: float) -> int:
+    """The whole pixel that Tiled draws an edge on. Left alone, the engine would round it down."""
+    return floor(edge + 0.5)
 
 
 def _says(thing: TiledTile | TiledLayer, trait: str) -> bool:
