@@ -66,7 +66,7 @@ class Collider:
         if rotation:
             # The bounds hold at any angle, so that only near misses need the mask turned.
             x, y, w, h = self.pose.frame(mask.size)
-            reach = ceil(sqrt(max(-x, x + w) ** 2 + max(-y, y + h) ** 2))
+            reach = ceil(sqrt(max(-x, x + w) ** 2 + max(-y, y + h) ** 2)) + 3
             self.code, self.shape = OTHER, mask
             self.left, self.top, self.right, self.bottom = -reach, -reach, reach, reach
             return

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 from math import ceil, cos, floor, radians, sin
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,24 +34,37 @@ class Pose(NamedTuple):
 
     def frame(self, size: tuple[int, int]) -> tuple[int, int, int, int]:
         """The (x, y, w, h) of a picture of that size, from the position, before it is turned."""
-        w, h = size[0] * self.scale[0], size[1] * self.scale[1]
-        x, y = self.anchor
-        x, y = 1 - x if self.flip_x else x, 1 - y if self.flip_y else y
-        return -floor(x * w), -floor(y * h), round(w), round(h)
+        x, y = self._anchored(size)
+        return -floor(x), -floor(y), round(size[0] * self.scale[0]), round(size[1] * self.scale[1])
+
+    def turned(self, size: tuple[int, int], x: Any, y: Any, way: int = 1) -> tuple[Any, Any]:
+        """Offsets turned about the anchor, which may lie within a pixel; back if `way` is -1."""
+        if not self.degrees:
+            return x, y
+        # Rounding makes right angles exact, and hides the bits in which maths libraries differ.
+        angle = radians(self.degrees * way)
+        c, s = round(cos(angle), 9), round(sin(angle), 9)
+        pivot_x, pivot_y = (value % 1 for value in self._anchored(size))
+        x, y = x - pivot_x, y - pivot_y
+        return pivot_x + x * c - y * s, pivot_y + x * s + y * c
 
     def sources(self, size: tuple[int, int], xs: Ints, ys: Ints) -> tuple[Ints, Ints]:
         """The picture's own pixels that show at these offsets. Some may lie outside it."""
         left, top, w, h = self.frame(size)
-        x, y = xs + 0.5, ys + 0.5
-        if self.degrees:
-            c, s = _cos_sin(self.degrees)
-            x, y = x * c + y * s, y * c - x * s
+        x, y = self.turned(size, xs + 0.5, ys + 0.5, -1)
         columns = np.floor((x - left) * size[0] / w).astype(np.int64)
         rows = np.floor((y - top) * size[1] / h).astype(np.int64)
         return (
             size[0] - 1 - columns if self.flip_x else columns,
             size[1] - 1 - rows if self.flip_y else rows,
         )
+
+    def _anchored(self, size: tuple[int, int]) -> Point:
+        """How far the anchor is from the top left corner of the picture as it shows."""
+        x, y = self.anchor
+        x, y = 1 - x if self.flip_x else x, 1 - y if self.flip_y else y
+        # The margin, which drawing has too, keeps a whole number from rounding down.
+        return x * size[0] * self.scale[0] + 1e-9, y * size[1] * self.scale[1] + 1e-9
 
 
 PLAIN = Pose()
@@ -67,18 +80,12 @@ def posed(mask: Mask, pose: Pose) -> Posed:
     return (_resampled_large if is_large else _resampled_small)(mask, pose)
 
 
-def _cos_sin(degrees: int) -> Point:
-    # Rounding makes right angles exact, and hides the last bits in which maths libraries differ.
-    return round(cos(radians(degrees)), 9), round(sin(radians(degrees)), 9)
-
-
 def _resampled(mask: Mask, pose: Pose) -> Posed:
     left, top, w, h = pose.frame(mask.size)
     if not (w and h):
         return Mask(0, ()), 0, 0
-    c, s = _cos_sin(pose.degrees)
-    corners = [(x, y) for x in (left, left + w) for y in (top, top + h)]
-    xs, ys = [x * c - y * s for x, y in corners], [x * s + y * c for x, y in corners]
+    corners = [pose.turned(mask.size, x, y) for x in (left, left + w) for y in (top, top + h)]
+    xs, ys = [round(x, 6) for x, _ in corners], [round(y, 6) for _, y in corners]
     left, top = floor(min(xs)), floor(min(ys))
     w, h = checked_size(ceil(max(xs)) - left, ceil(max(ys)) - top)
     columns, rows = pose.sources(mask.size, np.arange(w) + left, np.arange(h)[:, None] + top)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine import Clip, Image, Mask
-from games.invaders.paint import RGB, WHITE, disc, glowing, mixed, painted, ramp
+from games.invaders.paint import RGB, WHITE, disc, glowing, grid, mixed, painted, ramp
 
 SPACE: RGB = (5, 4, 18)
 MINT: RGB = (70, 240, 190)
@@ -170,7 +170,7 @@ def _shield() -> Figure:
     ]
     shape = Mask.from_rows([row + row[::-1] for row in half])
     solid = shape.to_array()
-    y, x = np.indices(solid.shape)
+    y, x = grid(*shape.size)
     colours = ramp(y / 15, [MINT, (30, 170, 165), (25, 100, 145)])
     colours[(y % 4 == 3) | ((x + y // 4 * 3) % 6 == 1)] *= 0.72
     colours[solid & ~np.pad(solid, ((1, 0), (0, 0)))[:-1]] = mixed(MINT, WHITE, 0.6)

@@ -8,7 +8,7 @@ import numpy as np
 from engine import Image, Mask
 from games.invaders.aliens import GROUND
 from games.invaders.art import FLAME, GOLD, ICE, MINT, ROSE, SPACE
-from games.invaders.paint import WHITE, Field, glowing, painted, ramp
+from games.invaders.paint import WHITE, Field, glowing, grid, painted, ramp
 from games.invaders.parts import HEIGHT, WIDTH
 
 HORIZON = HEIGHT - GROUND
@@ -44,11 +44,12 @@ def _clouds(chance: Random, *cells: int) -> Field:
 def sky() -> Image:
     """Nebulae, stars, a planet, and two ridges behind the ground. All dim, so shots stand out."""
     chance = Random(11)
-    y, x = np.indices((HEIGHT, WIDTH))
+    y, x = grid(WIDTH, HEIGHT)
     dither = _DITHER[y % 4, x % 4]
 
     def banded(shares: Field, levels: int) -> Field:
-        return np.floor(shares.clip(0, 1) * levels + dither) / levels
+        bands: Field = np.floor(shares.clip(0, 1) * levels + dither)
+        return bands / levels
 
     down = y / HORIZON
     picture = ramp(banded(down * down * down, 14), [SPACE, (16, 10, 44), (62, 22, 78)])
@@ -60,7 +61,7 @@ def sky() -> Image:
             0.1, 0.4
         )
 
-    across, below = (x - 176) / 27, (y - 176) / 27
+    across, below = (x - 190) / 24, (y - 170) / 24
     inside = across * across + below * below < 1
     shade = ((across + 0.55) * (across + 0.55) + (below + 0.6) * (below + 0.6)) / 2.2
     stripes = _clouds(chance, 16, 4)[:, :1] * 0.5 - 0.2
@@ -84,7 +85,7 @@ def logo() -> Image:
     face = np.pad(
         letters.scaled(letters.width * 3, letters.height * 4).to_array(), ((0, 4), (0, 0))
     )
-    y, _ = np.indices(face.shape)
+    y, _ = grid(*face.shape[::-1])
     colours = ramp(y / 31, [(255, 250, 210), GOLD, FLAME, ROSE, (190, 50, 190)])
     colours[(y > 16) & (y % 3 == 0)] *= 0.7
     colours[face & ~np.roll(face, 1, axis=0)] += 60

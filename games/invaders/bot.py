@@ -1,9 +1,10 @@
 """A player that leads its targets, thins the rack from its sides, and keeps clear of bombs."""
 
-from engine import Position, Rect, World, entities_in_rect
-from games.invaders.aliens import LEFT_WALL, RIGHT_WALL, SAUCER_STEP, SHIELD_TOP, bomb_step
-from games.invaders.parts import HEIGHT, Alien, Bomb, Phase, Player, Rack, Round, Saucer, Shield
-from games.invaders.rules import BOLT_HEIGHT, BOLT_STEP, LEAST_X, MOST_X, may_fire
+from engine import Position, World
+from games.invaders import art
+from games.invaders.aliens import LEFT_WALL, RIGHT_WALL, SAUCER_STEP, bomb_step
+from games.invaders.parts import HEIGHT, Alien, Bomb, Phase, Player, Rack, Round, Saucer
+from games.invaders.rules import BOLT_HEIGHT, BOLT_STEP, LEAST_X, MOST_X, SHIELD_XS, may_fire
 
 MENU_TICKS = 60
 MUZZLE = HEIGHT - BOLT_HEIGHT
@@ -13,6 +14,7 @@ FORESIGHT = 36
 """Bombs that are further off than this many ticks are ignored."""
 DODGES = (0, -6, 6, -12, 12, -20, 20, -32, 32)
 HALF_ALIEN = 6
+SHELTERED = frozenset(left + x for left in SHIELD_XS for x in range(art.SHIELD.shape.width))
 
 
 def autopilot(world: World) -> list[str]:
@@ -33,12 +35,16 @@ def decide(world: World) -> tuple[int, bool]:
     x = world.single(Player, Position)[2].x
     marks = lead_targets(world)
     # It works on one side of the rack, and the lower an alien is, the more it matters.
-    side = 1 if game.serial % 2 else -1
+    side = 0.6 if game.serial % 2 else -0.6
     urgency = 0.5 + game.serial % 7 / 4
-    goal = min([(abs(at - x) - urgency * y + side * at * 0.6, at) for at, y in marks])[1]
-    goal = dodge(world, x, round(min(max(goal, LEAST_X), MOST_X)))
+    _, aim = min(
+        [(abs(at - x) + side * at - urgency * y + 30 * (at in SHELTERED), at) for at, y in marks]
+    )
+    goal = dodge(world, x, min(max(aim, LEAST_X), MOST_X))
     move = (goal > x) - (goal < x)
-    return move, may_fire(world) and has_shot(world, x + move, marks)
+    # It shoots through a shield of its own only at the alien that it has chosen.
+    spares_shield = x + move in SHELTERED and x + move != aim
+    return move, may_fire(world) and not spares_shield and has_shot(world, x + move, marks)
 
 
 def lead_targets(world: World) -> list[tuple[float, float]]:
@@ -50,12 +56,12 @@ def lead_targets(world: World) -> list[tuple[float, float]]:
         room = RIGHT_WALL - HALF_ALIEN - lowest[-1].x
     else:
         room = LEFT_WALL + HALF_ALIEN - lowest[0].x
-    marks = []
+    marks: list[tuple[float, float]] = []
     for alien in lowest:
         travel = speed * ((MUZZLE - alien.y) / BOLT_STEP - 1)
         if (travel - room) * speed > 0:
             travel = 2 * room - travel
-        marks.append((alien.x + travel, alien.y))
+        marks.append((round(alien.x + travel), alien.y))
     return marks
 
 
@@ -63,12 +69,7 @@ def has_shot(world: World, x: float, marks: list[tuple[float, float]]) -> bool:
     aims = [at for at, _ in marks]
     for _, saucer, at in world.query(Saucer, Position):
         aims.append(at.x + saucer.direction * SAUCER_STEP / 3 * (MUZZLE - at.y) / BOLT_STEP)
-    if not any(abs(aim - x) <= 3 for aim in aims):
-        return False
-    # It spares its own shields, until the aliens are nearly on them or too quick to wait for.
-    if world.count(Alien) < 6 or max(y for _, y in marks) > HEIGHT - SHIELD_TOP - 40:
-        return True
-    return not entities_in_rect(world, Rect(x, 0, 1, MUZZLE), Shield)
+    return any(abs(aim - x) <= 3 for aim in aims)
 
 
 def dodge(world: World, x: float, goal: float) -> float:

@@ -1,12 +1,14 @@
 """The few painting tools that the art is made with."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
 from engine import Image
 
 RGB = tuple[int, int, int]
-Field = NDArray[np.float64]
+Field = NDArray[Any]
 
 WHITE: RGB = (255, 255, 255)
 
@@ -47,3 +49,9 @@ def disc(radius: int) -> Field:
     steps = np.arange(-radius, radius + 1)
     near: Field = np.maximum(1 - np.sqrt(steps * steps + (steps * steps)[:, None]) / radius, 0)
     return near
+
+
+def grid(width: int, height: int) -> tuple[Field, Field]:
+    """Each pixel's y, and each pixel's x."""
+    y, x = np.indices((height, width))
+    return y, x

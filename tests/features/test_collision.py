@@ -25,6 +25,7 @@ from engine.features.spatial import (
 )
 from engine.features.sprite import Sprite
 from engine.features.wrap import ScreenWrap
+from engine.runtime.game import Game
 
 AREA = Rect(0, 0, 60, 50)
 DOT = Mask.solid(1, 1)
@@ -335,3 +336,22 @@ def test_nearest_matches_brute_force(count):
         assert nearest(world, point, Wall) == ranked[0][1]
         assert nearest(world, point, Wall, ignore=[ranked[0][1]]) == ranked[1][1]
         assert nearest(world, point, Wall, within=ranked[0][0] - 0.01) is None
+
+
+@pytest.mark.gl
+@pytest.mark.parametrize("degrees", [0, 90, 180, 40])
+@pytest.mark.parametrize(
+    "look", [{}, {"flip_x": True, "anchor": (0.2, 1)}, {"flip_y": True, "scale": (1, 3)}]
+)
+def test_a_mask_lies_on_the_pixels_that_are_drawn(look, degrees):
+    # No pose here puts a pixel's centre exactly on an edge, where GL drivers may go either way.
+    mask = Mask.from_rows(["##...", "##...", "####.", "#####", "..###"])
+
+    def scene(world):
+        sprite = Sprite(Image.solid(5, 5).cut(mask), **look)
+        world.spawn(Position(12.7, 12.2), Rotation(degrees), sprite, mask)
+
+    sim = Game("Poses", scene, (24, 24)).simulate()
+    drawn = np.asarray(sim.screenshot().convert("L")) > 0
+    solid = [[bool(entities_at(sim.world, (x, y))) for x in range(24)] for y in range(24)]
+    assert str(Mask.from_array(solid)) == str(Mask.from_array(drawn))
