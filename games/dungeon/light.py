@@ -1,0 +1,200 @@
+"""What Dot sees and remembers: the light on each cell and thing, and the minimap.
+
+All of it is worked out only when she moves or a door opens.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine import (
+    Animated,
+    Cell,
+    Image,
+    Parent,
+    Position,
+    Sprite,
+    TileLayer,
+    TileMap,
+    Tileset,
+    World,
+    field_of_view,
+)
+from games.dungeon import art
+from games.dungeon.board import Arrived, At, Board, Walker
+from games.dungeon.cells import CELL, GLOW, MINIMAP, SIDE, center
+from games.dungeon.combat import Player
+from games.dungeon.floors import Rgb
+
+SIGHT = 11
+"""How far Dot sees cells that a lamp lights. Her own lantern reaches less far."""
+REMEMBERED = (62, 64, 100, 255)
+_DIMMEST = np.array((70, 70, 104), np.int16)
+
+INKS = {
+    "ground": "#57537a",
+    "rock": "#a9a3c7",
+    "pool": "#2f59b0",
+    "gold": "#ffda60",
+    "blue": "#52d8f5",
+    "red": "#ff5560",
+    "green": "#78ff72",
+    "brown": "#e08a44",
+}
+_INK_IDS = {name: number for number, name in enumerate(INKS, 1)}
+_CHART_TILES = Tileset([Image.solid(1, 1, ink).scaled(CELL) for ink in INKS.values()])
+
+
+@dataclass(frozen=True, slots=True)
+class Lamp:
+    """A fixed light, `radius` cells wide each way, with a halo."""
+
+    colour: Rgb
+    radius: float
+
+
+@dataclass(frozen=True, slots=True)
+class Shines:
+    """A thing that is its own light, and so is never dimmed while in sight."""
+
+
+@dataclass(frozen=True, slots=True)
+class Charted:
+    """Shows on the minimap in one of `INKS`, once its cell has been seen."""
+
+    ink: str
+
+
+@dataclass(slots=True)
+class Halo:
+    """The entity that draws a lamp's glow."""
+
+    entity: int
+
+
+@dataclass(slots=True)
+class Lighting:
+    """The light that lamps put on each cell, and the entities of the two tile maps."""
+
+    lamps: NDArray[np.int16]
+    terrain: int
+    chart: int
+    faces: NDArray[np.bool_]
+    """The cells that are worth remembering: all but the rock inside rock."""
+    sight: int
+
+
+LANTERN = Lamp((215, 178, 112), 7.6)
+
+
+@cache
+def _fall_off(lamp: Lamp) -> NDArray[np.int16]:
+    """A lamp's light on the cells around [SIDE, SIDE]."""
+    y, x = np.indices((2 * SIDE, 2 * SIDE)) - SIDE
+    nearness = np.clip(1 - (x * x + y * y) / (lamp.radius * lamp.radius), 0, 1)
+    return np.ceil((nearness * nearness)[..., None] * lamp.colour).astype(np.int16)
+
+
+def _light_from(
+    board: Board, cell: Cell, lamp: Lamp, reach: float
+) -> tuple[tuple[NDArray[np.intp], ...], NDArray[np.int16]]:
+    """The cells in sight of a cell, as an index, and a lamp's light on each."""
+    rows, columns = np.nonzero(field_of_view(board.opaque, cell, reach))
+    return (rows, columns), _fall_off(lamp)[rows + (SIDE - cell[1]), columns + (SIDE - cell[0])]
+
+
+def install_lights(world: World, terrain: int, molten: bool, sight: int) -> None:
+    """Once everything is placed: shine the lamps, give them halos, and draw up the minimap."""
+    board, tilemap = world.resource(Board), world.get(terrain, TileMap)
+    rock = tilemap.opaque()
+    pools = board.solid & ~rock
+    lamps = np.zeros((*rock.shape, 3), np.int16)
+    if molten:
+        lamps += _grown(pools)[..., None] * np.array((110, 44, 0), np.int16)
+        lamps[pools] = 200, 180, 120
+    for entity, lamp, at in world.query(Lamp, At):
+        x, y = at.cell
+        index, light = _light_from(board, (x, y + int(rock[y, x])), lamp, lamp.radius)
+        lamps[index] += light
+        glow = Sprite(art.HALO, GLOW, tint=lamp.colour, alpha=0.5, additive=True, visible=False)
+        flicker = Animated(art.FLICKER, frame=entity % len(art.FLICKER.frames))
+        world.add(entity, Halo(world.spawn(Position(*center(at.cell)), glow, flicker)))
+    for entity, _, at in world.query(Player, At):
+        glow = Sprite(art.HALO, GLOW, tint=LANTERN.colour, alpha=0.16, additive=True, scale=2)
+        dot = Sprite(Image.solid(CELL, CELL), MINIMAP, scale=5 / 3)
+        for sprite in glow, dot:
+            world.spawn(Position(*center(at.cell)), sprite, Parent(entity))
+    ground = np.select([rock, pools], [_INK_IDS["rock"], _INK_IDS["pool"]], _INK_IDS["ground"])
+    layers = [TileLayer(ids, layer=MINIMAP) for ids in (ground, np.zeros_like(ground))]
+    chart = TileMap(_CHART_TILES, layers)
+    chart.fill_light("transparent")
+    world.add_resource(Lighting(lamps, terrain, world.spawn(chart), _grown(~rock), sight))
+
+
+def _grown(grid: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """The cells that are set, and their eight neighbours."""
+    wide = grid | np.roll(grid, 1, 0) | np.roll(grid, -1, 0)
+    return np.asarray(wide | np.roll(wide, 1, 1) | np.roll(wide, -1, 1))
+
+
+def relight(world: World) -> None:
+    """If anything has changed, work out what Dot sees and light it."""
+    board = world.resource(Board)
+    if not board.stale:
+        return
+    board.stale = False
+    lighting, (_, _, dot) = world.resource(Lighting), world.single(Player, At)
+    index, light = _light_from(board, dot.cell, LANTERN, lighting.sight)
+    light += lighting.lamps[index]
+    is_lit = light.any(axis=1)
+    lit = index[0][is_lit], index[1][is_lit]
+    board.visible[:] = False
+    board.visible[lit] = board.seen[lit] = True
+    known = board.seen & lighting.faces
+    terrain, chart = world.get(lighting.terrain, TileMap), world.get(lighting.chart, TileMap)
+    terrain.light = shades = _where(known, REMEMBERED)
+    shades[(*lit, slice(3))] = np.minimum(light[is_lit] + _DIMMEST, 255)
+    chart.light = _where(known, (255, 255, 255, 255))
+    marks = chart.layers[1].tiles
+    marks[:] = 0
+    for _, charted, at in world.query(Charted, At):
+        marks[at.cell[::-1]] = _INK_IDS[charted.ink]
+    _shade_things(world, board, shades)
+
+
+def _where(cells: NDArray[np.bool_], colour: tuple[int, ...]) -> NDArray[np.uint8]:
+    """Light of that colour on those cells, and none elsewhere."""
+    words = cells * np.array(colour, np.uint8).view(np.uint32)
+    return np.asarray(words).view(np.uint8).reshape(*cells.shape, 4)
+
+
+def _shade_things(world: World, board: Board, shades: NDArray[np.uint8]) -> None:
+    columns, rows = zip(*board.things, strict=True)
+    colours = map(tuple, shades[rows, columns].tolist())
+    for things, colour in zip(board.things.values(), colours, strict=True):
+        if colour[3]:
+            for thing in things:
+                _shade(world, thing, colour)
+
+
+def show_arrival(world: World, event: Arrived) -> None:
+    """Light a thing for the cell that it has come to. If it is Dot, light everything again."""
+    if world.has(event.thing, Player):
+        world.resource(Board).stale = True
+    elif at := world.find(event.thing, At):
+        light = world.get(world.resource(Lighting).terrain, TileMap).light
+        if light is not None:
+            _shade(world, event.thing, tuple(light[at.cell[::-1]].tolist()))
+
+
+def _shade(world: World, thing: int, colour: tuple[int, ...]) -> None:
+    sprite = world.get(thing, Sprite)
+    if sprite.tint == colour:
+        return
+    in_sight = bool(colour[3]) and colour != REMEMBERED
+    sprite.tint = "white" if in_sight and world.has(thing, Shines) else colour
+    sprite.visible = in_sight or (bool(colour[3]) and not world.has(thing, Walker))
+    if halo := world.find(thing, Halo):
+        world.get(halo.entity, Sprite).visible = in_sight
