@@ -1,7 +1,10 @@
 """Smooth travel between the centres of tiles."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from math import inf
+from types import MappingProxyType
+from typing import ClassVar
 
 from engine.core.errors import BadValue
 from engine.core.rect import Point, Rect
@@ -15,9 +18,6 @@ from engine.features.wrap import ScreenWrap, wrapped
 Direction = tuple[int, int]
 """One step along an axis, such as (0, -1) for up."""
 
-DIRECTIONS: dict[str, Direction] = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
-"""The four directions, by the names of their default actions."""
-
 SPARE_STEPS = 16
 """How much path a mover keeps beyond its tail, for new segments to appear on."""
 
@@ -30,6 +30,11 @@ _MOST_TILES_A_TICK = 1000
 @dataclass(frozen=True, slots=True)
 class Grid:
     """Converts between points and square tiles. Tile (0, 0) has its top left corner at `origin`."""
+
+    DIRECTIONS: ClassVar[Mapping[str, Direction]] = MappingProxyType(
+        {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
+    )
+    """The four directions, by the names of their default actions."""
 
     tile_size: float
     origin: Point = (0, 0)
@@ -232,7 +237,7 @@ def _inside(point: Point, area: Rect) -> Point:
 
 
 def _checked(direction: Direction) -> Direction:
-    for known in DIRECTIONS.values():
+    for known in Grid.DIRECTIONS.values():
         if known == direction:
             return known
     raise BadValue(f"{direction!r} is not a direction. Use (1, 0), (-1, 0), (0, 1) or (0, -1).")

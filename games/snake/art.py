@@ -6,8 +6,8 @@ from random import Random
 
 import numpy as np
 
-from engine import Direction, Image, Point
-from games.snake.mazes import BOARD, COLUMNS, MAZES, ROWS, SIZE, TILE, TILES
+from engine import Image, Point
+from games.snake.mazes import BOARD, COLUMNS, MAZES, ROWS, SIZE, TILE, TILES, Direction
 from games.snake.paint import SHADOW, Disc, blob, ramp, stroke
 
 NIGHT, CREAM, GOLD, MIST = "#0c1a22", "#f4f1de", "#ffd257", "#7fa6a3"

@@ -6,7 +6,7 @@ A set of tiles is one integer with a bit for each, so a search spreads a whole s
 from collections.abc import Iterable
 from random import Random
 
-from engine import DIRECTIONS, GridMover, World
+from engine import GridMover, World
 from games.snake.mazes import BOARD, COLUMNS, GRID, TILES, Tile
 from games.snake.rules import Apple, Phase, Round, Snake, Star
 
@@ -18,7 +18,7 @@ FAR = len(TILES)
 
 BIT = {tile: 1 << place for place, tile in enumerate(TILES)}
 NEIGHBOURS = {
-    tile: {action: GRID.neighbour(tile, way, BOARD) for action, way in DIRECTIONS.items()}
+    tile: {action: GRID.neighbour(tile, way, BOARD) for action, way in GRID.DIRECTIONS.items()}
     for tile in TILES
 }
 

@@ -4,6 +4,7 @@ from engine import Grid, Rect
 
 Tile = tuple[int, int]
 """A column and a row."""
+Direction = tuple[int, int]
 
 COLUMNS, ROWS, TILE = 20, 16, 24
 SIZE = (504, 448)

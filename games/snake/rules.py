@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from engine import (
-    DIRECTIONS,
     GridMover,
     Position,
     ScreenWrap,
@@ -104,9 +103,9 @@ def steer(world: World) -> None:
     """Queue a turn for each press, so that two quick ones make a U-turn."""
     game = world.resource(Round)
     for action in world.input.presses:
-        if action in DIRECTIONS and game.phase in (Phase.WAITING, Phase.PLAYING):
+        if action in GRID.DIRECTIONS and game.phase in (Phase.WAITING, Phase.PLAYING):
             _, mover = world.single(GridMover)
-            if mover.turn(DIRECTIONS[action]):
+            if mover.turn(GRID.DIRECTIONS[action]):
                 game.phase = Phase.PLAYING
 
 
@@ -190,7 +189,7 @@ def end(world: World, phase: Phase) -> None:
 def add_rules(world: World, setup: Setup) -> None:
     """Lay out a new game, with the snake waiting for the first key."""
     world.add_resource(Round(MAZES[setup.maze]))
-    mover = GridMover(GRID, SPEEDS[setup.speed] * TILE, DIRECTIONS["right"], can_reverse=False)
+    mover = GridMover(GRID, SPEEDS[setup.speed] * TILE, GRID.DIRECTIONS["right"], can_reverse=False)
     head = world.spawn(Snake(), mover, Position(*GRID.center(START[0])), ScreenWrap(BOARD))
     for _ in START[1:]:
         grow_tail(world, head)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field, replace
 
 from engine import (
-    DIRECTIONS,
     Cancelled,
     Changed,
     Choice,
@@ -93,7 +92,7 @@ def title(world: World) -> None:
     world.add(label(world, "", 386, 351, art.GOLD), Preview())
     show_choice(world)
 
-    mover = GridMover(GRID, 5 * TILE, DIRECTIONS["right"])
+    mover = GridMover(GRID, 5 * TILE, GRID.DIRECTIONS["right"])
     head = world.spawn(mover, Position(*GRID.center((12, 15))))
     for _ in range(11):
         grow_tail(world, head)
@@ -107,7 +106,7 @@ def title(world: World) -> None:
 
 def take_lap(world: World, event: TileReached) -> None:
     if event.tile in LAP:
-        world.get(event.entity, GridMover).turn(DIRECTIONS[LAP[event.tile]])
+        world.get(event.entity, GridMover).turn(GRID.DIRECTIONS[LAP[event.tile]])
 
 
 def change_choice(world: World, event: Changed) -> None:

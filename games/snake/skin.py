@@ -7,7 +7,6 @@ skin on each tile of the path, so only the few pieces at its two ends ever chang
 from dataclasses import dataclass
 
 from engine import (
-    Direction,
     GridMover,
     Position,
     Sprite,
@@ -16,7 +15,7 @@ from engine import (
     World,
 )
 from games.snake import art
-from games.snake.mazes import GRID, TILE, Tile
+from games.snake.mazes import GRID, TILE, Direction, Tile
 
 BODY_LAYER, SPOT_LAYER, HEAD_LAYER = 2, 3, 4
 ANGLES = {(1, 0): 0, (0, 1): 90, (-1, 0): 180, (0, -1): 270}

@@ -6,13 +6,13 @@ import pytest
 from engine.core.errors import BadValue
 from engine.core.rect import Rect
 from engine.core.world import World
-from engine.features.grid import DIRECTIONS, Grid, GridMover, TileLeaving, TileReached, grid_move
+from engine.features.grid import Grid, GridMover, TileLeaving, TileReached, grid_move
 from engine.features.motion import Position
 from engine.features.wrap import ScreenWrap, screen_wrap
 
 GRID = Grid(40)
 BOARD = Rect(0, 0, 800, 640)
-LEFT, RIGHT, UP, DOWN = DIRECTIONS.values()
+LEFT, RIGHT, UP, DOWN = Grid.DIRECTIONS.values()
 
 
 def walker(tile=(5, 5), direction=RIGHT, speed=200, wrap=True, **options):

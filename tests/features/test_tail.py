@@ -6,14 +6,14 @@ import pytest
 from engine.core.errors import BadValue, NotFound
 from engine.core.rect import Rect
 from engine.core.world import World
-from engine.features.grid import DIRECTIONS, Grid, GridMover, TileLeaving, TileReached, grid_move
+from engine.features.grid import Grid, GridMover, TileLeaving, TileReached, grid_move
 from engine.features.motion import Position
 from engine.features.tail import TailSegment, grow_tail, tail_follow, tail_of
 from engine.features.wrap import ScreenWrap, screen_wrap
 
 GRID = Grid(40)
 BOARD = Rect(0, 0, 800, 640)
-LEFT, RIGHT, UP, DOWN = DIRECTIONS.values()
+LEFT, RIGHT, UP, DOWN = Grid.DIRECTIONS.values()
 
 
 @dataclass
@@ -55,7 +55,7 @@ def test_a_segment_gets_the_given_components_its_leader_and_the_wrap():
     assert world.get(segment, ScreenWrap).area == BOARD
 
 
-@pytest.mark.parametrize("way", DIRECTIONS.values())
+@pytest.mark.parametrize("way", Grid.DIRECTIONS.values())
 def test_every_segment_follows_through_an_edge_with_no_jump_or_pause(way):
     world, head, _ = snake((10, 8), way)
     for _ in range(240):

@@ -1,6 +1,6 @@
 import pytest
 
-from engine import DIRECTIONS, GridMover, Input, Position, World, grow_tail, tail_of
+from engine import GridMover, Input, Position, World, grow_tail, tail_of
 from games.snake.bot import NEIGHBOURS, autopilot, bits, distance
 from games.snake.mazes import GRID, MAZES, TILES
 from games.snake.rules import (
@@ -176,7 +176,7 @@ def test_the_bot_eats_steadily_and_food_lands_only_on_free_tiles(maze, speed):
     world = new_game(maze, speed, apple=None, seed=3)
     for _ in range(round(1000 * 60 / SPEEDS[speed])):
         actions = autopilot(world)
-        assert set(actions) <= DIRECTIONS.keys()
+        assert set(actions) <= GRID.DIRECTIONS.keys()
         press(world, *actions)
         food = [row[1].tile for row in (*world.query(Apple), *world.query(Star))]
         assert len(set(food) - MAZES[maze] - set(body(world))) == len(food)
