@@ -47,6 +47,8 @@ class Walker:
     """Something that takes a step every `pace` seconds at best, and shows only while in sight."""
 
     pace: float
+    flies: bool = False
+    """It passes over pools, and steps on nothing."""
     ready_at: int = 0
     """The tick from which it can act again."""
 
@@ -105,9 +107,11 @@ def things_at(world: World, cell: Cell, kind: type) -> list[int]:
     return [thing for thing in world.resource(Board).things.get(cell, ()) if world.has(thing, kind)]
 
 
-def is_free(world: World, cell: Cell) -> bool:
-    """Whether a walker could step into the cell."""
-    return not (world.resource(Board).solid[cell[1], cell[0]] or things_at(world, cell, Blocks))
+def is_free(world: World, cell: Cell, flying: bool = False) -> bool:
+    """Whether a walker could enter the cell."""
+    board = world.resource(Board)
+    terrain = board.opaque if flying else board.solid
+    return not (terrain[cell[1], cell[0]] or things_at(world, cell, Blocks))
 
 
 def rest(world: World, walker: Walker, seconds: float) -> None:
@@ -126,11 +130,11 @@ def step(world: World, entity: int, way: Cell) -> bool:
     board, at, walker = world.resource(Board), world.get(entity, At), world.get(entity, Walker)
     start, goal = at.cell, ahead(at.cell, way)
     face(world, entity, way)
-    if not is_free(world, goal):
+    if not is_free(world, goal, walker.flies):
         for thing in things_at(world, goal, Blocks):
             world.emit(Bumped(entity, thing))
         return False
-    for thing in board.things.get(goal, ()):
+    for thing in () if walker.flies else board.things.get(goal, ()):
         world.emit(Stepped(entity, thing))
     _lift(board, entity, start)
     board.things.setdefault(goal, []).append(entity)

@@ -11,7 +11,7 @@ WAYS: dict[str, Cell] = {"up": (0, -1), "right": (1, 0), "down": (0, 1), "left":
 AROUND = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
 """The steps to all eight neighbours, clockwise from the top."""
 
-GROUND, UNDERFOOT, FIXTURES, CREATURES, GLOW, EFFECTS, MINIMAP = range(7)
+GROUND, GLOW, UNDERFOOT, FIXTURES, CREATURES, EFFECTS, MINIMAP = range(7)
 
 
 def center(cell: Cell) -> tuple[float, float]:

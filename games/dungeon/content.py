@@ -105,19 +105,19 @@ def _toad() -> Parts:
 
 @kind("i")
 def _imp() -> Parts:
-    body = _creature(creature_art.IMP, 6, 0.34)
+    body = _creature(creature_art.IMP, 7, 0.34)
     return *body, Named("imp"), Fighter(2, 0.5), Hunts(), Spits(), Drops("$$*..")
 
 
 @kind("n")
 def _knight() -> Parts:
-    body = _creature(creature_art.KNIGHT, 15, 0.3)
+    body = _creature(creature_art.KNIGHT, 17, 0.3)
     return *body, Named("knight"), Fighter(3, 0.5), Hunts(), Drops("$$m")
 
 
 @kind("W")
 def _warden() -> Parts:
-    body = _creature(creature_art.WARDEN, 60, 0.3)
+    body = _creature(creature_art.WARDEN, 72, 0.3)
     return *body, Named("Warden"), Fighter(5, 0.45), Hunts(), Spits(), Guardian(), Shines()
 
 

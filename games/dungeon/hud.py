@@ -38,6 +38,9 @@ class Hud:
     shown: tuple[int, ...] = ()
     log: list[Said] = field(default_factory=list)
     """The latest lines, already wrapped."""
+    latest: Said | None = None
+    latest_lines: int = 0
+    repeats: int = 0
 
 
 def write(world: World, x: float, y: float, text: str, colour: str = PLAIN, **options: Any) -> int:
@@ -134,10 +137,15 @@ def update_hud(world: World) -> None:
 
 
 def add_to_log(world: World, event: Said) -> None:
-    """Add a message to the log, and dim the older ones."""
-    hud, lines = world.resource(Hud), Font.default().lines(event.text, _WIDTH)
-    hud.log = [*hud.log, *(Said(line, event.colour) for line in lines)][-_LOG_LINES:]
+    """Add a message to the log, or count it if it repeats the last, and dim the older ones."""
+    hud = world.resource(Hud)
+    hud.repeats = hud.repeats + 1 if event == hud.latest else 1
+    hud.latest, tally = event, f" ×{hud.repeats}" if hud.repeats > 1 else ""
+    lines = Font.default().lines(event.text + tally, _WIDTH)
+    older = hud.log[: -hud.latest_lines] if tally else hud.log
+    hud.log = [*older, *(Said(line, event.colour) for line in lines)][-_LOG_LINES:]
+    hud.latest_lines = len(lines)
     for index, line in enumerate(hud.log):
         text, age = world.get(hud.parts[f"log {index}"], Text), len(hud.log) - index - len(lines)
         text.text, text.colour = line.text, line.colour
-        text.alpha = 1 if age <= 0 else 0.72 - 0.025 * age
+        text.alpha = 1 if age <= 0 else 0.8 - 0.022 * age

@@ -118,7 +118,7 @@ def install_lights(world: World, terrain: int, molten: bool, sight: int) -> None
         x, y = at.cell
         index, light = _light_from(board, (x, y + int(rock[y, x])), lamp, lamp.radius)
         lamps[index] += light
-        glow = Sprite(art.HALO, GLOW, tint=lamp.colour, alpha=0.5, additive=True, visible=False)
+        glow = Sprite(art.HALO, GLOW, tint=lamp.colour, alpha=0.55, additive=True, visible=False)
         flicker = Animated(art.FLICKER, frame=entity % len(art.FLICKER.frames))
         world.add(entity, Halo(world.spawn(Position(*center(at.cell)), glow, flicker)))
     for entity, _, at in world.query(Player, At):

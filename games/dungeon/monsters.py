@@ -182,9 +182,9 @@ def _take_aim(world: World, entity: int, way: Cell) -> None:
 
 def _strike(world: World, entity: int, fighter: Fighter, way: Cell) -> None:
     fighter.aim, target = None, ahead(world.get(entity, At).cell, way)
-    if world.has(entity, Spits) and is_free(world, target):
+    if world.has(entity, Spits) and is_free(world, target, flying=True):
         sprite = Sprite(art.FIREBALL.frames[0], EFFECTS, visible=False)
-        flight = Fireball(way, fighter.power), Walker(0.1), Shines()
+        flight = Fireball(way, fighter.power), Walker(0.1, flies=True), Shines()
         place(world, target, *flight, sprite, Animated(art.FIREBALL))
         world.play(sounds.SPIT)
         effects.lunge(world, entity, way)

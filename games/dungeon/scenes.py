@@ -22,6 +22,7 @@ from engine import (
     tween,
 )
 from games.dungeon import art, effects, sounds
+from games.dungeon.board import Board
 from games.dungeon.cells import EFFECTS, GROUND
 from games.dungeon.combat import Health, Player
 from games.dungeon.content import KINDS
@@ -30,6 +31,7 @@ from games.dungeon.generator import generate
 from games.dungeon.hero import Steering
 from games.dungeon.hud import BACKGROUND, EDGE, FAINT, fill, write
 from games.dungeon.level import build_place, open_level
+from games.dungeon.light import relight
 from games.dungeon.quest import BAD, GOOD, HINT, PLAIN, Finished, Quest, say
 from games.dungeon.view import DARKNESS, SIZE
 
@@ -60,7 +62,7 @@ _PORCH = Plan(
         "##o...........$.H##",
         "##o..@.......s...##",
         "##~~...........>.##",
-        "##~~~.c.....t...o##",
+        "##~~~.c.....t..Bo##",
         "###################",
     ]
 )
@@ -87,7 +89,12 @@ class Ended:
 def title(world: World) -> None:
     """The first scene."""
     bounds = world.get(build_place(world, _PORCH, FLOORS[0], sight=20), TileMap).bounds()
-    world.spawn(Camera(SIZE, 3, bounds, center=(152, 84), layers=(GROUND, EFFECTS)))
+    board = world.resource(Board)
+    board.seen[:] = board.stale = True
+    relight(world)
+    world.spawn(
+        Camera(SIZE, 3, bounds, center=(152, 84), layers=(GROUND, EFFECTS), background=DARKNESS)
+    )
     fill(world, (0, 0, SIZE[0], 160), DARKNESS)
     write(world, _MIDDLE, 18, "DUNGEON", GOOD, align="center", scale=8, shadow="#992a40")
     write(world, _MIDDLE, 112, "Dot and the Evening Star", align="center", scale=2)

@@ -164,12 +164,18 @@ def _brick_face(chance: Random) -> Shades:
 
 
 def _rock_face(chance: Random) -> Shades:
-    shades, x = _speckled(chance, 92, 16, 8) - _Y * 2, 0
-    while x < CELL:
-        width, ledge = chance.randint(3, 5), chance.randint(_RIM + 3, CELL - 3)
-        shades[:, x : x + width] += chance.randint(-9, 9)
-        shades[:, x] -= 22
-        shades[ledge, x : x + width] -= 20
-        shades[ledge + 1, x + 1 : x + width] += 18
-        x += width
+    """Boulders: each pixel belongs to the nearest of a few points, and is lit from above."""
+    rows = (_RIM + 2, 0), (CELL - 3, 3)
+    points = [
+        (x + shift + chance.randint(-1, 1), y + chance.randint(-2, 2))
+        for y, shift in rows
+        for x in (2, 7, 13)
+    ]
+    # Distances wrap, so that one tile's boulders meet the next tile's.
+    gaps = [((_X - x + 8) % CELL - 8) ** 2 + (_Y - y) ** 2 for x, y in points]
+    boulder = np.argmin(gaps, axis=0)
+    shades = _speckled(chance, 104, 8, 5) - _Y * 2
+    shades += np.array([chance.randint(-8, 8) for _ in points])[boulder]
+    shades[boulder != np.roll(boulder, 1, 0)] += 16
+    shades[(boulder != np.roll(boulder, -1, 0)) | (boulder != np.roll(boulder, -1, 1))] = 50
     return shades
