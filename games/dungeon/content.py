@@ -53,10 +53,11 @@ def kind(sign: str, scatter: int = 0, on: Handlers | None = None) -> Callable[[F
 
 
 def looks(picture: Image | Clip | Mapping[str, Clip], layer: int = FIXTURES) -> Parts:
-    """The components that draw a thing. It is hidden until light falls on it."""
+    """The components that draw a thing. It is hidden and still until light falls on it."""
     if isinstance(picture, Image):
         return (Sprite(picture, layer, visible=False),)
     animated = Animated(picture)
+    animated.hold()
     return *looks(animated.clip.frames[0], layer), animated
 
 

@@ -30,8 +30,8 @@ from games.dungeon.floors import Rgb
 
 SIGHT = 11
 """How far Dot sees cells that a lamp lights. Her own lantern reaches less far."""
-REMEMBERED = (62, 64, 100, 255)
-_DIMMEST = np.array((70, 70, 104), np.int16)
+REMEMBERED = (84, 86, 124, 255)
+_DIMMEST = np.array((92, 92, 126), np.int32)
 
 INKS = {
     "ground": "#57537a",
@@ -86,7 +86,7 @@ class Lighting:
     sight: int
 
 
-LANTERN = Lamp((215, 178, 112), 7.6)
+LANTERN = Lamp((195, 158, 92), 7.6)
 
 
 @cache
@@ -120,6 +120,7 @@ def install_lights(world: World, terrain: int, molten: bool, sight: int) -> None
         lamps[index] += light
         glow = Sprite(art.HALO, GLOW, tint=lamp.colour, alpha=0.55, additive=True, visible=False)
         flicker = Animated(art.FLICKER, frame=entity % len(art.FLICKER.frames))
+        flicker.hold()
         world.add(entity, Halo(world.spawn(Position(*center(at.cell)), glow, flicker)))
     for entity, _, at in world.query(Player, At):
         glow = Sprite(art.HALO, GLOW, tint=LANTERN.colour, alpha=0.16, additive=True, scale=2)
@@ -154,14 +155,17 @@ def relight(world: World) -> None:
     board.visible[lit] = board.seen[lit] = True
     known = board.seen & lighting.faces
     terrain, chart = world.get(lighting.terrain, TileMap), world.get(lighting.chart, TileMap)
-    terrain.light = shades = _where(known, REMEMBERED)
-    shades[(*lit, slice(3))] = np.minimum(light[is_lit] + _DIMMEST, 255)
+    shades, light = _where(known, REMEMBERED), light[is_lit] + _DIMMEST
+    # Too much light is scaled down rather than clipped, so that it keeps its hue.
+    shades[(*lit, slice(3))] = light * 255 // np.maximum(light.max(axis=1, keepdims=True), 255)
+    if terrain.light is not None:
+        _shade_things(world, terrain.light, shades)
+    terrain.light = shades
     chart.light = _where(known, (255, 255, 255, 255))
     marks = chart.layers[1].tiles
     marks[:] = 0
     for _, charted, at in world.query(Charted, At):
         marks[at.cell[::-1]] = _INK_IDS[charted.ink]
-    _shade_things(world, board, shades)
 
 
 def _where(cells: NDArray[np.bool_], colour: tuple[int, ...]) -> NDArray[np.uint8]:
@@ -170,13 +174,13 @@ def _where(cells: NDArray[np.bool_], colour: tuple[int, ...]) -> NDArray[np.uint
     return np.asarray(words).view(np.uint8).reshape(*cells.shape, 4)
 
 
-def _shade_things(world: World, board: Board, shades: NDArray[np.uint8]) -> None:
-    columns, rows = zip(*board.things, strict=True)
-    colours = map(tuple, shades[rows, columns].tolist())
-    for things, colour in zip(board.things.values(), colours, strict=True):
-        if colour[3]:
-            for thing in things:
-                _shade(world, thing, colour)
+def _shade_things(world: World, before: NDArray[np.uint8], after: NDArray[np.uint8]) -> None:
+    """Light the things in each cell whose light has changed."""
+    rows, columns, _ = np.nonzero(before.view(np.uint32) != after.view(np.uint32))
+    things = world.resource(Board).things
+    for x, y in things.keys() & zip(columns.tolist(), rows.tolist(), strict=True):
+        for thing in things[x, y]:
+            _shade(world, thing, tuple(after[y, x].tolist()))
 
 
 def show_arrival(world: World, event: Arrived) -> None:
@@ -191,10 +195,17 @@ def show_arrival(world: World, event: Arrived) -> None:
 
 def _shade(world: World, thing: int, colour: tuple[int, ...]) -> None:
     sprite = world.get(thing, Sprite)
-    if sprite.tint == colour:
-        return
     in_sight = bool(colour[3]) and colour != REMEMBERED
     sprite.tint = "white" if in_sight and world.has(thing, Shines) else colour
     sprite.visible = in_sight or (bool(colour[3]) and not world.has(thing, Walker))
     if halo := world.find(thing, Halo):
         world.get(halo.entity, Sprite).visible = in_sight
+        _animate_if(in_sight, world.get(halo.entity, Animated))
+    if (animated := world.find(thing, Animated)) and animated.clip.mode == "loop":
+        _animate_if(in_sight, animated)
+
+
+def _animate_if(in_sight: bool, animated: Animated) -> None:
+    """What is out of sight stands still, as in a memory, and costs nothing."""
+    if in_sight == animated.held:
+        (animated.play if in_sight else animated.hold)()
