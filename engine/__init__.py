@@ -10,7 +10,9 @@ from engine.assets.mask import Mask
 from engine.assets.paths import find_asset
 from engine.assets.sound import Sound
 from engine.assets.tiled.maps import TiledMap
-from engine.assets.tiled.model import TiledObject
+from engine.assets.tiled.model import TiledLayer, TiledObject, TiledTile
+from engine.assets.tiled.properties import Properties
+from engine.assets.tiled.tilesets import TiledTileset
 from engine.assets.tileset import Tile, Tileset
 from engine.core.errors import BadFile, BadType, BadValue, HesperError, NoDisplay, NotFound
 from engine.core.input import Input
@@ -84,17 +86,18 @@ __all__ = [
     "DialogueEnded", "Effect", "Emit", "Emitter", "Entered", "Font", "Game", "GoTo", "Grid",
     "GridMover", "HesperError", "Image", "Input", "Item", "Label", "Lifetime", "Listens", "Mask",
     "Menu", "Migration", "NoDisplay", "NotFound", "Parent", "Particles", "Point", "Position",
-    "Quitting", "RayHit", "Rect", "Rotation", "ScreenWrap", "Script", "ScriptEnded", "Settings",
-    "Sheet", "Simulation", "Slider", "Snapshot", "Sound", "SoundPlayed", "Sprite", "Still", "Swarm",
-    "TailSegment", "Text", "TextField", "Theme", "Tile", "TileCollider", "TileLayer", "TileLeaving",
-    "TileMap", "TileReached", "TiledMap", "TiledObject", "Tileset", "Tween", "Tweens", "Typed",
-    "Typewriter", "Velocity", "Wait", "WaitFor", "World", "YSorted", "animate", "attach", "burst",
-    "camera_follow", "collisions", "contact", "crowd_separate", "draw_circle", "draw_line",
-    "draw_polygon", "draw_rect", "eased", "entities_at", "entities_in_circle", "entities_in_rect",
-    "expire", "field_of_view", "find_asset", "find_path", "follow_parents", "grid_move",
-    "grow_tail", "main", "mask_damage", "move", "move_swarms", "nearest", "options_screen",
-    "path_distances", "pause_menu", "raycast", "rgba", "run_dialogues", "run_menus", "run_scripts",
-    "run_text_fields", "run_tweens", "screen_wrap", "slide", "spawn_map", "standard_systems",
-    "stop_tweens", "swarm_hits", "tail_follow", "tail_of", "tile_collision", "to_ticks", "tween",
-    "typewrite", "update_particles",
+    "Properties", "Quitting", "RayHit", "Rect", "Rotation", "ScreenWrap", "Script", "ScriptEnded",
+    "Settings", "Sheet", "Simulation", "Slider", "Snapshot", "Sound", "SoundPlayed", "Sprite",
+    "Still", "Swarm", "TailSegment", "Text", "TextField", "Theme", "Tile", "TileCollider",
+    "TileLayer", "TileLeaving", "TileMap", "TileReached", "TiledLayer", "TiledMap", "TiledObject",
+    "TiledTile", "TiledTileset", "Tileset", "Tween", "Tweens", "Typed", "Typewriter", "Velocity",
+    "Wait", "WaitFor", "World", "YSorted", "animate", "attach", "burst", "camera_follow",
+    "collisions", "contact", "crowd_separate", "draw_circle", "draw_line", "draw_polygon",
+    "draw_rect", "eased", "entities_at", "entities_in_circle", "entities_in_rect", "expire",
+    "field_of_view", "find_asset", "find_path", "follow_parents", "grid_move", "grow_tail", "main",
+    "mask_damage", "move", "move_swarms", "nearest", "options_screen", "path_distances",
+    "pause_menu", "raycast", "rgba", "run_dialogues", "run_menus", "run_scripts", "run_text_fields",
+    "run_tweens", "screen_wrap", "slide", "spawn_map", "standard_systems", "stop_tweens",
+    "swarm_hits", "tail_follow", "tail_of", "tile_collision", "to_ticks", "tween", "typewrite",
+    "update_particles",
 ]  # fmt: skip

@@ -2,6 +2,7 @@
 
 import warnings
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +14,7 @@ _FORMATS = "PNG", "JPEG", "GIF", "BMP", "WEBP"
 _WHITE_OF_SHALLOW_GREY = {"L;2": 3, "L;4": 15}
 
 
-def decode_image(file: Path) -> NDArray[np.uint8]:
+def decode_image(file: Path | BinaryIO) -> NDArray[np.uint8]:
     """A new RGBA array, rows first, of the file's (first) picture. Raises `BadFile`."""
     from PIL import Image, ImageOps, UnidentifiedImageError
 

@@ -298,8 +298,9 @@ class Entities:
             del self._members[kind]
 
     def _note_change(self, entity: int, kind: type) -> None:
+        present = {kind, *self._entities[entity]}
         for view in self._views:
-            if view.watches(kind):
+            if view.required <= present and view.watches(kind):
                 view.dirty.add(entity)
         self.context.drop_caches()
 

@@ -5,6 +5,7 @@ entities, shows before its first tick, and looks the same after a restore.
 """
 
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 from engine.assets.colour import Colour, rgba
@@ -67,7 +68,10 @@ class Theme:
             raise BadValue(f"A Theme's scale is {self.scale!r}. Give a whole number from 1 up.")
 
 
-_DEFAULT_THEME = Theme()
+@cache
+def _default_theme() -> Theme:
+    # Made on first use, since reading its colours loads Pillow.
+    return Theme()
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,7 +154,9 @@ def read_command(world: World, widget: Widget, typing: bool = False) -> Command:
 
 def theme_of(world: World, widget: Widget) -> Theme:
     """The theme that applies to a widget."""
-    return widget.theme or (world.resource(Theme) if world.has_resource(Theme) else _DEFAULT_THEME)
+    return widget.theme or (
+        world.resource(Theme) if world.has_resource(Theme) else _default_theme()
+    )
 
 
 def play(world: World, sound: Sound | None) -> None:

@@ -26,8 +26,8 @@ from engine.features.shapes import (
 from engine.render import quads
 from engine.render.atlas import Atlas
 from engine.render.frame import Batch, Column, Kind, Lens, Triangles, to_pixels
+from engine.render.glyphs import glyphs_in
 from engine.render.source import Run, Source, runs_of
-from engine.render.texts import _Glyphs
 from engine.render.tracker import Tracker
 from engine.render.widgets import with_widgets
 
@@ -44,7 +44,7 @@ class Shapes(Source):
         self._marks: Column = np.empty((0, FIELDS))
         self._anchors: Column = np.empty((0, 2))
         self._extras: list[Any] = []
-        self._glyphs = _Glyphs()
+        self._glyphs = glyphs_in(atlas)
 
     def prepare(self, world: World, alpha: float) -> Iterable[Run]:
         """Sort the shapes, and find the entities that they follow."""

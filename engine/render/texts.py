@@ -3,60 +3,22 @@
 from collections.abc import Iterable
 from operator import attrgetter
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from engine.assets.colour import rgba
 from engine.assets.font import Font
-from engine.core.table import floats, with_room
+from engine.core.table import floats
 from engine.core.world import World
 from engine.features.motion import Position, placed
 from engine.features.text import ALIGN, VALIGN, Text
 from engine.render.atlas import Atlas
-from engine.render.frame import Batch, Column, Kind, Lens, Looks, pack_look
+from engine.render.frame import Batch, Column, Kind, Lens
+from engine.render.glyphs import glyphs_in
 from engine.render.source import Run, Source, runs_of
 from engine.render.tracker import Tracker
 
 _style_of = attrgetter(*(name for name in Text.__slots__ if name != "text"))
-
-
-class _Glyphs:
-    """One look for each glyph in use, of any font. Row 0 stands for 'not yet known'."""
-
-    def __init__(self) -> None:
-        self.looks = Looks()
-        self.advances: Column = np.zeros(1)
-        self.inked: Column = np.zeros(1, bool)
-        self._rows_by_code: dict[Font, Column] = {}
-        self._images: list[object] = [None]
-
-    def rows(self, font: Font, codes: Column, atlas: Atlas) -> Column:
-        table = with_room(
-            self._rows_by_code.get(font, np.zeros(256, np.uint32)), int(codes.max(initial=0)) + 1
-        )
-        self._rows_by_code[font] = table
-        rows: Column = table[codes]
-        if rows.all():
-            return rows
-        for code in np.unique(codes[rows == 0]).tolist():
-            table[code] = self._add(font, chr(code), atlas)
-        return table[codes]
-
-    def _add(self, font: Font, character: str, atlas: Atlas) -> int:
-        row, (image, left, top, advance) = len(self._images), font.glyph(character)
-        self._images.append(image)
-        self.advances, self.inked = (with_room(a, row + 1) for a in (self.advances, self.inked))
-        self.advances[row], self.inked[row] = advance, image is not None
-        if image is not None:
-            *region, page = atlas.region(image)
-            white = (255,) * 4
-            look = pack_look(left, top, *image.size, *region, *white, page, 0, 0, 0, 0, 0, 0)
-            self.looks.write([row], look)
-        return row
-
-
-_glyphs_by_atlas: WeakKeyDictionary[Atlas, _Glyphs] = WeakKeyDictionary()
 
 
 class Texts(Source):
@@ -66,7 +28,7 @@ class Texts(Source):
 
     def __init__(self, atlas: Atlas) -> None:
         super().__init__(atlas)
-        self._glyphs = _glyphs_by_atlas.get(atlas) or _glyphs_by_atlas.setdefault(atlas, _Glyphs())
+        self._glyphs = glyphs_in(atlas)
         self._laid_out: tuple[list[Any], list[Any]] = [], []
         self._runs: list[Run] = []
         self._styles: Column = np.zeros((0, 14))

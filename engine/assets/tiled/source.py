@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from io import BytesIO
 from pathlib import Path
 from posixpath import dirname, join
-from typing import cast
 
 from engine.assets.image import Image
 from engine.assets.image_file import decode_image
@@ -48,6 +47,6 @@ class Source:
 def _embedded(data: bytes) -> Image:
     try:
         # Pillow opens a stream as it does a path.
-        return Image(decode_image(cast(Path, BytesIO(data))))
+        return Image(decode_image(BytesIO(data)))
     except BadFile:
         raise BadValue(f"Its embedded image is damaged or too large. {CURE}") from None
