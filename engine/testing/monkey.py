@@ -1,12 +1,15 @@
 """A player who presses everything, to find the crashes that nobody thought to test for."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from random import Random
 
+from engine.core.asking import Scene
 from engine.core.controls import KEYS
 from engine.core.input import Input
 from engine.runtime.controls import Controls
 from engine.runtime.game import Game
+from engine.runtime.simulation import Simulation
 
 _TYPED = (*"aeiostzAQ019 -_'.é字\b\b\b\n", "hello", "x" * 40)
 _UNBOUND = tuple(sorted(KEYS))
@@ -15,6 +18,39 @@ _TEMPERS = (0.0, 0.05, 0.15, 0.15, 0.5)
 _HOLDS = (0, 0, 1, 3, 6, 12, 30, 90)
 # A paused game tests little.
 _PAUSE_WEIGHT = 0.1
+
+
+def run_monkey(
+    game: Game,
+    seeds: Iterable[int] = (0, 1, 2),
+    ticks: int = 1200,
+    *,
+    scene: Scene | None = None,
+    resources: Iterable[object] = (),
+    check: Callable[[Simulation], object] | None = None,
+) -> None:
+    """Play `ticks` of random input for each seed, starting the game again whenever it quits.
+
+    `check(sim)` runs after every tick, and may assert what must always hold. Any exception is
+    raised as the cause of an `AssertionError` that gives the seed and the tick.
+    """
+    __tracebackhide__ = True
+    resources = tuple(resources)
+    for seed in seeds:
+        sim = game.simulate(seed, scene, resources=resources)
+        for tick, given in enumerate(islice(random_inputs(game, seed), ticks), 1):
+            if sim.ended:
+                sim = game.simulate(seed, scene, resources=resources)
+            name = sim.world.scene
+            try:
+                sim.advance(given)
+                if check:
+                    check(sim)
+            except Exception as error:
+                raise AssertionError(
+                    f"The monkey broke {game.title} with seed {seed} on tick {tick}, in the scene "
+                    f"{name}: {error!r}. Repeat it with seeds=[{seed}], ticks={tick}."
+                ) from error
 
 
 def random_inputs(game: Game, seed: int = 0) -> Iterator[Input]:
