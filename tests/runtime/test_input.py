@@ -90,7 +90,7 @@ def test_a_game_and_then_the_player_rebind_actions():
 
 def test_unknown_actions_and_keys_are_named_with_the_cure():
     driver, _ = recorded(actions={"jump": "j"})
-    with pytest.raises(NotFound, match="no action 'jmup'. Did you mean 'jump'"):
+    with pytest.raises(NotFound, match=r"no action 'jmup'\. Did you mean 'jump'"):
         driver.sim.hold("jmup")
     with pytest.raises(NotFound, match="actions="):
         driver.sim.world.input.pressed("fire")
