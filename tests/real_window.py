@@ -95,10 +95,19 @@ class RealWindow:
     def resize(self, w, h):
         self.xdotool("windowmove", self.id, 0, 0, "windowsize", "--sync", self.id, w, h)
 
-    def close(self):
-        """Ask it to close, as its close button does, and return its exit status."""
+    def has_size(self, size):
+        """Going to or from full screen may make a new X window, so this looks at all of them."""
+        shown = self.xdotool("search", "--onlyvisible", "--name", ".", "getwindowgeometry", "%@")
+        return "Geometry: {}x{}".format(*size) in shown
+
+    def ask_to_close(self):
+        """Do what the close button does."""
         script = Path(__file__).with_name("close_window.py")
         subprocess.run([sys.executable, script, self.id], env=self.env, check=True)
+
+    def close(self):
+        """Ask it to close, and return its exit status."""
+        self.ask_to_close()
         return self.wait()
 
     def wait(self):

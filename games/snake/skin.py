@@ -22,6 +22,8 @@ ANGLES = {(1, 0): 0, (0, 1): 90, (-1, 0): 180, (0, -1): 270}
 TURN_STEP = 30
 TIP = 8
 """How far the tail reaches beyond its last segment."""
+FULL_WIDTH = art.TAPER + 14
+"""A piece this far from the tip shows none of the taper."""
 
 
 @dataclass(slots=True)
@@ -55,7 +57,7 @@ def add_skin(world: World) -> None:
 
 
 def spawn_skin(world: World, tile: Tile, way: Direction) -> None:
-    sprite = Sprite(art.body(way, way, 0, -TILE, False), BODY_LAYER)
+    sprite = Sprite(art.body(way, way, FULL_WIDTH, TILE, False), BODY_LAYER)
     world.spawn(Skin(tile, way, way), Position(*GRID.center(tile)), sprite)
 
 
@@ -91,7 +93,7 @@ def shape_body(world: World) -> None:
         if 0 <= place < len(pieces):
             entity, skin, sprite = pieces[place]
             # Coarse steps keep the number of different images small.
-            to_tip = min(int((place * TILE - tip) // 2 * 2), art.TAPER + 14)
+            to_tip = min(int((place * TILE - tip) // 2 * 2), FULL_WIDTH)
             to_head = min(int((nose - place * TILE) // 6 * 6), TILE)
             full = skin.full and to_head > 0
             sprite.image = art.body(skin.entry, skin.way_out, to_tip, to_head, full)
