@@ -29,6 +29,9 @@ def open_window(*, visible: bool, **options: Any) -> Any:
     try:
         from pyglet import gl, window
 
+        if xlib := sys.modules.get("pyglet.display.xlib"):
+            # pyglet fails on a fractional Xft.dpi. The window is sized in real pixels anyway.
+            setattr(xlib.XlibScreen, "get_dpi", lambda screen: 96)  # noqa: B010
         config = gl.Config(major_version=3, minor_version=3, double_buffer=True)
         config.forward_compatible = sys.platform == "darwin"
         return window.Window(visible=False, config=config, **options)

@@ -1,5 +1,6 @@
 """One world's data through the codec. Components go column by column, which is what is quick."""
 
+from contextlib import suppress
 from dataclasses import dataclass, is_dataclass
 from hashlib import sha256
 from random import Random
@@ -68,9 +69,11 @@ class WorldData:
 
     def put_into(self, world: World) -> None:
         """Replace all that the world holds."""
+        resources = {type(resource): resource for resource in self.resources}
+        self._redirect_closures(world, resources)
         world.replace_entities(self.entities, self.members, self.next_id)
         world.tick, world.random, world.loops = self.tick, self.random, dict(self.loops)
-        world.resources = {type(resource): resource for resource in self.resources}
+        world.resources = resources
         world.input = self.input.with_actions(world.host.actions)
         queue, timers, world.bus.timers_set = self.events
         world.bus.timers = list(timers)
@@ -78,6 +81,26 @@ class WorldData:
         world.bus.queue.extend(queue)
         world.requests.clear()
         world.caches.clear()
+
+    def _redirect_closures(self, world: World, resources: dict[type, Any]) -> None:
+        """A system defined inside its scene may hold that scene's data. Give it the restored."""
+        handlers = [handler for pairs in world.bus.handlers.values() for handler, _ in pairs]
+        for function in (*world.systems, *handlers):
+            for cell in getattr(function, "__closure__", None) or ():
+                # A cell is empty if the scene never assigned its variable.
+                with suppress(ValueError):
+                    cell.cell_contents = self._successor(cell.cell_contents, world, resources)
+
+    def _successor(self, held: object, world: World, resources: dict[type, Any]) -> object:
+        kind = type(held)
+        if held is world.random:
+            return self.random
+        if world.resources.get(kind) is held:
+            return resources.get(kind, held)
+        for entity in sorted(world.context.members.get(kind, ())):
+            if world.find(entity, kind) is held:
+                return self.entities.get(entity, {}).get(kind, held)
+        return held
 
 
 def decode_world(tree: dict[str, Any], decoder: Decoder) -> WorldData:

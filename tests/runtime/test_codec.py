@@ -244,6 +244,27 @@ def test_a_restored_game_plays_on_exactly_however_often_it_is_restored():
         assert sim.digest() == unbroken
 
 
+def test_a_system_that_closes_over_its_scenes_data_gets_the_restored_data():
+    def scene(world):
+        total, place, chance = world.add_resource(Holder(0)), Position(), world.random
+        world.spawn(place)
+
+        def wander(world):
+            place.x += chance.random()
+            total.value += place.x
+
+        world.add_systems(wander)
+
+    sim = Game("Closure", scene).simulate()
+    sim.step(5)
+    snapshot = sim.snapshot()
+    sim.step(5)
+    unbroken = sim.digest()
+    sim.restore(snapshot)
+    sim.step(5)
+    assert sim.digest() == unbroken
+
+
 def test_the_digest_is_the_same_in_processes_that_hash_differently():
     script = (
         "from tests.runtime.test_codec import *; sim = Game('Busy', busy).simulate(3);"
