@@ -22,6 +22,7 @@ from engine.core.ticks import TICK_RATE, to_ticks
 from engine.core.world import Listens, World
 from engine.features.animation import Animated, AnimationEnded, animate
 from engine.features.bodies import Box, Circle
+from engine.features.bounce import bounce
 from engine.features.camera import Camera, camera_follow
 from engine.features.collision import collisions
 from engine.features.contact import Contact, contact
@@ -91,7 +92,7 @@ __all__ = [
     "Still", "Swarm", "TailSegment", "Text", "TextField", "Theme", "Tile", "TileCollider",
     "TileLayer", "TileLeaving", "TileMap", "TileReached", "TiledLayer", "TiledMap", "TiledObject",
     "TiledTile", "TiledTileset", "Tileset", "Tween", "Tweens", "Typed", "Typewriter", "Velocity",
-    "Wait", "WaitFor", "World", "YSorted", "animate", "attach", "burst", "camera_follow",
+    "Wait", "WaitFor", "World", "YSorted", "animate", "attach", "bounce", "burst", "camera_follow",
     "collisions", "contact", "crowd_separate", "draw_circle", "draw_line", "draw_polygon",
     "draw_rect", "eased", "entities_at", "entities_in_circle", "entities_in_rect", "expire",
     "field_of_view", "find_asset", "find_path", "follow_parents", "grid_move", "grow_tail", "main",

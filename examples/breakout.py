@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from engine import (
     Box, Cancelled, Chosen, Circle, Emitter, Entered, Game, Image, Menu, Position, Rotation,
-    Sound, Sprite, Text, TextField, Velocity, World, burst, collisions, contact, main,
+    Sound, Sprite, Text, TextField, Velocity, World, bounce, burst, collisions, main,
     standard_systems, to_ticks,
 )  # fmt: skip
 
@@ -91,25 +91,18 @@ def steer(world: World) -> None:
         spawn_ball(world, at.x, at.y - 7, world.random.uniform(-30, 30))
 
 
-def bounce(world: World) -> None:
-    bounced = set()
-    for ball, solid in collisions(world, Ball, Solid, swept=True):
-        # After its first bounce, a ball no longer meets what lay further on its old path.
-        if ball not in bounced and (touch := contact(world, ball, solid)):
-            bounced.add(ball)
-            at, velocity = world.get(ball, Position), world.get(ball, Velocity)
-            at.x += touch.normal[0] * touch.depth
-            at.y += touch.normal[1] * touch.depth
-            velocity.x, velocity.y = touch.reflect(velocity.x, velocity.y)
-            if world.has(solid, Brick):
-                smash(world, solid)
-            elif world.has(solid, Bat):
-                off_centre = (at.x - world.get(solid, Position).x) / world.get(solid, Box).w
-                world.add(ball, aimed(world, off_centre * 110))
-                world.play(BOUNCE)
-            # A corner can send it almost level, and then it would take minutes to come down.
-            if abs(velocity.y) < 40:
-                velocity.y = -40 if velocity.y < 0 else 40
+def rebound(world: World) -> None:
+    for ball, solid, _ in bounce(world, Ball, Solid):
+        at, velocity = world.get(ball, Position), world.get(ball, Velocity)
+        if world.has(solid, Brick):
+            smash(world, solid)
+        elif world.has(solid, Bat):
+            off_centre = (at.x - world.get(solid, Position).x) / world.get(solid, Box).w
+            world.add(ball, aimed(world, off_centre * 110))
+            world.play(BOUNCE)
+        # A corner can send it almost level, and then it would take minutes to come down.
+        if abs(velocity.y) < 40:
+            velocity.y = -40 if velocity.y < 0 else 40
 
 
 def smash(world: World, brick: int) -> None:
@@ -158,7 +151,7 @@ def referee(world: World) -> None:
 
 
 def play(world: World) -> None:
-    run = world.resource(Run) if world.has_resource(Run) else world.add_resource(Run())
+    run = world.resource(Run, Run())
     for x, y, w, h in (2, 120, 4, 240), (318, 120, 4, 240), (160, TOP / 2, WIDTH, TOP):
         world.spawn(Solid(), Position(x, y), Box(w, h), Sprite(Image.solid(w, h, "#343863")))
     for row, colour in enumerate(ROWS):
@@ -169,7 +162,7 @@ def play(world: World) -> None:
                 world.spawn(Brick(row), Solid(), place, Box(24, 11), Sprite(image))
     world.spawn(Bat(), Solid(), Position(WIDTH / 2, BAT_Y))
     world.spawn(Banner(), Text(""), Position(WIDTH / 2, TOP / 2))
-    world.add_systems(steer, standard_systems, bounce, catch, referee)
+    world.add_systems(steer, standard_systems, rebound, catch, referee)
 
 
 def keep_score(world: World, event: Entered) -> None:

@@ -64,8 +64,8 @@ def fly(world: World) -> None:
     for _, pilot, at, sprite, shots in world.query(Pilot, Position, Sprite, Swarm):
         dx, dy = world.input.direction()
         step = (60 if world.input.held("action") else 140) * world.dt
-        at.x = min(max(at.x + dx * step, 8), WIDTH - 8)
-        at.y = min(max(at.y + dy * step, 8), HEIGHT - 8)
+        at.x, at.y = at.x + dx * step, at.y + dy * step
+        at.keep_inside(Rect(8, 8, WIDTH - 16, HEIGHT - 16))
         pilot.shield = max(pilot.shield - 1, 0)
         sprite.alpha = 0.3 if pilot.shield % 10 > 5 else 1
         if world.tick % 8 == 0:

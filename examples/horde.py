@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine import (
-    Camera, Chosen, Circle, Crowd, Game, Image, Item, Lifetime, Menu, Parent, Position, Rotation,
-    Sound, Sprite, Text, TileMap, Tileset, Velocity, World, burst, collisions, draw_rect,
+    Camera, Chosen, Circle, Crowd, Game, Image, Item, Lifetime, Menu, Parent, Position, Rect,
+    Rotation, Sound, Sprite, Text, TileMap, Tileset, Velocity, World, burst, collisions, draw_rect,
     entities_in_circle, main, standard_systems,
 )  # fmt: skip
 
@@ -90,8 +90,8 @@ def chase(world: World) -> None:
 def steer(world: World) -> None:
     entity, _, at = world.single(Hero, Position)
     dx, dy = world.input.direction()
-    at.x = min(max(at.x + dx * 75 * world.dt, WIDTH / 2), FIELD - WIDTH / 2)
-    at.y = min(max(at.y + dy * 75 * world.dt, HEIGHT / 2), FIELD - HEIGHT / 2)
+    at.x, at.y = at.x + dx * 75 * world.dt, at.y + dy * 75 * world.dt
+    at.keep_inside(Rect(WIDTH / 2, HEIGHT / 2, FIELD - WIDTH, FIELD - HEIGHT))
     blades = world.query(Blade, Parent, Rotation)
     for number, (_, _, parent, rotation) in enumerate(blades):
         rotation.degrees = world.tick * 4 + number * 360 / len(blades)

@@ -80,7 +80,7 @@ def paint(world: World) -> None:
             cell = floor.cell_at((at.x + corner[0], at.y + corner[1]))
             if floor.get(cell) != WALL:
                 floor.set(cell, player.paint)
-        text.text = f"{(floor.tiles == player.paint).sum()}\n"
+        text.text = str((floor.tiles == player.paint).sum())
 
 
 def referee(world: World) -> None:
@@ -121,7 +121,7 @@ def arena(world: World) -> None:
         (Player("blue", BLUE), "#1f5fd0", 312, WIDTH // 2 + 1),
     ):
         body = Position(x, 192), Velocity(), Box(12, 12), TileCollider()
-        tally = Text("", valign="bottom", shadow="#112", layer=2)
+        tally = Text("", valign="bottom", offset=(0, -11), shadow="#112", layer=2)
         entity = world.spawn(player, Sprite(paint_player(colour), layer=1), tally, *body)
         world.spawn(Camera(pane, 1, floor.bounds(), entity, origin=(left, 4), smoothing=0.1))
     corner = (WIDTH - 68, HEIGHT - 52)

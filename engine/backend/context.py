@@ -27,8 +27,9 @@ def open_window(*, visible: bool, **options: Any) -> Any:
     if visible and pyglet.options["headless"]:
         raise NoDisplay(_NO_DISPLAY)
     try:
-        from pyglet import gl, window
+        from pyglet import display, gl, window
 
+        display.get_display()
         if xlib := sys.modules.get("pyglet.display.xlib"):
             # pyglet fails on a fractional Xft.dpi. The window is sized in real pixels anyway.
             setattr(xlib.XlibScreen, "get_dpi", lambda screen: 96)  # noqa: B010

@@ -206,6 +206,14 @@ class Entities:
     @overload
     def single(self, a: type[A], b: type[B], c: type[C], /) -> tuple[int, A, B, C]: ...
     @overload
+    def single(
+        self, a: type[A], b: type[B], c: type[C], d: type[D], /
+    ) -> tuple[int, A, B, C, D]: ...
+    @overload
+    def single(
+        self, a: type[A], b: type[B], c: type[C], d: type[D], e: type[E], /
+    ) -> tuple[int, A, B, C, D, E]: ...
+    @overload
     def single(self, *kinds: type) -> tuple[Any, ...]: ...
     def single(self, *kinds: type) -> tuple[Any, ...]:
         """The one row of a query. It is an error if there are none or several."""

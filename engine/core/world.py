@@ -65,12 +65,14 @@ class World(Entities, Asking):
         self.resources[type(resource)] = resource
         return resource
 
-    def resource(self, kind: type[T]) -> T:
-        """The resource of that type. It is an error if there is none."""
+    def resource(self, kind: type[T], default: T | None = None) -> T:
+        """The resource of that type. If there is none, the default is added, or it is an error."""
         try:
             return self.resources[kind]  # type: ignore[no-any-return]
         except (KeyError, TypeError):
             check_class(kind)
+            if default is not None:
+                return self.add_resource(default)
             raise NotFound(
                 f"There is no {kind.__name__} resource. Call world.add_resource in the scene, "
                 "or pass one to world.switch or world.push."

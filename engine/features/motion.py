@@ -1,6 +1,6 @@
 """Where things are and how they move."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import cos, radians, sin, sqrt
 from struct import error as PackError
@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.core.errors import BadType
 from engine.core.jumps import note_jump
-from engine.core.rect import Point
+from engine.core.rect import Point, Rect
 from engine.core.systems import drives
 from engine.core.table import Floats, Table, floats
 from engine.core.world import World
@@ -17,10 +17,18 @@ from engine.core.world import World
 
 @dataclass(slots=True)
 class Position:
-    """An entity's centre. x goes right and y goes down."""
+    """An entity's centre. x goes right and y goes down. It unpacks: `x, y = position`."""
 
     x: float = 0.0
     y: float = 0.0
+
+    def __iter__(self) -> Iterator[float]:
+        return iter((self.x, self.y))
+
+    def keep_inside(self, area: Rect) -> None:
+        """Move to the nearest point of the area, its edges included."""
+        left, top, w, h = area
+        self.x, self.y = min(max(self.x, left), left + w), min(max(self.y, top), top + h)
 
     def teleport(self, x: float, y: float) -> None:
         """Move there without being drawn anywhere on the way."""
@@ -39,7 +47,7 @@ class Position:
         return (dx / length, dy / length) if length else (0.0, 0.0)
 
     def _offset_to(self, other: "Position | Point") -> Point:
-        x, y = (other.x, other.y) if isinstance(other, Position) else other
+        x, y = other
         return x - self.x, y - self.y
 
 

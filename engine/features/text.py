@@ -6,6 +6,7 @@ from typing import Literal
 from engine.assets.colour import Colour, rgba
 from engine.assets.font import Font
 from engine.core.errors import BadValue, choices
+from engine.core.rect import Point
 
 ALIGN = {"left": 0.0, "center": 0.5, "right": 1.0}
 VALIGN = {"top": 0.0, "center": 0.5, "bottom": 1.0}
@@ -21,6 +22,8 @@ class Text:
     """Which part of each line sits on the position."""
     valign: Literal["top", "center", "bottom"] = "center"
     """Which part of the whole block sits on the position."""
+    offset: Point = (0, 0)
+    """Moves it from the position, as for a label above its entity's sprite."""
     width: float | None = None
     """Lines wrap so that none is wider than this, once scaled."""
     scale: float = 1

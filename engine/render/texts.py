@@ -31,7 +31,7 @@ class Texts(Source):
         self._glyphs = glyphs_in(atlas)
         self._laid_out: tuple[list[Any], list[Any]] = [], []
         self._runs: list[Run] = []
-        self._styles: Column = np.zeros((0, 14))
+        self._styles: Column = np.zeros((0, 16))
         self._fonts: list[Font] = []
 
     def prepare(self, world: World, alpha: float) -> Iterable[Run]:
@@ -71,7 +71,8 @@ class Texts(Source):
             )  # fmt: skip
             for r, g, b, a in (rgba(text.colour), rgba(text.shadow or "white")):
                 values += r, g, b, a * alpha + 0.5
-        self._styles = floats(values).reshape(-1, 14)
+            values += text.offset
+        self._styles = floats(values).reshape(-1, 16)
         self._fonts = [font or Font.default() for font in fonts]
         self._order = np.lexsort((self._styles[:, 1], self._styles[:, 0])).tolist()
 
@@ -95,13 +96,15 @@ class Texts(Source):
         height = np.array([face.line_height for face in self._fonts])[font.astype(np.int64)]
         left = shadow - pen[starts] - np.floor((pen[ends] - pen[starts]) * align)
         top = shadow + number * height - np.floor(count * height * valign)
-        tints = np.where(shadow[:, None], style[:, 10:], style[:, 6:10]).astype(np.uint8)
+        tints = np.where(shadow[:, None], style[:, 10:14], style[:, 6:10]).astype(np.uint8)
 
         drawn = self._glyphs.inked[looks] & (np.arange(len(codes)) < (starts + shown)[line])
         line = line[drawn]
         self._looks, self._owners = looks[drawn], owner[line]
         self._scales, self._tints = scale.astype(np.float32)[line], tints.take(line, axis=0)
         self._offsets = np.array((pen[:-1][drawn] + left[line], top[line])) * self._scales
+        if style[:, 14:].any():
+            self._offsets += style[line, 14:].T
         return list(runs_of(screen[line] > 0, layer[line]))
 
 

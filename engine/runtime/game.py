@@ -7,7 +7,7 @@ from typing import Any
 from engine.assets.colour import Colour, rgba
 from engine.assets.effect import Effect
 from engine.core.controls import check_control
-from engine.core.errors import BadType, BadValue
+from engine.core.errors import BadType, BadValue, NoDisplay
 from engine.core.systems import check_callable
 from engine.core.world import World
 from engine.runtime.controls import DEFAULT_ACTIONS
@@ -75,10 +75,13 @@ class Game:
         return Simulation(self, seed, scene, resources=resources, stored=stored)
 
     def run(self, seed: int | None = None) -> None:
-        """Play in a window until it is closed."""
+        """Play in a window until it is closed. Where none can open, exit with one line on why."""
         from engine.tools.play import PlayOptions, play
 
-        play(self, PlayOptions(seed=seed))
+        try:
+            play(self, PlayOptions(seed=seed))
+        except NoDisplay as error:
+            raise SystemExit(str(error)) from None
 
 
 def main(game: Game) -> None:

@@ -228,7 +228,9 @@ def test_text_aligns_wraps_and_follows_its_changes():
     sim = start((200, 60), (Position(100, 30), text))
     left, top, right, bottom = ink(sim)
     assert right in (99, 100)
-    text.align = "center"
+    text.offset = (3, -5)
+    assert ink(sim) == (left + 3, top - 5, right + 3, bottom - 5)
+    text.align, text.offset = "center", (0, 0)
     assert abs(ink(sim)[0] - (100 - (right - left) / 2)) <= 1
     text.width = 26
     assert ink(sim)[3] - ink(sim)[1] == bottom - top + Font.default().line_height
