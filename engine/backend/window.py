@@ -35,9 +35,10 @@ class Window:
         from engine.backend.canvas import Canvas
         from engine.backend.gamepads import Gamepads
         from engine.backend.keyboard import Keyboard
+        from engine.backend.overlay import OverlayLayer
         from engine.backend.speakers import Speakers
 
-        self._canvas, self._speakers = Canvas(), Speakers()
+        self._canvas, self._overlay, self._speakers = Canvas(), OverlayLayer(), Speakers()
         self._keyboard, self._gamepads = Keyboard(self._window, self), Gamepads(self)
         self._window.push_handlers(self)
         self._frame: Frame | None = None
@@ -123,18 +124,32 @@ class Window:
         driver, window, now = self._driver, self._window, time.perf_counter()
         seconds, self._last_time = now - self._last_time, now
         driver.advance(seconds)
-        sim = driver.sim
-        if window.fullscreen != sim.stage.settings.fullscreen:
-            window.set_fullscreen(sim.stage.settings.fullscreen)
+        if window.fullscreen != driver.settings.fullscreen:
+            window.set_fullscreen(driver.settings.fullscreen)
         self._play_sounds()
         window.switch_to()
-        self._frame = sim.frame(self._canvas.painter, driver.alpha, driver.overlays())
-        self._canvas.draw(self._frame)
-        self._canvas.present(self._frame, letterbox(window.get_framebuffer_size(), sim.game.size))
+        size = window.get_framebuffer_size()
+        area = letterbox(size, driver.sim.game.size)
+        self._show_game(area)
+        self._overlay.show(driver, size, area)
         window.flip()
         self._settle_memory()
         if driver.done:
             pyglet.app.exit()
+
+    def _show_game(self, area: tuple[int, int, int, int]) -> None:
+        driver, canvas = self._driver, self._canvas
+        try:
+            frame = driver.sim.frame(canvas.painter, driver.alpha)
+            canvas.draw(frame)
+            canvas.present(frame, area)
+            self._frame = frame
+        except Exception as error:
+            driver.failed(error)
+            if self._frame is None:
+                self._frame = Frame(driver.sim.game.size, driver.sim.game.background)
+                canvas.draw(self._frame)
+            canvas.present(self._frame, area)
 
     def _settle_memory(self) -> None:
         """Collect garbage once at each new scene, then keep the collector off what survives."""
@@ -148,9 +163,14 @@ class Window:
             self._last_time = time.perf_counter()
 
     def _play_sounds(self) -> None:
-        stage, speakers = self._driver.sim.stage, self._speakers
-        speakers.volume = 0 if stage.settings.muted else min(max(stage.settings.volume, 0), 1)
-        *covered, top = self._driver.sim.worlds
+        driver, speakers = self._driver, self._speakers
+        stage, settings = driver.sim.stage, driver.settings
+        speakers.volume = 0 if settings.muted else min(max(settings.volume, 0), 1)
+        if driver.silent:
+            stage.host.sounds.clear()
+            speakers.loop({}, [sound for world in driver.sim.worlds for sound in world.loops])
+            return
+        *covered, top = driver.sim.worlds
         speakers.loop(top.loops, [sound for world in covered for sound in world.loops])
         while stage.host.sounds:
             played = stage.host.sounds.popleft()

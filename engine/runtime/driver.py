@@ -1,12 +1,25 @@
 """Steps a simulation against real time. The window calls this; tests can too."""
 
+from typing import NamedTuple
+
+from engine.core.rect import Rect
 from engine.core.ticks import DT
 from engine.core.world import World
+from engine.features.settings import Settings
 from engine.render.tracker import Tracker
+from engine.runtime.recorder import Recorder
 from engine.runtime.simulation import Simulation
 
 LONGEST_STALL = 0.25
 """A frame that takes longer is made up for only this many seconds."""
+
+
+class Surface(NamedTuple):
+    """Where tools draw: the whole window, in pixels of a size that suits text."""
+
+    size: tuple[int, int]
+    game: Rect
+    """The part that the game's picture fills."""
 
 
 class Clock:
@@ -31,11 +44,24 @@ class Driver:
     def __init__(self, sim: Simulation, *, bot: bool = False, limit: int | None = None) -> None:
         self.sim, self.bot, self.limit = sim, bot, limit
         self.clock = Clock()
+        self.stopped = False
+        """Set this to end the run before the next tick."""
 
     @property
     def done(self) -> bool:
         """Whether the window should close."""
-        return self.sim.ended or (self.limit is not None and self.sim.ticks >= self.limit)
+        at_limit = self.limit is not None and self.sim.ticks >= self.limit
+        return self.stopped or self.sim.ended or at_limit
+
+    @property
+    def settings(self) -> Settings:
+        """The settings that the window and the speakers follow."""
+        return self.sim.stage.settings
+
+    @property
+    def silent(self) -> bool:
+        """Whether the game's sounds are held back, as when time stands still."""
+        return False
 
     @property
     def alpha(self) -> float:
@@ -44,7 +70,11 @@ class Driver:
 
     def advance(self, seconds: float) -> None:
         """Run the ticks that are due after a frame that took so long."""
-        for left in range(self.clock.ticks_for(seconds), 0, -1):
+        self.run_ticks(self.clock.ticks_for(seconds))
+
+    def run_ticks(self, ticks: int) -> None:
+        """Run the ticks of one frame."""
+        for left in range(ticks, 0, -1):
             if self.done:
                 break
             if left == 1:
@@ -56,11 +86,19 @@ class Driver:
         """Run one tick."""
         if self.bot:
             self.sim.ask_bot()
+        self.step()
+
+    def step(self) -> None:
+        """Run one tick on the input that has been given."""
         self.sim.step()
 
-    def overlays(self) -> list[World]:
-        """Worlds to draw over the game, which are no part of it."""
-        return []
+    def overlay(self, surface: Surface) -> World | None:
+        """A world to draw over the game's picture, which is no part of the game."""
+        return None
+
+    def failed(self, error: Exception) -> None:
+        """The game couldn't be drawn. If this returns, the window keeps the last picture."""
+        raise error
 
     def control(self, name: str, strength: float) -> None:
         """A key, button or stick has moved."""
@@ -81,3 +119,14 @@ class Driver:
         """The wheel has turned."""
         if not self.bot:
             self.sim.scroll(clicks)
+
+
+class RecordingDriver(Driver):
+    """Plays a recorder's simulation live."""
+
+    def __init__(self, recorder: Recorder, *, bot: bool = False, limit: int | None = None) -> None:
+        super().__init__(recorder.sim, bot=bot, limit=limit)
+        self.recorder = recorder
+
+    def step(self) -> None:
+        self.recorder.step()

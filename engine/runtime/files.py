@@ -4,7 +4,10 @@ import io
 import os
 import struct
 import tempfile
+import time
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,6 +21,9 @@ LIMIT = 512 * 2**20
 """The most bytes in a file, and in its contents once they are unpacked."""
 
 _HEADER = struct.Struct("<8sH")
+_DRAFT = ".hesper-draft-"
+_ABANDONED = 3600
+_TRIES = 20
 
 
 class Envelope(NamedTuple):
@@ -64,6 +70,8 @@ def read_file(path: Path) -> bytes:
     try:
         if path.stat().st_size > LIMIT:
             raise BadFile(f"it is larger than the limit of {LIMIT >> 20} MB")
+        if not path.is_file():
+            raise BadFile("it is a folder or a device")
         return path.read_bytes()
     except OSError as error:
         raise BadFile(str(error.strerror).lower()) from None
@@ -71,18 +79,51 @@ def read_file(path: Path) -> bytes:
 
 def write_atomically(path: Path, data: bytes) -> None:
     """Replace a file so that, whenever the process dies, it is whole: the old or the new."""
+    with _writing(path) as target:
+        prefix = f"{_DRAFT}{zlib.crc32(os.fsencode(target.name)):08x}-"
+        _remove_drafts(target.parent, prefix)
+        for tries_left in reversed(range(_TRIES)):
+            draft = target.with_name(prefix + os.urandom(6).hex())
+            try:
+                with draft.open("xb") as file:
+                    file.write(data)
+                    file.flush()
+                    os.fsync(file.fileno())
+                draft.replace(target)
+                return
+            except FileNotFoundError:
+                # Another process that writes this file took the draft for litter.
+                if not tries_left:
+                    raise
+            finally:
+                draft.unlink(missing_ok=True)
+
+
+def check_writable(path: Path) -> None:
+    """Raise now what `write_atomically` would raise later for a path that can't be written."""
+    with _writing(path) as target:
+        tempfile.TemporaryFile(dir=target.parent).close()
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[Path]:
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as folder:
-            draft = Path(folder, path.name)
-            with draft.open("wb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
+        target = Path(os.path.realpath(path))
+        if target.exists() and not target.is_file():
+            raise BadFile(f"{path} can't be written: it is a folder or a device. Name a file.")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        yield target
     except OSError as error:
         cause = str(error.strerror).lower()
         raise BadFile(f"{path} can't be written: {cause}. Check the folder and disk.") from None
+
+
+def _remove_drafts(folder: Path, prefix: str) -> None:
+    """Clear what killed writes left: all drafts of this file, and old ones of any other."""
+    for draft in folder.glob(f"{_DRAFT}*"):
+        with suppress(OSError):
+            if draft.name.startswith(prefix) or time.time() - draft.stat().st_mtime > _ABANDONED:
+                draft.unlink()
 
 
 def save_picture(picture: Any, path: Path) -> None:

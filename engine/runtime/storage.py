@@ -4,12 +4,16 @@ import os
 import re
 import sys
 from collections.abc import Callable
+from dataclasses import is_dataclass
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import msgspec
+
 from engine.core.asking import SLOT_NAME
 from engine.core.errors import BadFile
+from engine.features.settings import Settings
 from engine.runtime.encoder import Encoder
 from engine.runtime.files import Envelope, read_file, seal, unseal, write_atomically
 from engine.runtime.names import stable_name
@@ -25,12 +29,22 @@ def to_file(game: "Game", kind: str, build: Callable[[Encoder], Any]) -> bytes:
     return seal(Envelope(kind, game.name, len(game.migrations), Snapshot.of(build).portable()))
 
 
-def from_envelope(game: "Game", envelope: Envelope, portable: Any) -> Snapshot:
-    """The snapshot in a file of this game's. Call this inside `reading`."""
+def stored_file(game: "Game", value: object) -> bytes:
+    """The bytes of the file that keeps a stored value."""
+    return to_file(game, "stored value", lambda encoder: encoder.value(value))
+
+
+def check_game(game: "Game", envelope: Envelope) -> None:
+    """Refuse another game's file, or a later version's. Call this inside `reading`."""
     if envelope.game != game.name:
         raise BadFile(f"it belongs to the game {envelope.game!r:.60}, not to {game.name!r}")
     if not 0 <= envelope.version <= len(game.migrations):
         raise BadFile(f"a newer version of {game.title} wrote it; update the game")
+
+
+def from_envelope(game: "Game", envelope: Envelope, portable: Any) -> Snapshot:
+    """The snapshot in a file of this game's. Call this inside `reading`."""
+    check_game(game, envelope)
     return Snapshot.from_portable(portable, game.scene, game.migrations[envelope.version :])
 
 
@@ -44,7 +58,13 @@ def open_stored(game: "Game", data: bytes) -> object:
     """The value in a stored file's bytes. Call this inside `reading`."""
     envelope = unseal(data, "stored value")
     tree, decoder = from_envelope(game, envelope, envelope.body).open()
-    return decoder.value(tree)
+    value = decoder.value(tree)
+    if not is_dataclass(type(value)):
+        raise BadFile("it holds no stored value")
+    if isinstance(value, Settings):
+        # The engine acts on these before the game has started.
+        msgspec.convert(msgspec.to_builtins(value, enc_hook=float), Settings, strict=False)
+    return value
 
 
 def data_folder(game: "Game") -> Path:
@@ -74,8 +94,7 @@ class Disk:
     def write_stored(self, value: object) -> None:
         """Keep a value under the name of its type."""
         name = re.sub(r"[^\w.]+", "-", stable_name(type(value)))
-        data = to_file(self._game, "stored value", lambda encoder: encoder.value(value))
-        self._write(self.folder / f"{name}.stored", data)
+        self._write(self.folder / f"{name}.stored", stored_file(self._game, value))
 
     def write_save(self, slot: str, data: bytes | None) -> None:
         """Fill a slot, or empty it."""

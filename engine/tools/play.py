@@ -2,15 +2,22 @@
 
 import json
 import secrets
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from engine.core.errors import BadValue
-from engine.runtime.driver import Driver
-from engine.runtime.files import save_picture
+from engine.runtime.driver import Driver, RecordingDriver
+from engine.runtime.files import check_writable, save_picture
 from engine.runtime.game import Game
+from engine.runtime.recorder import Recorder
 from engine.runtime.simulation import Simulation
 from engine.runtime.storage import Disk
+from engine.tools.dev.sources import check_not_reloading
 
 HEADLESS_TICKS = 600
 
@@ -29,24 +36,29 @@ class PlayOptions:
 
 
 def play(game: Game, options: PlayOptions) -> None:
-    """Play in a window, or headless as fast as possible."""
+    """Play in a window, or headless as fast as possible.
+
+    If the game's code raises, this prints the traceback, leaves a replay and exits.
+    """
+    check_not_reloading(game)
     if options.bot and game.bot is None:
         raise BadValue(f"{game.title} has no bot. Leave out --bot, or give Game(..., bot=...).")
-    sim = start(game, options)
-    limit = HEADLESS_TICKS if options.headless and options.ticks is None else options.ticks
-    run(Driver(sim, bot=options.bot, limit=limit), options.headless)
-    finish(sim, options.headless, options.screenshot)
+    if options.dev and options.headless:
+        raise BadValue("--dev needs a window. Leave out --headless.")
+    if options.record:
+        check_writable(options.record)
+    with _driver(game, options) as driver, _ending_between_ticks(driver):
+        _run_recorded(driver, options)
+        finish(driver.sim, options.headless, options.screenshot)
 
 
-def start(game: Game, options: PlayOptions) -> Simulation:
+def start(game: Game, options: PlayOptions) -> Recorder:
     """A new run. Only a person at a window reads and writes the player's files."""
     seed = options.seed
     if seed is None:
         seed = 0 if options.headless else secrets.randbits(31)
-    if options.headless or options.bot:
-        return Simulation(game, seed)
-    disk = Disk(game)
-    return Simulation(game, seed, stored=disk.stored.values(), saves=disk.saves, disk=disk)
+    disk = None if options.headless or options.bot else Disk(game)
+    return Recorder(game, seed, disk=disk, digests=options.record is not None)
 
 
 def run(driver: Driver, headless: bool) -> None:
@@ -67,7 +79,66 @@ def finish(sim: Simulation, headless: bool, screenshot: Path | None) -> None:
             save_picture(sim.screenshot(), screenshot)
         if headless:
             report = {"game": sim.game.name, "ticks": sim.ticks, "digest": sim.digest()}
-            print(json.dumps(report | sim.status() | report, default=str))
+            print(json.dumps(report | sim.status() | report, default=str), flush=True)
     finally:
         if sim.disk:
             sim.stage.end()
+
+
+@contextmanager
+def _driver(game: Game, options: PlayOptions) -> Iterator[RecordingDriver]:
+    limit = HEADLESS_TICKS if options.headless and options.ticks is None else options.ticks
+    if not options.dev:
+        yield RecordingDriver(start(game, options), bot=options.bot, limit=limit)
+        return
+    from engine.tools.dev.driver import DevDriver
+
+    driver = DevDriver(game, lambda game: start(game, options), bot=options.bot, limit=limit)
+    try:
+        yield driver
+    finally:
+        driver.close()
+
+
+def _run_recorded(driver: RecordingDriver, options: PlayOptions) -> None:
+    try:
+        run(driver, options.headless)
+    except Exception as error:
+        if not len(driver.recorder.tape):
+            raise
+        from engine.tools.crashes import report_crash
+
+        sys.exit(report_crash(driver.recorder, error, options.record))
+    except BaseException:
+        _save_recording(driver, options)
+        raise
+    _save_recording(driver, options)
+
+
+def _save_recording(driver: RecordingDriver, options: PlayOptions) -> None:
+    if options.record:
+        driver.recorder.save(options.record)
+
+
+@contextmanager
+def _ending_between_ticks(driver: Driver) -> Iterator[None]:
+    """Hold Ctrl-C back until the state is whole and saved. A second one doesn't wait."""
+    received: list[int] = []
+
+    def stop(number: int, frame: object) -> None:
+        if received:
+            raise KeyboardInterrupt
+        received.append(number)
+        driver.stopped = True
+
+    # Only the main thread may handle signals.
+    is_main = threading.current_thread() is threading.main_thread()
+    numbers = (signal.SIGINT, signal.SIGTERM) if is_main else ()
+    before = {number: signal.signal(number, stop) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+    if received:
+        signal.raise_signal(received[0])

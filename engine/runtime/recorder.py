@@ -1,0 +1,86 @@
+"""Records a run, so that it can be written as a replay at any moment."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from engine.core.input import Input
+from engine.core.ticks import TICK_RATE
+from engine.runtime.files import write_atomically
+from engine.runtime.names import stable_name
+from engine.runtime.replay import Check, Contents, Replay
+from engine.runtime.simulation import Simulation
+from engine.runtime.snapshot import Snapshot
+from engine.runtime.storage import Disk, stored_file
+from engine.runtime.tape import Tape
+
+if TYPE_CHECKING:
+    from engine.runtime.game import Game
+
+# A digest a second at first, then fewer, which keeps long replays small.
+_EARLY, _EARLY_SPACING, _LATE_SPACING = 600 * TICK_RATE, TICK_RATE, 5 * TICK_RATE
+
+
+def package_of(game: "Game") -> str:
+    """The top package, or the module, that the game's first scene is in."""
+    return stable_name(game.scene).partition(":")[0].partition(".")[0]
+
+
+class Recorder:
+    """Starts a game, as `sim`, and records the ticks that are run through `step`.
+
+    Without `digests` it keeps only inputs, which costs next to nothing.
+    """
+
+    def __init__(
+        self, game: "Game", seed: int = 0, *, disk: Disk | None = None, digests: bool = True
+    ) -> None:
+        stored, saves = (list(disk.stored.values()), dict(disk.saves)) if disk else ([], {})
+        self._seed, self._digests = seed, digests
+        self._stored, self._saves = [stored_file(game, value) for value in stored], saves
+        self._snapshot: Snapshot | None = None
+        self.sim = Simulation(game, seed, stored=stored, saves=saves, disk=disk)
+        self.tape = Tape()
+        self.mid_tick = False
+        """Whether the latest tick began and never ended, as after a crash."""
+        self._checks = [Check.of(self.sim, 0)] if digests else []
+
+    def step(self, given: Input | None = None) -> None:
+        """Run one tick: on that input, or on what `sim.hold` and the like have given."""
+        if self.sim.ended:
+            return
+        given = given or self.sim.controls.next_input()
+        self.tape.append(given)
+        self.mid_tick = True
+        self.sim.advance(given)
+        self.mid_tick = False
+        if self._digests:
+            position = len(self.tape)
+            if not position % (_EARLY_SPACING if position < _EARLY else _LATE_SPACING):
+                self._checks.append(Check.of(self.sim, position))
+
+    def cut(self, position: int) -> None:
+        """Forget the ticks after that many. The caller puts `sim` back to match."""
+        self.tape.cut(position)
+        self.mid_tick = False
+        while self._checks and self._checks[-1].position > position:
+            self._checks.pop()
+
+    def start_from_here(self) -> None:
+        """Forget all so far. The replay will begin with a snapshot of the state as it is now."""
+        self._snapshot, self._stored, self._saves = self.sim.snapshot(), [], {}
+        self.cut(0)
+        self._checks = [Check.of(self.sim, 0)] if self._digests else []
+
+    def save(self, path: str | os.PathLike[str], crash: str = "") -> None:
+        """Write the run so far as a replay file. `crash` is the error that it ended in."""
+        game, tape, checks = self.sim.game, self.tape, list(self._checks)
+        if not self.mid_tick and not (checks and checks[-1].position == len(tape)):
+            checks.append(Check.of(self.sim, len(tape)))
+        snapshot = self._snapshot and self._snapshot.portable()
+        contents = Contents(
+            package_of(game), str(self._seed), self._stored, self._saves, snapshot,
+            tape.buttons, tape.packed(), checks, crash,
+        )  # fmt: skip
+        replay = Replay(str(path), game.name, len(game.migrations), contents, tape)
+        write_atomically(Path(path), replay.to_bytes())

@@ -1,0 +1,1 @@
+"""`--dev`: rewind, the inspector and live reload."""

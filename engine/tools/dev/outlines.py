@@ -1,0 +1,95 @@
+"""Where entities are on the screen: their colliders' outlines, and which one is under a point."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
+from math import inf
+
+import numpy as np
+
+from engine.assets.image import Image
+from engine.assets.mask import Mask
+from engine.core.rect import Point, Rect
+from engine.core.world import World
+from engine.features.bodies import Circle
+from engine.features.camera import Camera
+from engine.features.colliders import Collider, collider_of
+from engine.features.motion import Position
+from engine.features.shapes import draw_circle, draw_rect
+from engine.features.spatial import entities_at, entities_in_rect, nearest
+from engine.features.sprite import Sprite
+from engine.runtime.driver import Surface
+from engine.tools.overlay import ACCENT, GOOD, Overlay
+
+MOST_OUTLINES = 1000
+
+_REACH = 8
+"""How many game pixels from the mouse an entity with no extent may be."""
+
+
+def entity_under(world: World, mouse: Point) -> int | None:
+    """The smallest sprite or collider under a game pixel, or else a Position close to it."""
+    camera = next((c for c in reversed(_cameras(world)) if c.pane.contains(mouse)), None)
+    if camera is None:
+        return None
+    point, areas = camera.to_world(mouse), dict[int, float]()
+    for entity, position, sprite in world.query(Position, Sprite):
+        box = _extent(position, sprite)
+        if sprite.visible and box.contains(mouse if sprite.screen else point):
+            areas[entity] = box.w * box.h
+    for entity in entities_at(world, point):
+        areas.setdefault(entity, 0)
+    smallest = min(reversed(areas), key=areas.__getitem__, default=None)
+    close = nearest(world, point, within=_REACH / camera.zoom)
+    # A backdrop is under every point, and shouldn't hide the label that is pointed at.
+    is_backdrop = areas.get(smallest or 0, inf) > camera.view.w * camera.view.h / 4
+    return close or smallest if is_backdrop else smallest
+
+
+def draw_outlines(overlay: Overlay, surface: Surface, world: World, chosen: int | None) -> None:
+    """Outline the colliders that each camera sees, and mark the chosen entity."""
+    area = surface.game
+    scale = area.w / world.size[0]
+    for camera in _cameras(world):
+        zoom, (x, y) = camera.zoom * scale, camera.to_screen((0, 0))
+        x, y = area.x + x * scale, area.y + y * scale
+        for collider in islice(_seen(world, camera), MOST_OUTLINES):
+            colour = ACCENT if collider.entity == chosen else GOOD
+            for left, top, right, bottom, shape in collider.bodies():
+                w, h = (right - left) * zoom, (bottom - top) * zoom
+                box = Rect(x + left * zoom, y + top * zoom, w, h)
+                if isinstance(shape, Mask):
+                    edge = Sprite(_edge(shape), anchor=(0, 0), scale=zoom, tint=colour, alpha=0.7)
+                    overlay.world.spawn(Position(box.x, box.y), edge)
+                elif isinstance(shape, Circle):
+                    draw_circle(overlay.world, box.center, w / 2, colour, outline=1)
+                else:
+                    draw_rect(overlay.world, box, colour, outline=1)
+        position, sprite = world.find(chosen, Position), world.find(chosen, Sprite)
+        if position and not (sprite and sprite.screen):
+            spot = x + position.x * zoom, y + position.y * zoom
+            if area.contains(spot):
+                draw_circle(overlay.world, spot, 3, ACCENT, outline=1)
+
+
+def _cameras(world: World) -> list[Camera]:
+    return [camera for _, camera in world.query(Camera)] or [Camera(world.size)]
+
+
+def _seen(world: World, camera: Camera) -> Iterator[Collider]:
+    return (collider_of(world, entity) for entity in entities_in_rect(world, camera.view))
+
+
+def _extent(position: Position, sprite: Sprite) -> Rect:
+    (sx, sy), (ax, ay) = sprite.scale_xy, sprite.anchor
+    w, h = sprite.image.width * sx, sprite.image.height * sy
+    return Rect(position.x - ax * w, position.y - ay * h, w, h)
+
+
+@lru_cache(maxsize=256)
+def _edge(mask: Mask) -> Image:
+    """White on the mask's outermost pixels."""
+    solid = mask.to_array()
+    around = np.pad(solid, 1)
+    inner = around[:-2, 1:-1] & around[2:, 1:-1] & around[1:-1, :-2] & around[1:-1, 2:]
+    return Image(np.repeat((solid & ~inner)[:, :, None] * np.uint8(255), 4, axis=2))
