@@ -1,0 +1,59 @@
+"""Whole processes: from the start to a first frame, and to the end of a windowless test."""
+
+import subprocess
+import sys
+
+from benchmarks.work import Work
+
+HESPER = """
+from engine import Game, Image, Position, Sprite, Velocity, standard_systems
+
+def scene(world):
+    world.spawn(Position(0, 90), Velocity(60, 0), Sprite(Image.solid(16, 16, "white")))
+    world.add_systems(standard_systems)
+
+sim = Game("Start", scene, size=(1280, 720)).simulate()
+"""
+ARCADE = """
+import arcade
+
+window = arcade.Window(1280, 720, antialiasing=False)
+sprites = arcade.SpriteList()
+sprites.append(arcade.SpriteSolidColor(16, 16, 0, 90))
+window.clear()
+sprites.draw()
+window.ctx.finish()
+"""
+PYGAME = """
+import pygame
+
+pygame.display.init()
+pygame.display.set_mode((1280, 720)).fill("white", (0, 90, 16, 16))
+pygame.display.flip()
+"""
+
+
+def _process(program):
+    # Leaving at once keeps the interpreter's shutdown out of the time.
+    command = [sys.executable, "-c", f"{program}\nimport os; os._exit(0)"]
+    return Work(lambda: subprocess.run(command, check=True), list)
+
+
+def first_frame_hesper(n):
+    return _process(HESPER + "sim.step(); sim.draw(0.5)")
+
+
+def first_frame_arcade(n):
+    return _process(ARCADE)
+
+
+def first_frame_pygame(n):
+    return _process(PYGAME)
+
+
+def test_hesper(n):
+    return _process(HESPER + "sim.step(60); assert round(sim.world.single(Position)[1].x) == 60")
+
+
+def test_arcade(n):
+    return _process("import arcade")

@@ -1,0 +1,172 @@
+"""Every row, with its targets."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from benchmarks.model import Beats, Grows, Memory, Row, Under
+
+FRAME = 1000 / 60
+ARCADE, PYGAME = ("arcade",), ("pygame",)
+BOTH = ARCADE + PYGAME
+ALL = (*BOTH, "pyglet")
+PYGAMES = ("pygame", "pygame_strips")
+NO_SLOWER = Beats(1)
+STYLES = {
+    "loop": "moved by the game's own loop",
+    "rotating": "moving and rotating",
+    "animated": "moving and animated",
+    "sorted": "moving, sorted by y",
+    "images": "moving, with 200 images",
+}
+
+
+def family(name: str, title: str, case: str, **shared: Any) -> Any:
+    """A function that makes the rows of one kind of work, at one size each."""
+
+    def row(label: str, n: int, peers: tuple[str, ...], *targets: Any, **own: Any) -> Row:
+        text = title.format(n=n, half=n // 2, tenth=n // 10, side=label)
+        return Row(f"{name}-{label}", text, case, n, peers, targets, **shared | own)
+
+    return row
+
+
+def styled(style: str) -> list[Row]:
+    title, warm = "{n:,} entities " + STYLES[style], 15 if style == "animated" else 4
+    row = family(style, title, "sprites.moving", options={"style": style}, warm=warm)
+    # pyglet's sprites can't be sorted without a shader of the game's own.
+    peers = BOTH if style == "sorted" else ALL
+    return [row("20k", 20_000, peers, Beats(2)), row("100k", 100_000, BOTH, Beats(2), frames=5)]
+
+
+def sample(name: str) -> list[Row]:
+    row, game = partial(Row, options={"name": name}, driver=None, warm=1), name.title()
+    speed = Under(10, "100× real time", "mean")
+    return [
+        row(f"bot-{name}", f"a second of {game}", "samples.bot", 120, (), (speed,), frames=119),
+    ]
+
+
+MOVING, PAIRS = "sprites.moving", "collisions.pairs"
+move = family("move", "{n:,} moving, wrapping entities", MOVING)
+churn = family(
+    "churn", "{n:,} entities, 100 replaced a tick, after 600 ticks", MOVING, options={"churn": 100}
+)
+hitch = family(
+    "hitch", "{n:,} entities, 500 replaced a tick, for 400 frames", MOVING, options={"churn": 500}
+)
+crowd = family(
+    "crowd", "{n:,} enemies chasing and pushed apart", "crowd.crowd", warm=60, tolerance=0.1
+)
+still = family("still", "{n:,} still sprites and 100 moving", "scenery.still")
+spawn = family("spawn", "despawn and spawn {tenth:,} of {n:,} drawn entities", "entities.spawn")
+query = family("query", "a query loop over {n:,}", "entities.query", driver=None)
+respawn = family(
+    "query-spawn",
+    "a query loop over {n:,}, one spawn a tick",
+    "entities.query",
+    options={"spawns": 1},
+    driver=None,
+)
+swarm = family("swarm", "a Swarm of {n:,}", "swarms.swarm", tolerance=0.01)
+particles = family("particles", "{n:,} particles", "swarms.particles", warm=62, tolerance=0.08)
+texts = family("texts", "{n:,} texts that change every frame", "texts.texts")
+boxes = family("boxes", "{n:,} moving boxes against {n:,}", PAIRS, driver=None)
+shot = family("shot", "one moving box against {n:,}", PAIRS, options={"shots": 1}, driver=None)
+masks = family(
+    "masks", "{n:,} moving masks against {n:,}", PAIRS, options={"masks": True}, driver=None
+)
+blast = family("blast", "a blast in terrain of {n}×{half}, drawn", "terrain.blast", warm=20)
+scroll = family("scroll", "scrolling a map of {side}×{side}", "tiles.map")
+build = family(
+    "build",
+    "building and first drawing a map of {side}×{side}",
+    "tiles.map",
+    options={"build": True},
+    warm=1,
+    frames=3,
+)
+snapshot = family("snapshot", "snapshot and restore of {n:,}", "entities.snapshot", driver=None)
+start = family("start", "process start to first frame", "startup.first_frame", warm=1, frames=5)
+test = family(
+    "import",
+    "`import engine` and a test, against `import arcade`",
+    "startup.test",
+    driver=None,
+    warm=1,
+    frames=5,
+)
+LEAN = Beats(10, "arcade"), Memory(0.1)
+SLOW = {"warm": 2, "frames": 3}
+
+ROWS: list[Row] = [
+    move("1k", 1_000, ALL, NO_SLOWER),
+    move("20k", 20_000, ALL, Beats(4, "arcade"), Beats(2.5, "pygame"), Memory(1.5)),
+    move("100k", 100_000, ALL, Beats(4, "arcade"), Beats(2.5, "pygame"), Memory(1.5)),
+    move("200k", 200_000, (), Grows("move-20k")),
+    *(row for style in STYLES for row in styled(style)),
+    churn("20k", 20_000, BOTH, Beats(4, "arcade"), warm=600),
+    hitch("100k", 100_000, (), Under(FRAME, "worst frame less median", "hitch"), frames=400),
+    crowd("3k", 3_000, ("arcade", "arcade_pymunk"), Under(FRAME / 4, "a quarter frame"), Beats(5)),
+    crowd("30k", 30_000, (), Grows("crowd-3k")),
+    still("50k", 50_000, BOTH, Beats(0.5, "arcade")),
+    still("500k", 500_000, (), Grows("still-50k")),
+    spawn("10k", 10_000, ("arcade", "arcade_pop"), Beats(2, "arcade")),
+    spawn("100k", 100_000, (), Grows("spawn-10k")),
+    query("10k", 10_000, ("esper",), Beats(1, "esper")),
+    respawn("10k", 10_000, ("esper",), Beats(5, "esper")),
+    respawn("100k", 100_000, ("esper",), Grows("query-spawn-10k")),
+    swarm("100k", 100_000, ARCADE, Beats(60, "arcade")),
+    swarm("1m", 1_000_000, ARCADE, Beats(60, "arcade"), Grows("swarm-100k"), peer_n=100_000),
+    particles("50k", 50_000, ARCADE, Beats(60, "arcade")),
+    particles("500k", 500_000, (), Grows("particles-50k")),
+    texts("200", 200, BOTH, Beats(5, "arcade"), Beats(2, "pygame")),
+    texts("2k", 2_000, PYGAME, Grows("texts-200")),
+    shot("55", 55, BOTH, NO_SLOWER),
+    boxes("200", 200, ARCADE + PYGAMES, NO_SLOWER),
+    boxes("2k", 2_000, ARCADE + PYGAMES, Beats(5)),
+    boxes("20k", 20_000, ("arcade", "pygame_strips"), Beats(5), Grows("boxes-2k"), **SLOW),
+    masks("200", 200, PYGAMES, NO_SLOWER),
+    masks("2k", 2_000, PYGAMES, Beats(5, "pygame")),
+    masks("20k", 20_000, ("pygame_strips",), Beats(5, "pygame"), Grows("masks-2k")),
+    blast("648", 648, PYGAME, NO_SLOWER),
+    blast("2048", 2048, PYGAME, Beats(2, "pygame")),
+    blast("6476", 6476, PYGAME, Beats(2, "pygame"), Grows("blast-2048")),
+    scroll("64", 64**2, BOTH),
+    scroll("324", 324**2, BOTH, NO_SLOWER),
+    scroll("1024", 1024**2, PYGAME, Grows("scroll-64", 1.2)),
+    scroll("3238", 3238**2, (), Grows("scroll-64", 1.2)),
+    build("162", 162**2, BOTH, NO_SLOWER),
+    build("512", 512**2, BOTH, *LEAN),
+    build("1619", 1619**2, ARCADE, *LEAN, Grows("build-512"), peer_n=256**2),
+    snapshot("1k", 1_000, ("pickle",), NO_SLOWER),
+    snapshot("10k", 10_000, ("pickle",), Beats(2, "pickle")),
+    snapshot("100k", 100_000, ("pickle",), Beats(2, "pickle"), Grows("snapshot-10k"), **SLOW),
+    *(row for name in ("snake", "invaders", "dungeon") for row in sample(name)),
+    start("frame", 1, BOTH, Beats(1, "arcade")),
+    test("test", 1, ARCADE, Beats(2, "arcade")),
+]
+
+# These rows run on the software rasteriser too, with these targets.
+SOFTWARE = {
+    "move-1k": (),
+    "move-20k": (Beats(0.9, "arcade"),),
+    "still-50k": (),
+    "swarm-100k": (),
+    "texts-200": (),
+    "blast-2048": (),
+    "scroll-64": (),
+}
+
+
+def all_rows(gpu: bool) -> list[Row]:
+    """The rows for Mesa's two drivers, or for the machine's own. Those on a GPU have no targets."""
+
+    def moved(row: Row, driver: str, targets: tuple[Any, ...] = ()) -> Row:
+        name, frames = f"{driver}-{row.name}", min(row.frames, 5)
+        row = replace(row, name=name, driver=driver, targets=targets)
+        return replace(row, frames=frames) if driver == "software" else row
+
+    if gpu:
+        return [moved(row, "gpu") if row.driver else row for row in ROWS]
+    return ROWS + [moved(r, "software", SOFTWARE[r.name]) for r in ROWS if r.name in SOFTWARE]

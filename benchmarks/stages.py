@@ -1,0 +1,104 @@
+"""How each contender opens its screen, takes in a picture and finishes a frame."""
+
+import os
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from benchmarks.work import HEIGHT, SIZE, WIDTH, Work
+
+
+def hesper_image(picture: Any) -> Any:
+    import numpy as np
+
+    from engine import Image
+
+    return Image.from_array(np.asarray(picture))
+
+
+def hesper_sim(scene: Callable[[Any], object]) -> Any:
+    from engine import Game
+
+    return Game("Benchmark", scene, SIZE).simulate(seed=1)
+
+
+def hesper_work(sim: Any, check: Callable[[], Any], **options: Any) -> Work:
+    """Whole frames: a tick, interpolation, drawing and glFinish."""
+
+    def frame() -> None:
+        sim.step()
+        sim.draw(0.5)
+
+    return Work(frame, check, **options)
+
+
+def _set_up_pyglet() -> None:
+    import pyglet
+
+    pyglet.options.shadow_window = pyglet.options.debug_gl = False
+    pyglet.options.headless = bool(os.environ.get("ARCADE_HEADLESS"))
+
+
+@cache
+def arcade_window() -> Any:
+    _set_up_pyglet()
+    import arcade
+
+    return arcade.Window(WIDTH, HEIGHT, antialiasing=False, vsync=False)
+
+
+def arcade_texture(picture: Any) -> Any:
+    import arcade
+
+    # The default hit box is traced from the pixels, and costs more to test.
+    return arcade.Texture(picture, hit_box_algorithm=arcade.hitbox.algo_bounding_box)
+
+
+def arcade_draw(*batches: Any) -> None:
+    window = arcade_window()
+    window.clear()
+    for batch in batches:
+        batch.draw()
+    window.ctx.gc()
+    window.ctx.finish()
+
+
+@cache
+def pyglet_window() -> Any:
+    _set_up_pyglet()
+    import pyglet
+
+    return pyglet.window.Window(WIDTH, HEIGHT, vsync=False)
+
+
+def pyglet_draw(batch: Any) -> None:
+    from pyglet import gl
+
+    pyglet_window().clear()
+    batch.draw()
+    gl.glFinish()
+
+
+@cache
+def pygame_screen() -> Any:
+    import pygame
+
+    pygame.display.init()
+    return pygame.display.set_mode(SIZE)
+
+
+def pygame_surface(picture: Any) -> Any:
+    import pygame
+
+    pygame_screen()
+    return pygame.image.frombytes(picture.tobytes(), picture.size, "RGBA").convert_alpha()
+
+
+def pygame_draw(blits: Any, clear: bool = True) -> None:
+    import pygame
+
+    screen = pygame_screen()
+    if clear:
+        screen.fill(0)
+    screen.fblits(blits)
+    pygame.display.flip()
