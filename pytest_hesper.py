@@ -32,7 +32,7 @@ def pytest_assertrepr_compare(op: str, left: object, right: object) -> list[str]
         return None
     from engine.testing.masks import mask_difference
 
-    return mask_difference(left, right)  # type: ignore[arg-type]
+    return mask_difference(left, right)
 
 
 @pytest.fixture

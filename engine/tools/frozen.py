@@ -1,0 +1,28 @@
+"""Starts a game inside the executable that `hesper build` made."""
+
+import os
+import sys
+from importlib import import_module
+from pathlib import Path
+
+from engine.tools.cli import run_game
+
+_PATH_OPTIONS = ("--screenshot", "--record")
+
+
+def start(module: str, attribute: str, working_folder: str) -> None:
+    """Play as `hesper play` does, in the bundle's copy of the folder that it was built in."""
+    if "--dev" in sys.argv:
+        sys.exit("A built game has no --dev. Run it from its source with hesper play.")
+    sys.argv[1:] = anchored(sys.argv[1:])
+    os.chdir(Path(vars(sys)["_MEIPASS"], working_folder))
+    run_game(getattr(import_module(module), attribute))
+
+
+def anchored(arguments: list[str]) -> list[str]:
+    """The arguments, with the files that they name made absolute."""
+    words: list[str] = []
+    for argument in arguments:
+        for word in argument.split("=", 1) if argument.startswith(_PATH_OPTIONS) else [argument]:
+            words.append(os.path.abspath(word) if words and words[-1] in _PATH_OPTIONS else word)
+    return words
