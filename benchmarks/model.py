@@ -22,7 +22,7 @@ NAMES = {
     "pickle": "pickle",
     "": "the fastest peer",
 }
-SIZES = ("memory", "file", "history")
+SIZES = ("memory", "file")
 
 
 def shown(value: float, figure: str = "median") -> str:

@@ -1,7 +1,6 @@
 """Every row, with its targets."""
 
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from benchmarks.model import Beats, Grows, Memory, Row, Under
@@ -40,10 +39,17 @@ def styled(style: str) -> list[Row]:
 
 
 def sample(name: str) -> list[Row]:
-    row, game = partial(Row, options={"name": name}, driver=None, warm=1), name.title()
-    speed = Under(10, "100× real time", "mean")
+    def row(kind: str, title: str, n: int, warm: int, frames: int, *targets: Under) -> Row:
+        heading = f"{kind}-{name}", title.format(name.title()), f"samples.{kind}"
+        return Row(*heading, n, (), targets, {"name": name}, None, warm, frames)
+
+    speed = Under(1000 / 100, "100× real time", "mean")
+    cost = Under(FRAME / 10, "rewind adds to a tick", "added"), Under(100e6, "memory", "memory")
+    size = Under(1e6, "an hour's replay, projected", "file")
     return [
-        row(f"bot-{name}", f"a second of {game}", "samples.bot", 120, (), (speed,), frames=119),
+        row("bot", "a second of {} with its bot", 121, 1, 120, speed),
+        row("rewind", "a second of {} without rewind and one with it", 60, 40, 20, *cost),
+        row("replay", "recording a minute of {}", 60, 1, 15, size),
     ]
 
 

@@ -39,7 +39,7 @@ def matches(row: Row, pattern: str) -> bool:
 
 def shrunk(row: Row) -> Row:
     """The row, small enough to show only that it runs."""
-    n = min(row.n, 20 if row.case.startswith("samples") else 600)
+    n = min(row.n, 5 if row.case.startswith("samples") else 600)
     peer_n = row.peer_n and n // 2
     return replace(row, n=n, peer_n=peer_n, warm=min(row.warm, 62), frames=2)
 

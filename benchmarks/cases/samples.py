@@ -1,21 +1,82 @@
-"""The sample games, played by their bots without a window, for n seconds from the title."""
+"""The sample games, played from their titles by their bots, without a window."""
 
 from importlib import import_module
+from pathlib import Path
+from statistics import fmean
+from tempfile import TemporaryDirectory
+from time import perf_counter
 
 from benchmarks.work import Work
 
 
-def _start(name):
-    return import_module(f"games.{name}").game.simulate(seed=1)
+def _game(name):
+    return import_module(f"games.{name}").game
+
+
+def _still_playing(sim):
+    if sim.ended:
+        raise RuntimeError(f"The bot quit {sim.game.title}, so there is nothing left to time.")
 
 
 def bot_hesper(n, name):
-    """A frame is one second of the game."""
-    sim = _start(name)
+    """A frame is one second of the game, which starts again after n of them."""
+    sim = _game(name).simulate(seed=1)
 
     def frame():
         sim.autoplay(60)
-        if sim.ended:
-            raise RuntimeError(f"The bot quit {name}, so there is nothing left to time.")
+        _still_playing(sim)
 
     return Work(frame, list, lasts=n)
+
+
+def rewind_hesper(n, name):
+    """A frame is n ticks of two games in step, of which one keeps what `--dev` needs to rewind."""
+    from engine.runtime.recorder import Recorder
+    from engine.runtime.rewind import Rewinder
+
+    plain, recorder = _game(name).simulate(seed=1), Recorder(_game(name), seed=1, digests=False)
+    rewinder, added = Rewinder(recorder), []
+
+    def frame():
+        for _ in range(n):
+            plain.ask_bot()
+            given = plain.controls.next_input()
+            start = perf_counter()
+            plain.advance(given)
+            middle = perf_counter()
+            recorder.step(given)
+            rewinder.note()
+            added.append((perf_counter() - middle - (middle - start)) * 1000)
+        _still_playing(plain)
+
+    def figures():
+        if not rewinder.reach or plain.digest() != recorder.sim.digest():
+            raise RuntimeError(f"{name} can't be rewound, or its two games differ.")
+        return {"added": fmean(added)}
+
+    return Work(frame, list, figures=figures)
+
+
+def replay_hesper(n, name):
+    """A frame records n seconds. The file is projected to an hour from its last third's growth."""
+    from engine.runtime.recorder import Recorder
+
+    recorder, sizes = Recorder(_game(name), seed=1), []
+
+    def frame():
+        for _ in range(n * 60):
+            recorder.sim.ask_bot()
+            recorder.step()
+        _still_playing(recorder.sim)
+
+    def weigh():
+        with TemporaryDirectory() as folder:
+            recorder.save(path := Path(folder, "run.replay"))
+            sizes.append((recorder.sim.ticks / 60, path.stat().st_size))
+
+    def figures():
+        weigh()
+        (then, before), (now, size) = sizes[len(sizes) * 2 // 3 - 1], sizes[-1]
+        return {"file": size + (size - before) / (now - then) * (3600 - now)}
+
+    return Work(frame, list, tidy=weigh, figures=figures)
