@@ -33,7 +33,8 @@ def environment(driver: str | None) -> dict[str, str]:
         env.pop("DISPLAY", None)
         env["LIBGL_ALWAYS_SOFTWARE"] = "1"
     if driver in ("noop", None):
-        env["GALLIUM_NOOP"] = "1"
+        # With its own thread, the no-op driver now and then crashes in glBufferSubData.
+        env |= {"GALLIUM_NOOP": "1", "GALLIUM_THREAD": "0"}
     if sys.platform == "linux" and not env.get("DISPLAY"):
         env["ARCADE_HEADLESS"] = "1"
     return env
@@ -63,7 +64,7 @@ class Worker:
         assert self.process.stdout
         if line := self.process.stdout.readline():
             return json.loads(line)
-        raise Failure(f"{NAMES[self.contender]} stopped with the error above.")
+        raise Failure(f"{NAMES[self.contender]} stopped with status {self.process.wait()}.")
 
     def close(self) -> None:
         with self.process:

@@ -78,6 +78,7 @@ swarm = family("swarm", "a Swarm of {n:,}", "swarms.swarm", tolerance=0.01)
 particles = family("particles", "{n:,} particles", "swarms.particles", warm=62, tolerance=0.08)
 texts = family("texts", "{n:,} texts that change every frame", "texts.texts")
 boxes = family("boxes", "{n:,} moving boxes against {n:,}", PAIRS, driver=None)
+huge = family("huge", "{n:,} moving boxes against {n:,}, 8 of them huge", PAIRS, driver=None)
 shot = family("shot", "one moving box against {n:,}", PAIRS, options={"shots": 1}, driver=None)
 masks = family(
     "masks", "{n:,} moving masks against {n:,}", PAIRS, options={"masks": True}, driver=None
@@ -132,6 +133,7 @@ ROWS: list[Row] = [
     boxes("200", 200, ARCADE + PYGAMES, NO_SLOWER),
     boxes("2k", 2_000, ARCADE + PYGAMES, Beats(5)),
     boxes("20k", 20_000, ("arcade", "pygame_strips"), Beats(5), Grows("boxes-2k"), **SLOW),
+    huge("2k", 2_000, PYGAME, Beats(5, "pygame"), options={"huge": 4}),
     masks("200", 200, PYGAMES, NO_SLOWER),
     masks("2k", 2_000, PYGAMES, Beats(5, "pygame")),
     masks("20k", 20_000, ("pygame_strips",), Beats(5, "pygame"), Grows("masks-2k")),

@@ -27,7 +27,8 @@ def resident_bytes() -> float:
 def find_case(case: str, contender: str) -> Callable[..., Work]:
     """The function that sets up a case, such as "sprites.moving", for a contender."""
     module, name = case.split(".")
-    return getattr(import_module(f"benchmarks.cases.{module}"), f"{name}_{contender}")
+    cases: dict[str, Callable[..., Work]] = vars(import_module(f"benchmarks.cases.{module}"))
+    return cases[f"{name}_{contender}"]
 
 
 def load_library(contender: str, draws: bool) -> str:
@@ -35,14 +36,14 @@ def load_library(contender: str, draws: bool) -> str:
     library = contender.split("_")[0]
     if library == "hesper":
         import_module("engine")
-    if not draws:
+    if not draws and library not in ("arcade", "pygame"):
         return ""
-    find_case("sprites.moving", library)(0 if library == "pyglet" else 1).frame()
+    find_case("sprites.moving", library)(1).frame()
     if library == "pygame":
         return ""
     from pyglet.gl import gl_info
 
-    return gl_info.get_renderer()
+    return str(gl_info.get_renderer())
 
 
 class Bench:

@@ -1,6 +1,7 @@
 """Moves shots and n targets, then lists the pairs that touch. Nothing is drawn.
 
 There are n shots unless `shots` is given. The field grows with n, so the density stays the same.
+The first `huge` of each team are 40 times as wide and high.
 """
 
 from collections import defaultdict
@@ -43,16 +44,20 @@ def _teams(n, shots):
     return [(x + 0.5, y + 0.5, 0, -1) for x, y, _, _ in targets[:shots]], targets
 
 
+def _side(number, huge):
+    return 40 * SIDE if number < huge else SIDE
+
+
 def _digest(pairs):
     """Of pairs of numbers, each counted from 0 within its team."""
     return [len(pairs), sum((shot + 1) * (target + 7) for shot, target in pairs)]
 
 
-def pairs_hesper(n, shots=None, masks=False):
+def pairs_hesper(n, shots=None, masks=False, huge=0):
     from engine import Box, Mask, Position, Sprite, Velocity, collisions, standard_systems
 
     image, numbers, pairs = stages.hesper_image(ball()), {}, []
-    shape = Mask.from_image(image) if masks else Box(SIDE, SIDE)
+    mask = Mask.from_image(image)
 
     def collide(world):
         pairs[:] = collisions(world, Shot, Target)
@@ -60,6 +65,8 @@ def pairs_hesper(n, shots=None, masks=False):
     def scene(world):
         for kind, team in zip((Shot, Target), _teams(n, shots), strict=True):
             for number, (x, y, dx, dy) in enumerate(team):
+                side = _side(number, huge)
+                shape = mask if masks else Box(side, side)
                 motion = Position(x, y), Velocity(dx * 60, dy * 60)
                 numbers[world.spawn(kind(), *motion, shape, Sprite(image))] = number
         world.add_systems(standard_systems, collide)
@@ -113,7 +120,7 @@ def _through_strips(mine, theirs):
     return pairs
 
 
-def pairs_pygame(n, shots=None, masks=False, search=_all_against_all):
+def pairs_pygame(n, shots=None, masks=False, huge=0, search=_all_against_all):
     import pygame
 
     # Masks lie on whole pixels.
@@ -121,8 +128,9 @@ def pairs_pygame(n, shots=None, masks=False, search=_all_against_all):
     overlap = (mask := pygame.mask.from_surface(stages.pygame_surface(ball()))).overlap
     mine, theirs, steps, pairs = [], [], [], []
     for rects, team in zip((mine, theirs), _teams(n, shots), strict=True):
-        for x, y, dx, dy in team:
-            rects.append(make(x - SIDE / 2, y - SIDE / 2, SIDE, SIDE))
+        for number, (x, y, dx, dy) in enumerate(team):
+            side = _side(number, huge)
+            rects.append(make(x - side / 2, y - side / 2, side, side))
             steps.append((rects[-1], dx, dy))
 
     def frame():
@@ -141,4 +149,4 @@ def pairs_pygame(n, shots=None, masks=False, search=_all_against_all):
 
 def pairs_pygame_strips(n, shots=None, masks=False):
     """With a broad phase of the game's own, which pygame-ce doesn't have."""
-    return pairs_pygame(n, shots, masks, _through_strips)
+    return pairs_pygame(n, shots, masks, search=_through_strips)

@@ -37,16 +37,20 @@ def rewind_hesper(n, name):
     plain, recorder = _game(name).simulate(seed=1), Recorder(_game(name), seed=1, digests=False)
     rewinder, added = Rewinder(recorder), []
 
+    def keep(given):
+        recorder.step(given)
+        rewinder.note()
+
     def frame():
         for _ in range(n):
             plain.ask_bot()
-            given = plain.controls.next_input()
-            start = perf_counter()
-            plain.advance(given)
-            middle = perf_counter()
-            recorder.step(given)
-            rewinder.note()
-            added.append((perf_counter() - middle - (middle - start)) * 1000)
+            given, spent = plain.controls.next_input(), {}
+            # The second finds the caches warm, so they take turns to go first.
+            for tick in (plain.advance, keep)[:: 1 if len(added) % 2 else -1]:
+                start = perf_counter()
+                tick(given)
+                spent[tick] = perf_counter() - start
+            added.append((spent[keep] - spent[plain.advance]) * 1000)
         _still_playing(plain)
 
     def figures():

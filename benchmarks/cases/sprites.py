@@ -226,6 +226,7 @@ def moving_pyglet(n, style="plain"):
     import pyglet
     from pyglet.sprite import Sprite
 
+    esper.clear_database()
     atlas, batch, regions = pyglet.image.atlas.TextureBin(), pyglet.graphics.Batch(), []
     for picture in _pictures(style):
         regions.append(atlas.add(pyglet.image.ImageData(*picture.size, "RGBA", picture.tobytes())))
