@@ -41,7 +41,9 @@ def seal(envelope: Envelope) -> bytes:
     contents = msgspec.msgpack.encode(envelope)
     if len(contents) > LIMIT:
         raise BadFile(f"This {envelope.kind} would pass the limit of {LIMIT >> 20} MB. Keep less.")
-    return _HEADER.pack(MAGIC, FORMAT) + zlib.compress(contents, 6 if len(contents) < 2**21 else 1)
+    # A large save is written in the middle of play, so it must be quick; a replay must be small.
+    hurried = len(contents) >= 2**21 and envelope.kind != "replay"
+    return _HEADER.pack(MAGIC, FORMAT) + zlib.compress(contents, 1 if hurried else 6)
 
 
 def unseal(data: bytes, kind: str) -> Envelope:

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 from engine.core.input import Input
 from engine.core.ticks import TICK_RATE
 from engine.runtime.files import write_atomically
-from engine.runtime.names import stable_name
-from engine.runtime.replay import Check, Contents, Replay
+from engine.runtime.replay import Check, Contents, Replay, package_of
 from engine.runtime.simulation import Simulation
 from engine.runtime.snapshot import Snapshot
 from engine.runtime.storage import Disk, stored_file
@@ -19,11 +18,6 @@ if TYPE_CHECKING:
 
 # A digest a second at first, then fewer, which keeps long replays small.
 _EARLY, _EARLY_SPACING, _LATE_SPACING = 600 * TICK_RATE, TICK_RATE, 5 * TICK_RATE
-
-
-def package_of(game: "Game") -> str:
-    """The top package, or the module, that the game's first scene is in."""
-    return stable_name(game.scene).partition(":")[0].partition(".")[0]
 
 
 class Recorder:
@@ -80,7 +74,7 @@ class Recorder:
         snapshot = self._snapshot and self._snapshot.portable()
         contents = Contents(
             package_of(game), str(self._seed), self._stored, self._saves, snapshot,
-            tape.buttons, tape.packed(), checks, crash,
+            tape.packed(), checks, crash,
         )  # fmt: skip
         replay = Replay(str(path), game.name, len(game.migrations), contents, tape)
         write_atomically(Path(path), replay.to_bytes())

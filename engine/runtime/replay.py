@@ -12,11 +12,12 @@ from engine.core.asking import SLOT_NAME
 from engine.core.errors import BadFile, HesperError
 from engine.runtime.encoder import pack
 from engine.runtime.files import Envelope, read_file, seal, unseal
+from engine.runtime.names import stable_name
 from engine.runtime.parts import differing, stage_parts
 from engine.runtime.simulation import Simulation
 from engine.runtime.snapshot import reading
 from engine.runtime.storage import check_game, from_envelope, open_save, open_stored
-from engine.runtime.tape import Buttons, Tape
+from engine.runtime.tape import Packed, Tape
 
 if TYPE_CHECKING:
     from engine.runtime.game import Game
@@ -24,6 +25,11 @@ if TYPE_CHECKING:
 
 class Diverged(HesperError):
     """A game didn't play as its replay recorded. The message says when, and what differs."""
+
+
+def package_of(game: "Game") -> str:
+    """The top package, or the module, that the game's first scene is in."""
+    return stable_name(game.scene).partition(":")[0].partition(".")[0]
 
 
 class Check(NamedTuple):
@@ -52,8 +58,7 @@ class Contents(msgspec.Struct):
     saves: dict[str, bytes]
     snapshot: Any
     """What it starts from, if that isn't the game's beginning."""
-    buttons: list[Buttons]
-    rows: bytes
+    inputs: Packed
     checks: list[Check]
     crash: str
     """The error that its last tick ended in, if any."""
@@ -79,7 +84,7 @@ class Replay:
         with reading(str(path)):
             envelope = unseal(read_file(Path(path)), "replay")
             contents = msgspec.convert(envelope.body, Contents, builtin_types=[bytes])
-            tape = Tape.unpacked(contents.buttons, contents.rows)
+            tape = Tape.unpacked(contents.inputs)
             if any(check.position > len(tape) for check in contents.checks):
                 raise BadFile("some of its inputs are missing")
         return cls(str(path), envelope.game, envelope.version, contents, tape)
@@ -130,10 +135,12 @@ class Playback:
         agreed = max((p for p in self._checks if p < self.position), default=0)
         first, last = self._first_tick + agreed, self._first_tick + self.position
         when = f"between ticks {first} and {last}" if self.position else "before its first tick"
-        raise Diverged(
-            f"{self.replay.source} diverges {when}, in {differing(now.parts, recorded.parts)}. "
-            "If the game has changed, record it again; if not, run check_determinism."
-        )
+        cure = "If the game has changed, record it again; if not, run check_determinism."
+        then, package = self.replay.contents.package, package_of(self.sim.game)
+        if then != package:
+            cure = f"It was recorded in {then!r:.60}, not {package!r}. Import the game that way."
+        what = differing(now.parts, recorded.parts)
+        raise Diverged(f"{self.replay.source} diverges {when}, in {what}. {cure}")
 
     def play_to(self, position: int) -> None:
         """Play on until that many inputs have been played, checking each digest on the way."""

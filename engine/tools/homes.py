@@ -6,8 +6,7 @@ from types import ModuleType
 
 from engine.core.errors import NotFound
 from engine.runtime.game import Game
-from engine.runtime.recorder import package_of
-from engine.runtime.replay import Replay
+from engine.runtime.replay import Replay, package_of
 from engine.tools.discovery import installed_games, load_game
 
 

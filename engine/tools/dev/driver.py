@@ -61,7 +61,8 @@ class DevDriver(RecordingDriver):
         self._mouse: Point = (-1, -1)
         self._notice, self._notice_left, self._told = "", 0.0, ""
         self._stepping: float | None = None
-        self._rewinding = self._stale = self._broken = False
+        self._rewinding = self._stale = False
+        self._undrawn = 0
         self._observe()
 
     def close(self) -> None:
@@ -84,8 +85,7 @@ class DevDriver(RecordingDriver):
         ticks = self.clock.ticks_for(seconds)
         try:
             if self._rewinding:
-                self.rewinder.back(ticks * REWIND_SPEED + self._broken)
-                self._broken = False
+                self.rewinder.back(ticks * REWIND_SPEED)
             elif not self.silent:
                 self.run_ticks(ticks)
             elif self._stepping is not None:
@@ -107,6 +107,7 @@ class DevDriver(RecordingDriver):
 
     def step(self) -> None:
         host = self.sim.stage.host
+        self._undrawn += 1
         if self.inspecting:
             self._inspector.begin_tick()
             host.after_system = self._inspector.after_system
@@ -116,16 +117,15 @@ class DevDriver(RecordingDriver):
             host.after_system = None
 
     def failed(self, error: Exception) -> None:
-        """Show the error, and undo the tick that it broke off."""
+        """Show the error, and undo the tick that it broke off, or those that can't be drawn."""
         if self.error:
             return
         self.error, self._rewinding = traceback_text(error), False
         print(report_crash(self.recorder, error), file=sys.stderr)
-        if self.recorder.mid_tick:
-            try:
-                self.rewinder.back(1)
-            except Exception as second:
-                print(f"That tick can't be undone. {summary(second)}", file=sys.stderr)
+        try:
+            self.rewinder.back(1 if self.recorder.mid_tick else self._undrawn)
+        except Exception as second:
+            print(f"That tick can't be undone. {summary(second)}", file=sys.stderr)
 
     def reload(self, changed: set[Path], restart: bool = False) -> None:
         """Load the game's files again. If that fails, show why and wait for the next save."""
@@ -171,6 +171,7 @@ class DevDriver(RecordingDriver):
     def overlay(self, surface: Surface) -> World | None:
         overlay, (w, h) = self._overlay, surface.size
         overlay.begin()
+        self._undrawn = 0
         lines: list[Line] = []
         if self._notice_left > 0:
             lines += wrapped(self._notice, PLAIN, w)
@@ -208,8 +209,7 @@ class DevDriver(RecordingDriver):
         if held and (problem := self.rewinder.keyframes.problem):
             self._say(f"No rewind. {problem}")
         elif held and not self._stale:
-            # A state that can't be drawn must be left before the next frame.
-            self._rewinding, self._broken, self.error = True, bool(self.error), ""
+            self._rewinding, self.error = True, ""
         elif self._rewinding:
             self._rewinding = False
             # Taps made meanwhile were not meant for the moment that play goes on from.

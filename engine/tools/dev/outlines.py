@@ -41,9 +41,9 @@ def entity_under(world: World, mouse: Point) -> int | None:
         areas.setdefault(entity, 0)
     smallest = min(reversed(areas), key=areas.__getitem__, default=None)
     close = nearest(world, point, within=_REACH / camera.zoom)
-    # A backdrop is under every point, and shouldn't hide the label that is pointed at.
+    # A backdrop is under every point, so it counts only near its Position.
     is_backdrop = areas.get(smallest or 0, inf) > camera.view.w * camera.view.h / 4
-    return close or smallest if is_backdrop else smallest
+    return close if is_backdrop else smallest
 
 
 def draw_outlines(overlay: Overlay, surface: Surface, world: World, chosen: int | None) -> None:
@@ -59,7 +59,7 @@ def draw_outlines(overlay: Overlay, surface: Surface, world: World, chosen: int 
                 w, h = (right - left) * zoom, (bottom - top) * zoom
                 box = Rect(x + left * zoom, y + top * zoom, w, h)
                 if isinstance(shape, Mask):
-                    edge = Sprite(_edge(shape), anchor=(0, 0), scale=zoom, tint=colour, alpha=0.7)
+                    edge = Sprite(_edge(shape), anchor=(0, 0), scale=zoom, tint=colour, alpha=0.85)
                     overlay.world.spawn(Position(box.x, box.y), edge)
                 elif isinstance(shape, Circle):
                     draw_circle(overlay.world, box.center, w / 2, colour, outline=1)

@@ -1,7 +1,6 @@
 """Live reload: runs a game's code again, and carries the state over to it."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -68,14 +67,30 @@ class Reloader:
                 _named_things(snapshot).portable()
                 lost = ""
             except HesperError as error:
-                lost, restart = str(error), True
-            if restart:
-                _restart(sim, recorder, swaps)
-                pristine = {}
-            else:
+                lost = str(error)
+            pristine = {}
+            if restart and not lost:
+                recorder = self._restarted(sim, recorder, swaps)
+            elif not lost:
                 pristine = self._carry(sim, snapshot, recorder, swaps)
         self._pictures, self._pristine, self._waiting = self._pictures | pictures, pristine, set()
         return recorder, lost
+
+    def _restarted(self, old: Simulation, recorder: Recorder, swaps: Swaps) -> Recorder:
+        """The run at the start of the scene that was being played; failing that, of the game."""
+        bottom, sim = old.stage.stack[0], recorder.sim
+        if bottom.scene is old.game.scene and not bottom.resources:
+            return recorder
+        try:
+            scene, resources = _start_of(bottom, sim.game, swaps)
+        except HesperError:
+            return recorder
+        sim.stage.enter(Enter(scene, resources, overlay=False))
+        try:
+            recorder.start_from_here()
+        except Unstorable:
+            return self._begin(sim.game)
+        return recorder
 
     def _carry(
         self, old: Simulation, snapshot: Snapshot, recorder: Recorder, swaps: Swaps
@@ -107,21 +122,6 @@ def _pristine(running: Running, like: Host | None = None) -> World:
     host = like or running.world.host
     quiet = Host(host.size, host.actions, host.effect, dict(host.stored), dict(host.saves))
     return start_scene(running.scene, running.resources, running.seed, quiet).world
-
-
-def _restart(old: Simulation, recorder: Recorder, swaps: Swaps) -> None:
-    """Enter the scene that was being played. If that can't be found, the game starts over."""
-    bottom, sim = old.stage.stack[0], recorder.sim
-    if bottom.scene is old.game.scene and not bottom.resources:
-        return
-    try:
-        scene, resources = _start_of(bottom, sim.game, swaps)
-    except HesperError:
-        return
-    sim.stage.enter(Enter(scene, resources, overlay=False))
-    # A game that can't be snapshotted plays on, though its recording won't lead here.
-    with suppress(Unstorable):
-        recorder.start_from_here()
 
 
 def _start_of(running: Running, game: Game, swaps: Swaps) -> tuple[Any, tuple[object, ...]]:
