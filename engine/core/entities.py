@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields, is_dataclass
 from enum import Enum
 from sys import getrefcount
-from typing import Any, NamedTuple, TypeVar, overload
+from typing import Any, NamedTuple, NoReturn, TypeVar, overload
 
 from engine.core.errors import BadType, BadValue, NotFound
 from engine.core.esper_context import Components, EsperContext
@@ -39,7 +39,8 @@ class _Shape(NamedTuple):
     marks: tuple[Callable[[int], None], ...]
 
 
-def _can_be_shared(kind: type) -> bool:
+def can_be_shared(kind: type) -> bool:
+    """Whether instances of the class never change, so that many entities may hold one."""
     if is_dataclass(kind):
         return kind.__dataclass_params__.frozen or not fields(kind)  # type: ignore[attr-defined]
     return issubclass(kind, tuple | str | int | float | Enum) or hasattr(kind, "from_bytes")
@@ -60,6 +61,21 @@ def check_class(kind: object) -> None:
     """Refuse an instance where a class belongs."""
     if not isinstance(kind, type):
         raise BadType(f"Expected a class, not {kind!r}. Pass the class itself, without brackets.")
+
+
+def _check_id(entity: object) -> None:
+    if not hasattr(entity, "__index__"):
+        raise BadType(
+            f"Expected an entity's id, not {entity!r}. A query's row has the id first: "
+            "write `for entity, component in world.query(...)`."
+        ) from None
+
+
+def _refuse(entity: object, kind: object = object) -> NoReturn:
+    """Say which of the two arguments couldn't be looked up."""
+    check_class(kind)
+    _check_id(entity)
+    raise BadType(f"Expected one entity's id, not {entity!r}. Loop over the ids.") from None
 
 
 class Entities:
@@ -101,10 +117,12 @@ class Entities:
 
     def despawn(self, entity: int) -> None:
         """Remove an entity at once. If it has already gone, nothing happens."""
-        components = self._entities.pop(entity, None)
+        try:
+            components = self._entities.pop(entity, None)
+        except TypeError:
+            _refuse(entity)
         if components is None:
-            if not isinstance(entity, int) and not hasattr(entity, "__index__"):
-                raise BadType(f"despawn takes an entity's id, not {entity!r}.")
+            _check_id(entity)
             return
         entity, kinds = int(entity), tuple(components)
         for kind in kinds:
@@ -118,7 +136,10 @@ class Entities:
 
     def alive(self, entity: int | None) -> bool:
         """Whether the entity exists."""
-        return entity in self._entities and entity not in self.context.doomed
+        try:
+            return entity in self._entities and entity not in self.context.doomed
+        except TypeError:
+            _refuse(entity)
 
     def add(self, entity: int, *components: object) -> None:
         """Give an entity components. Each replaces any that it had of the same type."""
@@ -156,12 +177,18 @@ class Entities:
 
     def find(self, entity: int | None, kind: type[A]) -> A | None:
         """The entity's component of that type, or None if it has none or has gone."""
-        components = self._entities.get(entity)  # type: ignore[arg-type]
-        return components.get(kind) if components else None
+        try:
+            components = self._entities.get(entity)  # type: ignore[arg-type]
+            return components.get(kind) if components else None
+        except TypeError:
+            _refuse(entity, kind)
 
     def has(self, entity: int, kind: type) -> bool:
         """Whether the entity exists and has a component of that type."""
-        return kind in self._entities.get(entity, ())
+        try:
+            return kind in self._entities.get(entity, ())
+        except TypeError:
+            _refuse(entity, kind)
 
     def components(self, entity: int) -> tuple[Any, ...]:
         """All of an entity's components, ordered by the name of their type."""
@@ -255,6 +282,9 @@ class Entities:
             if key not in views:
                 views[key] = self._adopt(make(self.context, kinds, without))
             view = views[key]
+        # Otherwise what a system saw of its own esper calls would depend on who had asked before.
+        if self.context.has_changes():
+            self._rescan_after_esper()
         if view.dirty:
             view.catch_up()
         return view
@@ -272,7 +302,7 @@ class Entities:
             twice = next(kind for kind in kinds if kinds.count(kind) > 1).__name__
             raise BadValue(f"An entity holds one {twice} at most, but two were given. Drop one.")
         shape = self._shapes[kinds] = _Shape(
-            tuple(index for index, kind in enumerate(kinds) if not _can_be_shared(kind)),
+            tuple(index for index, kind in enumerate(kinds) if not can_be_shared(kind)),
             tuple(view.dirty.add for view in self._views if view.required <= present),
         )
         return shape
@@ -317,11 +347,14 @@ class Entities:
             if view.dirty:
                 view.catch_up()
 
-    def _take_in_esper(self) -> None:
-        """Take in whatever plain esper calls did. The context must be the current one."""
+    def _rescan_after_esper(self) -> None:
         if self.context.take_changes():
             for view in self._views:
                 view.dirty.add(EVERYTHING)
+
+    def _take_in_esper(self) -> None:
+        """Take in whatever plain esper calls did. The context must be the current one."""
+        self._rescan_after_esper()
         doomed = self.context.doomed
         while doomed:
             self.despawn(doomed.pop())

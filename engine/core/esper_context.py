@@ -68,6 +68,10 @@ class EsperContext:
         for cache in self.caches:
             dict.clear(cache)
 
+    def has_changes(self) -> bool:
+        """Whether it is the current context, and `take_changes` would find some."""
+        return (esper._cache_dirty or self.caches[0].emptied) and esper.current_world == self._name
+
     def take_changes(self) -> bool:
         """Whether plain esper calls changed anything since this was last asked."""
         if esper.current_world != self._name:

@@ -16,7 +16,8 @@ class Rect(NamedTuple):
     @classmethod
     def around(cls, center: Point, w: float, h: float) -> "Rect":
         """The rectangle of that size with that centre."""
-        return cls(center[0] - w / 2, center[1] - h / 2, w, h)
+        x, y = center
+        return cls(x - w / 2, y - h / 2, w, h)
 
     @property
     def left(self) -> float:

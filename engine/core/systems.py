@@ -29,6 +29,7 @@ def drives(*kinds: type, moves: bool = True) -> Callable[[S], S]:
             if not world.context.members.keys().isdisjoint(kinds):
                 world.driven.update(kinds)
                 world.epoch += moves
+                world.take_in_jumps()
                 system(world)
 
         driver.drives = kinds  # type: ignore[attr-defined]

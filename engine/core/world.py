@@ -12,12 +12,12 @@ import esper
 from engine.core import jumps
 from engine.core.asking import Asking
 from engine.core.entities import Entities, check_class, check_instance
-from engine.core.errors import HesperError, NotFound
+from engine.core.errors import BadType, HesperError, NotFound
 from engine.core.events import Events, Handler
 from engine.core.input import Input
 from engine.core.requests import Host
 from engine.core.systems import DRIVERS, System, as_system, check_callable, name_of
-from engine.core.ticks import DT, to_ticks
+from engine.core.ticks import DT, each_tick, to_ticks
 
 T = TypeVar("T")
 
@@ -36,6 +36,8 @@ class World(Entities, Asking):
     """The length of a tick in seconds."""
 
     def __init__(self, seed: int = 0, *, host: Host | None = None) -> None:
+        if not isinstance(seed, int):
+            raise BadType(f"A seed is a whole number, not {seed!r}.")
         Entities.__init__(self)
         Asking.__init__(self, host or Host())
         self.tick = 0
@@ -53,6 +55,7 @@ class World(Entities, Asking):
         self.epoch = 0
         """Goes up whenever code that may have moved something has run."""
         self.caches: dict[object, Any] = {}
+        self._jumps_seen = jumps.total
 
     @property
     def size(self) -> tuple[int, int]:
@@ -80,10 +83,12 @@ class World(Entities, Asking):
 
     def has_resource(self, kind: type) -> bool:
         """Whether there is a resource of that type."""
+        check_class(kind)
         return kind in self.resources
 
     def remove_resource(self, kind: type[T]) -> T | None:
         """Take a resource away and return it, or None if there was none."""
+        check_class(kind)
         return self.resources.pop(kind, None)  # type: ignore[no-any-return]
 
     def cache(self, make: Callable[[], T]) -> T:
@@ -153,7 +158,7 @@ class World(Entities, Asking):
     def step(self, ticks: int = 1) -> None:
         """Run whole ticks: the timers that are due, then each system followed by its events."""
         with self.esper():
-            for _ in range(ticks):
+            for _ in each_tick(ticks):
                 self._tick()
 
     @contextmanager
@@ -164,8 +169,17 @@ class World(Entities, Asking):
                 yield
             finally:
                 self._take_in_esper()
+                self.take_in_jumps()
+
+    def take_in_jumps(self) -> None:
+        """Turn the latest teleports into state. Ticks, built-in systems and snapshots do this."""
+        if self._jumps_seen != jumps.total:
+            jumped, self._jumps_seen = jumps.since(self._jumps_seen), jumps.total
+            for watcher in jumps.WATCHERS:
+                watcher(self, jumped)
 
     def _tick(self) -> None:
+        self.take_in_jumps()
         self.tick += 1
         self.epoch += 1
         undriven = (self._members.keys() & DRIVERS.keys()) - self.driven
@@ -176,6 +190,7 @@ class World(Entities, Asking):
             self._run(system)
         for processor in tuple(self.context.processors):
             self._run(as_system(processor))
+        self.take_in_jumps()
         jumps.end_tick()
         if undriven:
             self._warn_of_forgotten(undriven)

@@ -4,13 +4,26 @@ from dataclasses import dataclass, field
 from math import isfinite
 from typing import Any
 
-from engine.core.errors import BadValue
-from engine.core.jumps import is_jumping, note_jump
+from engine.assets.colour import rgba
+from engine.core.checks import number, numbers
+from engine.core.errors import BadType, BadValue
+from engine.core.jumps import WATCHERS, note_jump
 from engine.core.rect import Point, Rect
 from engine.core.systems import drives
 from engine.core.ticks import to_ticks
 from engine.core.world import World
 from engine.features.motion import Position
+from engine.features.wrap import ScreenWrap
+
+_FORMS = {
+    "size": "(w, h)",
+    "bounds": "(x, y, w, h)",
+    "center": "(x, y)",
+    "origin": "(x, y)",
+    "dead_zone": "(w, h)",
+    "zoom_limits": "(least, greatest)",
+    "layers": "(lowest, highest)",
+}
 
 
 @dataclass(slots=True)
@@ -59,8 +72,11 @@ class Camera:
             self.center = (self.size[0] / 2 / self.zoom, self.size[1] / 2 / self.zoom)
 
     def __setattr__(self, name: str, value: Any) -> None:
+        if name in _FORMS and value is not None:
+            finite = name not in ("dead_zone", "zoom_limits", "layers")
+            value = numbers(value, _FORMS[name], f"A camera's {name}", finite)
         if name == "zoom":
-            if not (value > 0 and isfinite(value)):
+            if not (number(value, "A camera's zoom") > 0 and isfinite(value)):
                 raise BadValue(f"A camera's zoom must be above 0 and finite, not {value!r}.")
             if limits := getattr(self, "zoom_limits", None):
                 value = min(max(value, limits[0]), limits[1])
@@ -70,6 +86,10 @@ class Camera:
             raise BadValue(f"Zoom limits are (least, greatest), both above 0, not {value!r}.")
         elif name == "bounds" and value is not None:
             value = Rect(*value)
+        elif name == "target" and not (value is None or hasattr(value, "__index__")):
+            raise BadType(f"A camera's target is an entity, not {value!r}. Pass what spawn gave.")
+        elif name == "background" and value is not None:
+            rgba(value)
         object.__setattr__(self, name, value)
         if name == "zoom_limits":
             self.zoom = self.zoom
@@ -95,30 +115,28 @@ class Camera:
         """The nearest centre from which nothing outside the bounds shows."""
         if self.bounds is None:
             return center
-        x, y, w, h = self.bounds
-        return (
-            _within(center[0], self.size[0] / zoom, x, w),
-            _within(center[1], self.size[1] / zoom, y, h),
-        )
+        (x, y), (left, top, w, h) = center, self.bounds
+        return _within(x, self.size[0] / zoom, left, w), _within(y, self.size[1] / zoom, top, h)
 
-    def to_world(self, point: Point) -> Point:
+    def to_world(self, point: Position | Point) -> Point:
         """The world point under a screen point, such as `world.input.mouse`."""
-        view, (left, top) = self.view, self.origin
-        return view.x + (point[0] - left) / self.zoom, view.y + (point[1] - top) / self.zoom
+        view, (left, top), (x, y) = self.view, self.origin, point
+        return view.x + (x - left) / self.zoom, view.y + (y - top) / self.zoom
 
-    def to_screen(self, point: Point) -> Point:
+    def to_screen(self, point: Position | Point) -> Point:
         """The screen point where a world point shows."""
-        view, (left, top) = self.view, self.origin
-        return left + (point[0] - view.x) * self.zoom, top + (point[1] - view.y) * self.zoom
+        view, (left, top), (x, y) = self.view, self.origin, point
+        return left + (x - view.x) * self.zoom, top + (y - view.y) * self.zoom
 
     def shake(self, strength: float = 4, seconds: float = 0.3) -> None:
         """Shake by up to that many screen pixels, dying away over that time."""
         ticks = to_ticks(seconds)
+        numbers((strength, seconds), "(strength, seconds)", "A shake")
         self.shaking = Shake(strength, ticks, ticks)
 
-    def jump_to(self, point: Point) -> None:
+    def jump_to(self, point: Position | Point) -> None:
         """Centre on a point at once, with no smoothing and nothing drawn on the way."""
-        self.center = self.kept_inside(point, self.zoom)
+        self.center = self.kept_inside(numbers(point, "(x, y)", "The point"), self.zoom)
         note_jump(self)
 
 
@@ -135,13 +153,31 @@ def camera_follow(world: World) -> None:
         target = world.find(camera.target, Position)
         if target is None or not isfinite(target.x + target.y):
             camera.center = camera.kept_inside(camera.center, camera.zoom)
-        elif not camera.following or is_jumping(target):
+        elif not camera.following or _has_wrapped(world, camera, target):
             camera.jump_to((target.x, target.y))
             camera.following = True
         else:
             _trail(camera, target, world.dt)
         if camera.shaking.ticks:
             _shake(camera, world)
+
+
+def _has_wrapped(world: World, camera: Camera, target: Position) -> bool:
+    """Whether the target is more than half of its wrap area away from the camera."""
+    wrap = world.find(camera.target, ScreenWrap)
+    if wrap is None:
+        return False
+    (x, y), area = camera.center, wrap.area
+    return abs(target.x - x) > area.w / 2 or abs(target.y - y) > area.h / 2
+
+
+def _cut_to_targets(world: World, jumped: set[int]) -> None:
+    for _, camera in world.query(Camera):
+        if id(world.find(camera.target, Position)) in jumped:
+            camera.following = False
+
+
+WATCHERS.append(_cut_to_targets)
 
 
 def _trail(camera: Camera, target: Position, dt: float) -> None:

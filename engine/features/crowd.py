@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.core.checks import number
 from engine.core.errors import BadValue
 from engine.core.systems import drives
 from engine.core.table import Floats, Slots
@@ -29,7 +30,7 @@ class Crowd:
 
     def __post_init__(self) -> None:
         check_length(self.radius, "A Crowd's radius")
-        if not self.mass > 0:
+        if not number(self.mass, "A Crowd's mass") > 0:
             raise BadValue(f"A Crowd's mass is {self.mass!r}. Give a number above 0, or math.inf.")
 
 

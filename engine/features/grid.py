@@ -6,6 +6,7 @@ from math import inf
 from types import MappingProxyType
 from typing import ClassVar
 
+from engine.core.checks import number
 from engine.core.errors import BadValue
 from engine.core.rect import Point, Rect
 from engine.core.systems import drives
@@ -40,7 +41,7 @@ class Grid:
     origin: Point = (0, 0)
 
     def __post_init__(self) -> None:
-        if not 0.001 <= self.tile_size < inf:
+        if not 0.001 <= number(self.tile_size, "A Grid's tile size") < inf:
             raise BadValue(f"A tile can't be {self.tile_size!r} wide. Give a size from 0.001 up.")
 
     def tile_at(self, point: Position | Point) -> Cell:
@@ -112,6 +113,7 @@ class GridMover:
     def __post_init__(self) -> None:
         if not isinstance(self.grid, Grid):
             raise BadValue(f"A GridMover needs a Grid, not {self.grid!r}. Write Grid(tile_size).")
+        number(self.speed, "A GridMover's speed")
         _stride(self)
         if self.direction is not None:
             self.direction = self.facing = _checked(self.direction)

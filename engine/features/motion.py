@@ -116,6 +116,11 @@ def move(world: World) -> None:
     """Move every Position by its Velocity."""
     _, positions, velocities = placed(world).having(Velocity)
     dt = world.dt
-    for position, velocity in zip(positions, velocities, strict=True):
-        position.x = position.x + velocity.x * dt
-        position.y = position.y + velocity.y * dt
+    try:
+        for position, velocity in zip(positions, velocities, strict=True):
+            position.x = position.x + velocity.x * dt
+            position.y = position.y + velocity.y * dt
+    except TypeError:
+        raise BadType(
+            f"{position!r} and {velocity!r} must hold two numbers each. Write Velocity(x, y)."
+        ) from None

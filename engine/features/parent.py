@@ -6,11 +6,11 @@ from operator import index
 from typing import TypeVar
 
 from engine.core.errors import BadType, BadValue
-from engine.core.jumps import is_jumping
+from engine.core.jumps import WATCHERS
 from engine.core.rect import Point
 from engine.core.systems import drives
 from engine.core.world import World
-from engine.features.motion import Position, Rotation
+from engine.features.motion import Position, Rotation, Still
 from engine.features.wrap import ScreenWrap
 
 Placing = TypeVar("Placing", Position, Rotation)
@@ -59,12 +59,12 @@ def attach(
 @drives(Parent)
 def follow_parents(world: World) -> None:
     """Put each child in its place, parents first, and despawn those whose parent has gone."""
-    waiting = dict(world.query(Parent))
+    waiting, jumped = dict(world.query(Parent)), set[int]()
     for entity, link in world.query(Parent):
         if entity not in waiting:
             continue
         if link.entity not in waiting:
-            _follow(world, entity, waiting.pop(entity))
+            _follow(world, entity, waiting.pop(entity), jumped)
             continue
         chain: dict[int, Parent] = {}
         while entity in waiting:
@@ -73,7 +73,7 @@ def follow_parents(world: World) -> None:
         if entity in chain:
             raise _cycle([*chain, entity])
         for child in reversed(chain):
-            _follow(world, child, chain[child])
+            _follow(world, child, chain[child], jumped)
 
 
 def _cycle(chain: list[int]) -> BadValue:
@@ -81,7 +81,7 @@ def _cycle(chain: list[int]) -> BadValue:
     return BadValue(f"Entities {loop} form a cycle of parents. Remove the Parent from one of them.")
 
 
-def _follow(world: World, entity: int, link: Parent) -> None:
+def _follow(world: World, entity: int, link: Parent, jumped: set[int]) -> None:
     anchor = world.find(link.entity, Position)
     if anchor is None:
         if not world.alive(link.entity):
@@ -98,11 +98,24 @@ def _follow(world: World, entity: int, link: Parent) -> None:
     crossed = wrap and (
         abs(x - position.x) > wrap.area.w / 2 or abs(y - position.y) > wrap.area.h / 2
     )
-    if crossed or not link.placed or is_jumping(anchor):
+    if world.has(entity, Still) and (link.rotate or (x, y) != (position.x, position.y)):
+        # Scenery is read again only when it is given a Position.
+        world.add(entity, position)
+    if crossed or not link.placed or link.entity in jumped:
         position.teleport(x, y)
         link.placed = True
+        jumped.add(entity)
     else:
         position.x, position.y = x, y
+
+
+def _unplace_children(world: World, jumped: set[int]) -> None:
+    for _, link, position in world.query(Parent, Position):
+        if id(world.find(link.entity, Position)) in jumped and id(position) not in jumped:
+            link.placed = False
+
+
+WATCHERS.append(_unplace_children)
 
 
 def _own(world: World, entity: int, kind: type[Placing]) -> Placing:

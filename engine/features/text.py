@@ -5,7 +5,8 @@ from typing import Literal
 
 from engine.assets.colour import Colour, rgba
 from engine.assets.font import Font
-from engine.core.errors import BadValue, choices
+from engine.core.checks import numbers
+from engine.core.errors import BadType, BadValue, choices
 from engine.core.rect import Point
 
 ALIGN = {"left": 0.0, "center": 0.5, "right": 1.0}
@@ -40,6 +41,14 @@ class Text:
     visible: bool = True
 
     def __post_init__(self) -> None:
+        self.offset = numbers(self.offset, "(x, y)", "A Text's offset")
+        numbers((self.layer, self.alpha, self.scale), "(layer, alpha, scale)", "A Text's style")
+        self.check_style()
+
+    def check_style(self) -> None:
+        """Refuse a colour, font, alignment or scale that can't be drawn."""
+        if self.font is not None and not isinstance(self.font, Font):
+            raise BadType(f"A Text's font is a Font, not {self.font!r}. Use Font.load.")
         rgba(self.colour)
         if self.shadow is not None:
             rgba(self.shadow)

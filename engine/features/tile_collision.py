@@ -6,7 +6,7 @@ from math import ceil, floor, inf, isfinite
 
 from engine.assets.tileset import Trait
 from engine.core.errors import BadValue, HesperError
-from engine.core.jumps import is_jumping
+from engine.core.jumps import WATCHERS
 from engine.core.rect import Point
 from engine.core.systems import drives
 from engine.core.world import World
@@ -55,7 +55,7 @@ def tile_collision(world: World) -> None:
     for entity, collider, position in world.query(TileCollider, Position):
         box, velocity = world.get(entity, Box), world.find(entity, Velocity) or Velocity()
         x, y = start = position.x - velocity.x * dt, position.y - velocity.y * dt
-        if (last := collider.last) and not is_jumping(position):
+        if last := collider.last:
             is_near = abs(x - last[0]) < box.w + cell and abs(y - last[1]) < box.h + cell
             start = last if is_near else start
         _travel(maps, collider, position, box, start, (position.x, position.y))
@@ -72,6 +72,15 @@ def slide(world: World, entity: int, dx: float, dy: float) -> TileCollider:
     x, y = position.x, position.y
     _travel(_maps(world), collider, position, box, (x, y), (x + dx, y + dy))
     return collider
+
+
+def _forget_last_places(world: World, jumped: set[int]) -> None:
+    for _, collider, position in world.query(TileCollider, Position):
+        if id(position) in jumped:
+            collider.last = None
+
+
+WATCHERS.append(_forget_last_places)
 
 
 def _least_cell(maps: _Maps) -> float:

@@ -5,6 +5,7 @@ from math import isfinite
 
 import numpy as np
 
+from engine.core.checks import numbers
 from engine.core.errors import BadValue
 from engine.core.rect import Rect
 from engine.core.systems import drives
@@ -27,7 +28,8 @@ class ScreenWrap:
 
     def __post_init__(self) -> None:
         if type(self.area) is not Rect:
-            object.__setattr__(self, "area", Rect(*self.area))
+            area = numbers(self.area, "(x, y, w, h)", "The area to wrap in")
+            object.__setattr__(self, "area", Rect(*area))
         x, y, w, h = self.area
         if not (w > 0 and h > 0 and isfinite(x + y + w + h)):
             raise BadValue(f"Nothing can wrap in {self.area}. Give it a finite size above 0.")

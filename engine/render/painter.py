@@ -31,6 +31,10 @@ class _Item(NamedTuple):
     source: Source
 
 
+class _Sources(list[Source]):
+    """A world's sources. A sprite reports its changes to only one, so there is only one set."""
+
+
 class Painter:
     """Builds frames whose images all lie in one atlas."""
 
@@ -54,15 +58,18 @@ class Painter:
             frame.panes.append(Pane(Rect(0, 0, *size), (0, 0, 0, round(darkness * 255)), []))
         return frame
 
-    def _new_sources(self) -> list[Source]:
-        return [source(self.atlas) for source in _SOURCES]
+    def _sources(self, world: World) -> list[Source]:
+        sources = world.cache(_Sources)
+        if not sources or sources[0].atlas is not self.atlas:
+            sources[:] = [source(self.atlas) for source in _SOURCES]
+        return sources
 
     def _panes(self, world: World, alpha: float, size: tuple[int, int]) -> list[Pane]:
         tracker = world.cache(Tracker)
         tracker.update(world, alpha)
         in_world: list[_Item] = []
         on_screen: list[_Item] = []
-        for source in world.cache(self._new_sources):
+        for source in self._sources(world):
             for screen, layer, start, stop in source.prepare(world, alpha):
                 item = _Item(layer, source.kind, start, stop, source)
                 (on_screen if screen else in_world).append(item)

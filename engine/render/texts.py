@@ -63,7 +63,7 @@ class Texts(Source):
         fonts: dict[Font | None, int] = {}
         values: list[float] = []
         for text in texts:
-            text.__post_init__()
+            text.check_style()
             alpha = min(max(text.alpha, 0), 1)
             values += (
                 text.screen, text.layer, text.scale, ALIGN[text.align], VALIGN[text.valign],

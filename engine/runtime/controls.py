@@ -67,8 +67,8 @@ class Controls:
 
     def push(self, action: str, steps: int) -> None:
         """An action has moved to that many 64ths. From half way, it counts as held."""
-        if action not in self._actions:
-            raise unknown_action(action, self._actions)
+        if not isinstance(action, str) or action not in self._actions:
+            raise unknown_action(str(action), self._actions)
         strengths = self.pending.strengths
         if (strengths.pop(action, 0) >= _HELD) != (steps >= _HELD):
             self.pending.changes.append((action, steps >= _HELD))

@@ -20,6 +20,7 @@ import numpy as np
 
 from engine.assets.asset import Asset
 from engine.assets.image import Image
+from engine.core.entities import can_be_shared
 from engine.core.errors import HesperError
 from engine.runtime.names import is_data_type, is_named_tuple, stable_name
 
@@ -30,6 +31,7 @@ EXTRAS = "+"
 MAPPINGS: tuple[type, ...] = (dict, defaultdict, Counter, OrderedDict)
 _PLAIN = frozenset((type(None), bool, float, str, bytes))
 _INT64 = range(-(2**63), 2**63)
+_IDENTITY: object = object.__eq__
 
 
 class Tag(IntEnum):
@@ -184,7 +186,8 @@ class Encoder:
 
     def _component(self, value: Any) -> Any:
         kind = type(value)
-        if kind not in self._components:
+        # Which entities share a constant is history, and one used as a key must be whole at once.
+        if kind not in self._components or (can_be_shared(kind) and kind.__eq__ is not _IDENTITY):
             return None
         if kind not in self._rows:
             self._rows[kind] = {id(c): row for row, c in enumerate(self._components[kind])}

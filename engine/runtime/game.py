@@ -45,7 +45,8 @@ class Game:
         if not isinstance(title, str):
             raise BadType("A Game's title comes first. Write Game('Title', scene, size=(w, h)).")
         check_callable(scene, "A scene", ("world",))
-        if len(size) != 2 or not all(type(n) is int and 1 <= n <= _LARGEST_SIDE for n in size):
+        sides = size if isinstance(size, Sequence) else ()
+        if len(sides) != 2 or not all(type(n) is int and 1 <= n <= _LARGEST_SIDE for n in sides):
             raise BadValue(f"A size is two whole numbers from 1 to {_LARGEST_SIDE}, not {size!r}.")
         if effect is not None and not isinstance(effect, Effect):
             raise BadType("effect takes an Effect. Write Effect(source) or Effect.load(path).")

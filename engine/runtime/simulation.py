@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from engine.core import requests
 from engine.core.asking import Scene
+from engine.core.checks import numbers
 from engine.core.errors import BadType, BadValue, HesperError
 from engine.core.input import FULL_STRENGTH, Input
 from engine.core.requests import Host, Request
 from engine.core.systems import check_callable
-from engine.core.ticks import DT
+from engine.core.ticks import DT, each_tick
 from engine.core.world import World
 from engine.features.settings import Settings
 from engine.runtime.controls import Controls
@@ -68,7 +69,8 @@ class Simulation:
         )
         self.stage = Stage(game, seed, host, self._keep)
         self.controls.rebind(self.stage.settings.bindings)
-        self.stage.enter(requests.Enter(scene or game.scene, tuple(resources), overlay=False))
+        given = deepcopy(tuple(resources))
+        self.stage.enter(requests.Enter(scene or game.scene, given, overlay=False))
         self.stage.settle()
 
     @property
@@ -113,10 +115,13 @@ class Simulation:
 
     def type(self, text: str) -> None:
         """Type text, which the next tick sees whole."""
+        if not isinstance(text, str):
+            raise BadType(f"type takes text, not {text!r}. Put it in quotes.")
         self.controls.type(text)
 
     def point(self, x: float, y: float) -> None:
         """Move the mouse to a game pixel."""
+        numbers((x, y), "(x, y)", "The mouse's place")
         self.controls.pending.mouse = (int(x // 1), int(y // 1))
 
     def scroll(self, clicks: float) -> None:
@@ -127,12 +132,12 @@ class Simulation:
 
     def step(self, ticks: int = 1) -> None:
         """Run ticks with the input given so far."""
-        for _ in range(ticks):
+        for _ in each_tick(ticks):
             self.advance(self.controls.next_input())
 
     def autoplay(self, ticks: int = 1) -> None:
         """Run ticks with the game's bot at the controls."""
-        for _ in range(ticks):
+        for _ in each_tick(ticks):
             self.ask_bot()
             self.step()
 

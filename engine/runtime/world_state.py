@@ -6,6 +6,7 @@ from hashlib import sha256
 from random import Random
 from typing import Any
 
+from engine.core.entities import can_be_shared
 from engine.core.errors import BadValue
 from engine.core.world import World
 from engine.runtime.decoder import Decoder
@@ -15,6 +16,7 @@ from engine.runtime.names import stable_name
 
 def encode_world(world: World, encoder: Encoder) -> dict[str, Any]:
     """The tree of all of a world's data. Its systems and handlers are not data."""
+    world.take_in_jumps()
     entities, members = world.context.entities, world.context.members
     holders = {kind: sorted(members[kind]) for kind in sorted(members, key=stable_name)}
     held = {kind: [entities[e][kind] for e in ids] for kind, ids in holders.items() if ids}
@@ -93,6 +95,8 @@ class WorldData:
 
     def _successor(self, held: object, world: World, resources: dict[type, Any]) -> object:
         kind = type(held)
+        if _is_constant(held):
+            return held
         if held is world.random:
             return self.random
         if world.resources.get(kind) is held:
@@ -101,6 +105,14 @@ class WorldData:
             if world.find(entity, kind) is held:
                 return self.entities.get(entity, {}).get(kind, held)
         return held
+
+
+def _is_constant(value: object) -> bool:
+    """Whether it can't change, even within. The world may since have replaced it with another."""
+    try:
+        return can_be_shared(type(value)) and hash(value) != object.__hash__(value)
+    except TypeError:
+        return False
 
 
 def decode_world(tree: dict[str, Any], decoder: Decoder) -> WorldData:

@@ -8,6 +8,8 @@ from engine.assets.mask import Mask
 from engine.core.errors import BadType, BadValue, NotFound
 from engine.core.world import World
 from engine.features.animation import Animated, AnimationEnded, animate
+from engine.features.collision import collisions
+from engine.features.motion import Position
 from engine.features.sprite import Sprite
 
 TICK = 1 / 60
@@ -122,6 +124,17 @@ def test_a_mask_follows_the_picture_only_where_there_is_one():
     world.step(3)
     assert world.get(masked, Mask).rows() == ["##"]
     assert not world.has(plain, Mask)
+
+
+def test_collision_follows_the_picture_from_frame_to_frame():
+    frames = [Image.from_pattern([row], {"#": "white"}) for row in ("#..", "..#")]
+    world, walker = playing(
+        Animated(Clip(frames, TICK)), Position(1, 0), Mask.from_image(frames[0])
+    )
+    left, right = (world.spawn(Position(x, 0), Mask.solid(1, 1)) for x in (0, 2))
+    for touched in (left, right, left):
+        world.step()
+        assert list(collisions(world, Animated, Mask)) == [(walker, touched)]
 
 
 def test_a_clips_own_masks_come_first():

@@ -5,15 +5,18 @@ import numpy as np
 import pytest
 
 from engine import (
+    BadType,
     BadValue,
     Camera,
     Game,
     Image,
     Position,
     Rect,
+    ScreenWrap,
     Sprite,
     World,
     camera_follow,
+    screen_wrap,
 )
 from engine.render.letterbox import letterbox, to_game
 
@@ -150,3 +153,47 @@ def test_zoom_keeps_to_its_limits():
     assert camera.zoom == 4
     camera.zoom /= 100
     assert camera.zoom == 0.5
+
+
+def test_a_position_serves_as_a_point():
+    camera = Camera(size=(100, 100), zoom=2, bounds=(0, 0, 500, 500), center=Position(30, 30))
+    assert camera.to_world(Position(50, 50)) == (30, 30)
+    camera.jump_to(Position(60, 70))
+    assert camera.to_screen(Position(61, 70)) == (52, 50)
+
+
+@pytest.mark.gl
+def test_the_camera_cuts_when_its_target_wraps():
+    place = Position(99, 0)
+
+    def scene(world):
+        target = world.spawn(place, ScreenWrap(Rect(0, 0, 100, 10)), Sprite(Image.solid(5, 5)))
+        world.spawn(Camera(size=(9, 9), target=target))
+        world.add_systems(screen_wrap, camera_follow)
+
+    sim = Game("Wrap", scene, (9, 9)).simulate()
+    sim.step(2)
+    sim.draw()
+    place.x = 101
+    sim.step()
+    assert sim.screenshot(0.5).getpixel((4, 4)) == (255, 255, 255)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("size", 320),
+        ("zoom", "2"),
+        ("bounds", (50, 50)),
+        ("bounds", (0, 0, math.nan, 1)),
+        ("center", (math.nan, 0)),
+        ("target", Position()),
+        ("dead_zone", 5),
+        ("layers", 1),
+    ],
+)
+def test_a_field_of_the_wrong_form_is_named_at_the_write(name, value):
+    camera = Camera(size=(9, 9))
+    with pytest.raises((BadType, BadValue), match=f"camera's {name}"):
+        setattr(camera, name, value)
+    assert camera == Camera(size=(9, 9))

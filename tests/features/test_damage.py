@@ -46,6 +46,14 @@ def test_a_target_loses_the_shot_and_its_blast_centred_on_it(blast, expected):
     assert world.alive(shot)
 
 
+def test_a_shot_centred_on_the_shield_lies_at_3_3_in_it():
+    world = World()
+    target = shield(world)
+    world.spawn(Position(100, 200), SHOT, Damaging())
+    world.run(mask_damage)
+    assert world.get(target, Mask).rows() == Mask.solid(8, 8).erase(SHOT, (3, 3)).rows()
+
+
 def test_two_shots_in_one_tick_both_meet_the_undamaged_shield():
     world = World()
     target = shield(world)

@@ -2,8 +2,8 @@ import math
 
 import pytest
 
+from engine.core import jumps
 from engine.core.errors import BadType, BadValue
-from engine.core.jumps import is_jumping
 from engine.core.rect import Rect
 from engine.core.world import World
 from engine.features.motion import Position, Rotation
@@ -52,13 +52,31 @@ def test_attach_leaves_a_child_as_it_stands(world):
 def test_a_child_jumps_when_first_placed_and_when_its_parent_teleports_or_wraps(world):
     place, follower, jumped = Position(99, 0), Position(), []
     world.spawn(follower, Parent(world.spawn(place, ScreenWrap(Rect(0, 0, 100, 100)))))
-    world.add_systems(screen_wrap, lambda world: jumped.append(is_jumping(follower)))
+    world.add_systems(screen_wrap)
+
+    def step():
+        before = jumps.total
+        world.step()
+        jumped.append(id(follower) in jumps.since(before))
+
     for x in 99, 99.5, 0.5:
         place.x = x
-        world.step()
+        step()
     place.teleport(3, 3)
-    world.step(2)
+    step()
+    step()
     assert jumped == [True, False, True, True, False]
+
+
+def test_a_whole_chain_jumps_once_after_a_teleport_in_a_later_system(world):
+    places, jumped = [Position(), Position(), Position()], []
+    world.spawn(places[2], Parent(world.spawn(places[1], Parent(world.spawn(places[0])))))
+    world.add_systems(lambda world: world.tick == 2 and places[0].teleport(9, 9))
+    for _ in range(4):
+        before = jumps.total
+        world.step()
+        jumped.append([id(place) in jumps.since(before) for place in places[1:]])
+    assert jumped == [[True, True], [False, False], [True, True], [False, False]]
 
 
 def test_a_parent_with_no_position_only_owns_its_children(world):

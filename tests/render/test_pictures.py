@@ -15,6 +15,7 @@ from engine import (
     Game,
     Image,
     Mask,
+    Parent,
     Position,
     Rect,
     Rotation,
@@ -26,6 +27,7 @@ from engine import (
     YSorted,
     standard_systems,
 )
+from engine.render.painter import Painter
 
 pytestmark = pytest.mark.gl
 
@@ -290,3 +292,21 @@ def test_an_effect_runs_over_the_picture_and_a_wrong_one_names_its_line():
     sim = start((2, 2), effect=Effect("vec4 effect(vec2 uv) {\n  return oops;\n}"))
     with pytest.raises(BadValue, match=r"doesn't compile: .*\b2\b.*oops"):
         sim.screenshot(scale=1)
+
+
+def test_a_still_child_is_drawn_where_its_parent_takes_it():
+    place = Position(0, 0)
+    sim = start((3, 1), (place,), (Position(), Sprite(dot("r")), Still(), Parent(1)))
+    assert seen(sim) == "r.."
+    place.x = 2
+    sim.step()
+    assert seen(sim) == "..r"
+
+
+def test_a_sprite_keeps_showing_its_changes_after_another_painter_has_drawn_it():
+    sprite = Sprite(dot("r"))
+    sim = start((1, 1), (Position(), sprite))
+    assert seen(sim) == "r"
+    sim.frame(Painter())
+    sprite.image = dot("g")
+    assert seen(sim) == "g"
