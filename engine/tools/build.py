@@ -64,7 +64,7 @@ def build(target: str | None, out: Path) -> None:
     if not find_spec("PyInstaller"):
         raise HesperError(
             "hesper build needs PyInstaller, which is Hesper's optional extra 'build'. "
-            f"Install it: {sys.executable} -m pip install pyinstaller"
+            "Install it in this environment: pip install pyinstaller"
         )
     source = find_source(target)
     game = source.game
@@ -89,15 +89,7 @@ def build(target: str | None, out: Path) -> None:
         _check_runs(bundle, game, Path(scratch))
         _say("[4/4] Zipping")
         packed = _zip(bundle, Path(scratch, archive.name))
-        _check_free(folder, archive)
-        try:
-            out.mkdir(parents=True, exist_ok=True)
-            if folder.exists():
-                shutil.rmtree(folder)
-            shutil.move(bundle, folder)
-            shutil.move(packed, archive)
-        except OSError as error:
-            raise BadFile(f"{out} can't be written: {error}. Give another --out.") from None
+        _deliver(out, bundle, packed)
     size = sum(path.lstat().st_size for path in folder.rglob("*"))
     _say(f"Play {_executable(folder)} ({size / 1e6:.0f} MB with its folder).")
     _say(f"Share {archive} ({archive.stat().st_size / 1e6:.0f} MB).")
@@ -117,6 +109,21 @@ def _check_free(*paths: Path) -> None:
             raise BadFile(f"{path} wasn't made by hesper build. Move it, or give another --out.")
         if file := next(filter(Path.is_file, path.parents), None):
             raise BadFile(f"{file} is a file. Give a folder as --out.")
+
+
+def _deliver(out: Path, *made: Path) -> None:
+    """Swap the new files in by renaming, so that a full disk or a running game spoils nothing."""
+    _check_free(*(out / path.name for path in made))
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=out, prefix=".hesper-build-") as staging:
+            for path in [Path(shutil.move(path, staging)) for path in made]:
+                if (out / path.name).exists():
+                    (out / path.name).rename(f"{path}.old")
+                path.rename(out / path.name)
+    except OSError as error:
+        cure = "Close the game if it is running, or give another --out."
+        raise BadFile(f"{out} can't be written: {error.strerror or error}. {cure}") from None
 
 
 def _freeze(source: Source, modules: Sequence[Module], unused: list[str], scratch: Path) -> Path:
