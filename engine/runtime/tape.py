@@ -34,7 +34,7 @@ _buttons_of = attrgetter(*Packed._fields[1:])
 
 
 class Tape:
-    """A list of Inputs. A row is an index into a table of the other fields, and the mouse's x and y."""
+    """A list of Inputs. A row is a place in a table of distinct ones, then the mouse's x and y."""
 
     def __init__(self) -> None:
         self._buttons: list[tuple[Any, ...]] = []

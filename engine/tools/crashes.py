@@ -49,7 +49,9 @@ def report_crash(recorder: Recorder, error: Exception, path: Path | None = None)
         with suppress(OSError):
             old.unlink()
     command = shlex.join(["hesper", "replay", str(path), *_game_option(game)])
-    return f"{crashed} {recorder.sim.ticks}. To see it again: {command}"
+    # A replay runs no bot, and draws only in a window.
+    offer = "To see it again" if recorder.mid_tick else "To see what led to it"
+    return f"{crashed} {recorder.sim.ticks}. {offer}: {command}"
 
 
 def _game_option(game: Game) -> list[str]:

@@ -45,6 +45,8 @@ def play(game: Game, options: PlayOptions) -> None:
         raise BadValue(f"{game.title} has no bot. Leave out --bot, or give Game(..., bot=...).")
     if options.dev and options.headless:
         raise BadValue("--dev needs a window. Leave out --headless.")
+    if options.dev and getattr(sys, "frozen", False):
+        raise BadValue("--dev needs the game's source, which a built game lacks. Leave it out.")
     if options.record:
         check_writable(options.record)
     with _driver(game, options) as driver, _ending_between_ticks(driver):

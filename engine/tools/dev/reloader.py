@@ -82,7 +82,7 @@ class Reloader:
         if bottom.scene is old.game.scene and not bottom.resources:
             return recorder
         try:
-            scene, resources = _start_of(bottom, sim.game, swaps)
+            scene, resources = _start_of(bottom, old.game, sim.game, swaps)
         except HesperError:
             return recorder
         sim.stage.enter(Enter(scene, resources, overlay=False))
@@ -98,12 +98,12 @@ class Reloader:
         sim = recorder.sim
         pristine = {}
         for running in old.stage.stack:
-            scene, resources = _start_of(running, sim.game, swaps)
+            scene, resources = _start_of(running, old.game, sim.game, swaps)
             new = _pristine(replace(running, scene=scene, resources=resources), sim.stage.host)
             pristine[running.seed] = new
             if running.seed in self._pristine:
                 swaps.pair_worlds(self._pristine[running.seed], new)
-        sim.restore(_carried(snapshot, sim.game, swaps))
+        sim.restore(_carried(snapshot, old.game, sim.game, swaps))
         objects = any(file.suffix.lower() in _MAPS for file in self._waiting)
         for running in sim.stage.stack:
             if before := self._pristine.get(running.seed):
@@ -124,10 +124,12 @@ def _pristine(running: Running, like: Host | None = None) -> World:
     return start_scene(running.scene, running.resources, running.seed, quiet).world
 
 
-def _start_of(running: Running, game: Game, swaps: Swaps) -> tuple[Any, tuple[object, ...]]:
+def _start_of(
+    running: Running, old: Game, new: Game, swaps: Swaps
+) -> tuple[Any, tuple[object, ...]]:
     """A scene and its resources, in terms of the new code."""
-    old = Snapshot.of(lambda e: [e.thing(running.scene), e.value(running.resources)])
-    (scene, resources), decoder = _carried(old, game, swaps).open()
+    start = Snapshot.of(lambda e: [e.thing(running.scene), e.value(running.resources)])
+    (scene, resources), decoder = _carried(start, old, new, swaps).open()
     return decoder.things[scene], decoder.value(resources)
 
 
@@ -138,9 +140,10 @@ def _named_things(snapshot: Snapshot) -> Snapshot:
     return Snapshot(b"", tuple(t for t, _ in kept), tuple(layout for _, layout in kept))
 
 
-def _carried(snapshot: Snapshot, game: Game, swaps: Swaps) -> Snapshot:
+def _carried(snapshot: Snapshot, old: Game, new: Game, swaps: Swaps) -> Snapshot:
     """The snapshot with the new code's classes, scenes and assets. Removed fields are dropped."""
-    found = Snapshot.from_portable(_named_things(snapshot).portable(), game.scene)
+    added = new.migrations[len(old.migrations) :]
+    found = Snapshot.from_portable(_named_things(snapshot).portable(), new.scene, added)
     named: Iterator[Any] = iter(found.things)
     things = [swaps.successor(t) if isinstance(t, Asset) else next(named) for t in snapshot.things]
     changed = {
@@ -148,7 +151,7 @@ def _carried(snapshot: Snapshot, game: Game, swaps: Swaps) -> Snapshot:
         for kind, layout in zip(found.things, found.layouts, strict=True)
         if layout and not set(layout) <= set(field_names(kind))
     }
-    return replace(snapshot, things=tuple(things), migrations=(Migration(changed=changed),))
+    return replace(snapshot, things=tuple(things), migrations=(*added, Migration(changed=changed)))
 
 
 def _keeping(names: tuple[str, ...]) -> Callable[[dict[str, Any]], dict[str, Any]]:

@@ -1,3 +1,4 @@
+import shutil
 import sys
 import time
 
@@ -12,6 +13,7 @@ from engine.testing import check_replay
 from engine.tools.dev.driver import DevDriver
 from engine.tools.discovery import load_game
 from tests.tiled_files import layer, objects, write_map
+from tests.time_travel import ROOT
 
 WALKER = """
 from dataclasses import dataclass
@@ -194,6 +196,33 @@ def test_a_renamed_component_needs_a_restart(develop, source):
     press(driver, "f9")
     driver.run_ticks(3)
     assert (driver.error, x_of(driver)) == ("", 3)
+
+
+def test_a_migration_added_with_a_rename_keeps_the_state(develop, source):
+    driver = develop(source)
+    driver.run_ticks(10)
+    edit(source, "Walker", "Rambler")
+    migration = 'migrations=[Migration({"walker:Walker": Rambler})]'
+    driver.reload({edit(source, 'background="navy"', migration)})
+    driver.run_ticks(3)
+    assert (driver.error, x_of(driver)) == ("", 13)
+
+
+@pytest.mark.gl
+def test_a_reloaded_sheet_and_tileset_look_as_in_a_new_run(develop, tmp_path):
+    shutil.copytree(ROOT / "examples" / "assets", tmp_path / "assets")
+    shutil.copy(ROOT / "examples" / "platformer.py", tmp_path / "hopper.py")
+    driver = develop(tmp_path / "hopper.py")
+    driver.run_ticks(40)
+    before, pictures = driver.sim.screenshot(), set(tmp_path.glob("assets/*.png"))
+    for file in pictures:
+        pixels = np.array(Picture.open(file).convert("RGBA"))
+        Picture.fromarray(pixels[..., [1, 2, 0, 3]]).save(file)
+    driver.reload(pictures)
+    fresh = driver.sim.game.simulate()
+    fresh.step(40)
+    assert driver.sim.screenshot() == fresh.screenshot() != before
+    assert driver.sim.digest() == fresh.digest()
 
 
 def test_a_saved_image_replaces_the_pieces_that_entities_hold(develop, source):
