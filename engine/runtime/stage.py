@@ -127,6 +127,10 @@ class Stage:
                     self._pop(asker, event)
             case requests.Quit():
                 self.end()
+            case requests.Save():
+                # A scene that has just started may have requests, which a save doesn't hold.
+                self.settle()
+                self._keep(request)
             case _:
                 self._keep(request)
 

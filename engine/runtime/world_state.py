@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, is_dataclass
 from hashlib import sha256
+from inspect import isfunction
 from random import Random
 from typing import Any
 
@@ -87,11 +88,15 @@ class WorldData:
     def _redirect_closures(self, world: World, resources: dict[type, Any]) -> None:
         """A system defined inside its scene may hold that scene's data. Give it the restored."""
         handlers = [handler for pairs in world.bus.handlers.values() for handler, _ in pairs]
-        for function in (*world.systems, *handlers):
+        functions: list[object] = [*world.systems, *handlers]
+        for function in functions:
             for cell in getattr(function, "__closure__", None) or ():
                 # A cell is empty if the scene never assigned its variable.
                 with suppress(ValueError):
-                    cell.cell_contents = self._successor(cell.cell_contents, world, resources)
+                    held = cell.cell_contents
+                    cell.cell_contents = self._successor(held, world, resources)
+                    if isfunction(held) and held not in functions:
+                        functions.append(held)
 
     def _successor(self, held: object, world: World, resources: dict[type, Any]) -> object:
         kind = type(held)

@@ -273,3 +273,41 @@ def test_a_query_sees_plain_esper_calls_at_once_whether_or_not_it_was_restored()
         for sim in (unbroken, twin):
             sim.step()
             assert sim.world.resource(Mixed).hits == expected
+
+
+def test_a_helper_that_a_system_calls_gets_the_restored_data_too():
+    def scene(world):
+        tally = world.add_resource(Mixed())
+
+        def add(hits):
+            if hits:
+                tally.hits += 1
+                add(hits - 1)
+
+        world.add_systems(lambda world: add(2))
+
+    sim = Game("Helper", scene).simulate()
+    sim.step()
+    sim.restore(sim.snapshot())
+    sim.step()
+    assert sim.world.resource(Mixed).hits == 4
+
+
+def finish_level(world):
+    world.switch(next_level)
+    world.save()
+
+
+def next_level(world):
+    world.push(briefing)
+
+
+def briefing(world):
+    world.spawn(Text("Go"))
+
+
+def test_a_save_after_a_switch_holds_what_the_new_scene_asked_for():
+    sim = Game("Checkpoint", finish_level).simulate()
+    sim.world.load()
+    sim.step()
+    assert [world.scene for world in sim.worlds] == ["next_level", "briefing"]
