@@ -33,9 +33,11 @@ def entity_under(world: World, mouse: Point) -> int | None:
     if camera is None:
         return None
     point, areas = camera.to_world(mouse), dict[int, float]()
+    low, high = camera.layers or (-inf, inf)
     for entity, position, sprite in world.query(Position, Sprite):
         box = _extent(position, sprite)
-        if sprite.visible and box.contains(mouse if sprite.screen else point):
+        shows = sprite.visible and (sprite.screen or low <= sprite.layer <= high)
+        if shows and box.contains(mouse if sprite.screen else point):
             areas[entity] = box.w * box.h
     for entity in entities_at(world, point):
         areas.setdefault(entity, 0)
