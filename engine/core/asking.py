@@ -7,7 +7,7 @@ from dataclasses import is_dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from engine.core import requests
-from engine.core.entities import check_class, check_instance
+from engine.core.checks import check_class, check_instance
 from engine.core.errors import BadType, BadValue, NotFound
 from engine.core.requests import Host, Request, SoundPlayed
 from engine.core.systems import check_callable
@@ -96,7 +96,10 @@ class Asking:
         self.requests.append(requests.Store(type(value)))
 
     def save(self, slot: str = "save") -> None:
-        """Save the whole game, as it stands at the end of this tick."""
+        """Save the whole game at the end of this tick, after the requests made before this one.
+
+        So in a pause menu, `pop()` and then `save()` saves the game without the menu.
+        """
         self.requests.append(requests.Save(_checked(slot)))
 
     def load(self, slot: str = "save") -> None:

@@ -1,12 +1,11 @@
 """Entities and their components: the half of a World that stores and finds things."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import fields, is_dataclass
-from enum import Enum
 from sys import getrefcount
-from typing import Any, NamedTuple, NoReturn, TypeVar, overload
+from typing import Any, NamedTuple, TypeVar, overload
 
-from engine.core.errors import BadType, BadValue, NotFound
+from engine.core.checks import can_be_shared, check_class, check_id, check_instance, refuse_lookup
+from engine.core.errors import BadValue, NotFound
 from engine.core.esper_context import Components, EsperContext
 from engine.core.table import Table
 from engine.core.views import EVERYTHING, Owners, Query, View
@@ -37,45 +36,6 @@ class _Shape(NamedTuple):
 
     unshared: tuple[int, ...]
     marks: tuple[Callable[[int], None], ...]
-
-
-def can_be_shared(kind: type) -> bool:
-    """Whether instances of the class never change, so that many entities may hold one."""
-    if is_dataclass(kind):
-        return kind.__dataclass_params__.frozen or not fields(kind)  # type: ignore[attr-defined]
-    return issubclass(kind, tuple | str | int | float | Enum) or hasattr(kind, "from_bytes")
-
-
-def check_instance(value: object, role: str) -> None:
-    """Refuse a class, or None, where an instance belongs."""
-    if isinstance(value, type):
-        name = value.__name__
-        raise BadType(f"{name} is a class, but {role} must be an instance. Write {name}(...).")
-    if value is None or type(value) in (tuple, list, dict, set):
-        raise BadType(
-            f"{type(value).__name__} can't be {role}. Use a dataclass, and unpack lists with *."
-        )
-
-
-def check_class(kind: object) -> None:
-    """Refuse an instance where a class belongs."""
-    if not isinstance(kind, type):
-        raise BadType(f"Expected a class, not {kind!r}. Pass the class itself, without brackets.")
-
-
-def _check_id(entity: object) -> None:
-    if not hasattr(entity, "__index__"):
-        raise BadType(
-            f"Expected an entity's id, not {entity!r}. A query's row has the id first: "
-            "write `for entity, component in world.query(...)`."
-        ) from None
-
-
-def _refuse(entity: object, kind: object = object) -> NoReturn:
-    """Say which of the two arguments couldn't be looked up."""
-    check_class(kind)
-    _check_id(entity)
-    raise BadType(f"Expected one entity's id, not {entity!r}. Loop over the ids.") from None
 
 
 class Entities:
@@ -120,9 +80,9 @@ class Entities:
         try:
             components = self._entities.pop(entity, None)
         except TypeError:
-            _refuse(entity)
+            refuse_lookup(entity)
         if components is None:
-            _check_id(entity)
+            check_id(entity)
             return
         entity, kinds = int(entity), tuple(components)
         for kind in kinds:
@@ -139,7 +99,7 @@ class Entities:
         try:
             return entity in self._entities and entity not in self.context.doomed
         except TypeError:
-            _refuse(entity)
+            refuse_lookup(entity)
 
     def add(self, entity: int, *components: object) -> None:
         """Give an entity components. Each replaces any that it had of the same type."""
@@ -181,14 +141,16 @@ class Entities:
             components = self._entities.get(entity)  # type: ignore[arg-type]
             return components.get(kind) if components else None
         except TypeError:
-            _refuse(entity, kind)
+            refuse_lookup(entity, kind)
 
     def has(self, entity: int, kind: type) -> bool:
         """Whether the entity exists and has a component of that type."""
         try:
+            if type(kind) is not type:
+                check_class(kind)
             return kind in self._entities.get(entity, ())
         except TypeError:
-            _refuse(entity, kind)
+            refuse_lookup(entity, kind)
 
     def components(self, entity: int) -> tuple[Any, ...]:
         """All of an entity's components, ordered by the name of their type."""

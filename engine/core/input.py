@@ -1,6 +1,6 @@
 """All that reaches a game from outside during one tick."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from math import sqrt
 
@@ -79,6 +79,9 @@ class Input:
 
 def unknown_action(action: str, known: Collection[str]) -> NotFound:
     """The error for an action that the game doesn't have."""
+    bindings = known.items() if isinstance(known, Mapping) else ()
+    if bound := [name for name, controls in bindings if action in controls]:
+        return NotFound(f"{action!r} is a key or button. Ask for its action, {bound[0]!r}.")
     return NotFound(
         f"There is no action {action!r}. {choices(action, known)} "
         f"Add your own with Game(..., actions={{{action!r}: ['space']}})."

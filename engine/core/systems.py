@@ -14,6 +14,8 @@ S = TypeVar("S", bound=System)
 
 DRIVERS: dict[type, System] = {}
 """The built-in system that gives each built-in component its effect."""
+COMPANIONS: dict[type, type] = {}
+"""The component without which each of these does nothing."""
 
 
 def drives(*kinds: type, moves: bool = True) -> Callable[[S], S]:

@@ -11,12 +11,13 @@ import esper
 
 from engine.core import jumps
 from engine.core.asking import Asking
-from engine.core.entities import Entities, check_class, check_instance
-from engine.core.errors import BadType, HesperError, NotFound
+from engine.core.checks import check_class, check_instance
+from engine.core.entities import Entities
+from engine.core.errors import BadType, BadValue, HesperError, NotFound
 from engine.core.events import Events, Handler
 from engine.core.input import Input
 from engine.core.requests import Host
-from engine.core.systems import DRIVERS, System, as_system, check_callable, name_of
+from engine.core.systems import COMPANIONS, DRIVERS, System, as_system, check_callable, name_of
 from engine.core.ticks import DT, each_tick, to_ticks
 
 T = TypeVar("T")
@@ -52,6 +53,7 @@ class World(Entities, Asking):
         self.systems: list[System] = []
         self.wired = False
         self.driven: set[type] = set()
+        self._vetted: set[type] = set()
         self.epoch = 0
         """Goes up whenever code that may have moved something has run."""
         self.caches: dict[object, Any] = {}
@@ -144,7 +146,14 @@ class World(Entities, Asking):
         flat: list[Any] = []
         for item in systems:
             flat += item if isinstance(item, tuple | list) else [item]
-        self.systems += [as_system(system) for system in flat]
+        listed = (*self.systems, *map(as_system, flat))
+        for system in listed:
+            if hasattr(system, "drives") and listed.count(system) > 1:
+                raise BadValue(
+                    f"{name_of(system)} is listed twice, so it would act twice a tick. "
+                    "Drop one; standard_systems has all the built-in systems."
+                )
+        self.systems = list(listed)
         for system in flat:
             if isinstance(system, esper.Processor):
                 self.context.processor_by_type[type(system)] = system
@@ -182,7 +191,7 @@ class World(Entities, Asking):
         self.take_in_jumps()
         self.tick += 1
         self.epoch += 1
-        undriven = (self._members.keys() & DRIVERS.keys()) - self.driven
+        new_kinds = None if self._vetted.issuperset(self._members) else set(self._members)
         for _, _, event, channel in self.bus.pop_due(self.tick):
             self.emit(event, channel)
         self._finish("timers")
@@ -192,8 +201,8 @@ class World(Entities, Asking):
             self._run(as_system(processor))
         self.take_in_jumps()
         jumps.end_tick()
-        if undriven:
-            self._warn_of_forgotten(undriven)
+        if new_kinds:
+            self._warn_of_forgotten(new_kinds - self._vetted)
 
     def _run(self, system: System) -> None:
         system(self)
@@ -222,12 +231,17 @@ class World(Entities, Asking):
             )
 
     def _warn_of_forgotten(self, kinds: set[type]) -> None:
-        for kind in sorted(kinds - self.driven, key=name_of):
-            if kind in self._members and DRIVERS[kind] not in self.systems:
-                self.driven.add(kind)
-                warnings.warn(
-                    f"{kind.__name__} does nothing until the scene{self.scene and ' '}{self.scene} "
-                    f"lists the system {name_of(DRIVERS[kind])}. Pass it, or standard_systems, "
-                    "to world.add_systems.",
-                    stacklevel=4,
+        """Check each type of component once, after its first whole tick."""
+        self._vetted |= kinds
+        for kind in sorted(kinds & self._members.keys(), key=name_of):
+            driver, companion = DRIVERS.get(kind), COMPANIONS.get(kind)
+            if driver and kind not in self.driven and driver not in self.systems:
+                lack = (
+                    f"the scene{self.scene and ' '}{self.scene} lists the system "
+                    f"{name_of(driver)}. Pass it, or standard_systems, to world.add_systems"
                 )
+            elif companion and self.wired and not self.query(kind, companion):
+                lack = f"its entity also has a {companion.__name__}. Spawn them together"
+            else:
+                continue
+            warnings.warn(f"{kind.__name__} does nothing until {lack}.", stacklevel=4)

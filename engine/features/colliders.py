@@ -1,5 +1,6 @@
 """Entities as colliders: one at a time, and all those of one kind, kept up to date."""
 
+import warnings
 from math import ceil, floor, isfinite, sqrt
 
 import numpy as np
@@ -157,6 +158,7 @@ class Colliders:
         self.table = table
         self.by_slot: dict[int, Collider] = {}
         self.wrapping: set[int] = set()
+        self.vetted = False
         self._drawn: dict[int, tuple[int, Sprite, object, object, bool, bool]] = {}
         self._extents: Floats = np.zeros((0, 5))
         self._unpacked: set[int] = set()
@@ -278,4 +280,9 @@ def colliders(world: World, kind: type) -> Colliders:
     if found is None or found.table is not table:
         found = known[kind] = Colliders(table)
     found.refresh(world)
+    if not found.vetted and table.entities:
+        found.vetted = True
+        if not found.by_slot and kind is not Position:
+            cure = "Give its entities a Box, a Circle or a Mask."
+            warnings.warn(f"No {kind.__name__} has a shape, so none collides. {cure}", stacklevel=4)
     return found

@@ -1,12 +1,12 @@
 """Which entities of one kind touch which of another."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import cast
 
 import numpy as np
 
 from engine.assets.mask import Mask
-from engine.core.entities import check_class
+from engine.core.checks import check_class
 from engine.core.world import World
 from engine.features.bodies import overlap
 from engine.features.broad_phase import overlapping
@@ -17,6 +17,26 @@ Pair = tuple[int, int]
 
 # Up to this many pairs, plain loops are quicker than numpy.
 _FEW = 2000
+
+
+class _Pairs(Iterator[Pair]):
+    """An iterator that is false if there were no pairs, so that `if collisions(...)` works."""
+
+    def __init__(self, pairs: list[Pair], alive: Callable[[int], bool]) -> None:
+        self._any = bool(pairs)
+        self._living = (pair for pair in pairs if alive(pair[0]) and alive(pair[1]))
+
+    def __bool__(self) -> bool:
+        return self._any
+
+    def __iter__(self) -> Iterator[Pair]:
+        return self._living
+
+    def __next__(self) -> Pair:
+        return next(self._living)
+
+
+_NONE = _Pairs([], bool)
 
 
 def collisions(world: World, a: type, b: type, swept: bool = False) -> Iterator[Pair]:
@@ -30,10 +50,7 @@ def collisions(world: World, a: type, b: type, swept: bool = False) -> Iterator[
     carried them, and the earliest meetings come first. Call it after `move`.
     """
     pairs = touching(world, a, b, swept, both_ways=False)
-    if not pairs:
-        return iter(())
-    alive = world.alive
-    return (pair for pair in pairs if alive(pair[0]) and alive(pair[1]))
+    return _Pairs(pairs, world.alive) if pairs else _NONE
 
 
 def touching(world: World, a: type, b: type, swept: bool, both_ways: bool) -> list[Pair]:

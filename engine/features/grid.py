@@ -57,6 +57,8 @@ class Grid:
 
     def neighbour(self, tile: Cell, direction: Direction, area: Rect | None = None) -> Cell:
         """The next tile in that direction. With an area, its opposite edges are joined."""
+        if isinstance(direction, str):
+            raise BadValue(f"A direction is a pair. Write Grid.DIRECTIONS[{direction!r}].")
         tile = tile[0] + direction[0], tile[1] + direction[1]
         return tile if area is None else self.tile_at(_inside(self.center(tile), area))
 

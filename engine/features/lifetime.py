@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from engine.core.entities import check_instance
+from engine.core.checks import check_instance
 from engine.core.systems import drives
 from engine.core.ticks import to_ticks
 from engine.core.world import World

@@ -11,13 +11,13 @@ from engine.core.world import World
 from engine.features.bindings import WAYS_OUT, is_pad, on_device, rebound, reset
 from engine.features.menu import Changed, Choice, Chosen, Item, Menu, Slider
 from engine.features.menu_control import run_menus
-from engine.features.settings import Settings
+from engine.features.settings import HOTKEYS, Settings
 from engine.features.widget import Cancelled, Theme
 
 _MAIN, _KEYS, _PAD = "Options", "Keyboard", "Gamepad"
 _RESET, _BACK, _RESUME = "Reset to defaults", "Back", "Resume"
 _FIELDS = {"Volume": "volume", "Mute": "muted", "Full screen": "fullscreen"}
-_WINDOW_KEYS = ("f10", "f11", "f12")
+_WINDOW_KEYS = (*HOTKEYS, "f12")
 _PATIENCE = to_ticks(5)
 _PAUSE_CHANNEL = "pause"
 

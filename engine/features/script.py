@@ -5,7 +5,7 @@ from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
-from engine.core.entities import check_class, check_instance
+from engine.core.checks import check_class, check_instance
 from engine.core.errors import BadType, BadValue, NotFound, choices
 from engine.core.events import OBSERVERS
 from engine.core.systems import drives

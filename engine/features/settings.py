@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, field
 
+HOTKEYS = {"f10": "muted", "f11": "fullscreen"}
+"""The setting that each of these keys toggles in every game."""
+
 
 @dataclass(slots=True)
 class Settings:

@@ -6,7 +6,7 @@ from math import inf, isfinite, nextafter, sqrt
 
 import numpy as np
 
-from engine.core.errors import BadValue
+from engine.core.errors import BadType, BadValue
 from engine.core.rect import Point, Rect
 from engine.core.world import World
 from engine.features.bodies import Body, Circle, overlap
@@ -112,7 +112,10 @@ def nearest(
 
 
 def _xy(point: Position | Point) -> Point:
-    x, y = (point.x, point.y) if isinstance(point, Position) else point
+    try:
+        x, y = point
+    except (TypeError, ValueError):
+        raise BadType(f"{point!r} is not a point. Give a Position or (x, y).") from None
     return x, y
 
 

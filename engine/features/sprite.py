@@ -70,6 +70,8 @@ class Sprite(_Watched):
         if layer != 0 or alpha != 1 or flash != 0:
             for number in (layer, alpha, flash):
                 _check_number(number)
+            if type(alpha) is int and alpha > 1:
+                raise BadValue(f"A Sprite's alpha goes from 0 to 1. Give {alpha} / 255.")
         # Borrowing a class without __setattr__ makes these stores ten times quicker.
         _set(self, "__class__", _Unwatched)
         self.watcher = None

@@ -53,7 +53,9 @@ def tile_collision(world: World) -> None:
     maps, dt = _maps(world), world.dt
     cell = _least_cell(maps)
     for entity, collider, position in world.query(TileCollider, Position):
-        box, velocity = world.get(entity, Box), world.find(entity, Velocity) or Velocity()
+        box, velocity = world.find(entity, Box), world.find(entity, Velocity) or Velocity()
+        if box is None:
+            raise BadValue(f"Entity {entity} has a TileCollider but no size. Give it a Box.")
         x, y = start = position.x - velocity.x * dt, position.y - velocity.y * dt
         if last := collider.last:
             is_near = abs(x - last[0]) < box.w + cell and abs(y - last[1]) < box.h + cell

@@ -11,7 +11,7 @@ from engine.assets.font import Font
 from engine.assets.image import Image
 from engine.assets.tiled.maps import TiledMap
 from engine.assets.tiled.model import TiledLayer, TiledObject, TiledText, TiledTile
-from engine.core.entities import check_instance
+from engine.core.checks import check_instance
 from engine.core.errors import BadType
 from engine.core.rect import Point, Rect
 from engine.core.systems import check_callable

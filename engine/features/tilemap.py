@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from math import floor, inf
+from operator import index
 from typing import Any, Literal, Self, get_args
 
 import numpy as np
@@ -141,16 +142,22 @@ class TileMap:
 
     def layer(self, which: str | int) -> TileLayer:
         """The first layer of that name, or the one at that place in `layers`."""
-        for index, layer in enumerate(self.layers):
-            if which in (index, layer.name):
+        for place, layer in enumerate(self.layers):
+            if which in (place, layer.name):
                 return layer
-        names = [layer.name or str(index) for index, layer in enumerate(self.layers)]
+        names = [layer.name or str(place) for place, layer in enumerate(self.layers)]
         raise NotFound(f"The map has no layer {which!r}. {choices(str(which), names)}")
 
     def contains(self, cell: Cell) -> bool:
         """Whether the (column, row) is on the map."""
         columns, rows = self.size
-        return 0 <= cell[0] < columns and 0 <= cell[1] < rows
+        try:
+            column, row = map(index, cell)
+        except (TypeError, ValueError):
+            raise BadType(
+                f"{cell!r} is not a cell. Give (column, row), as `cell_at` does for a point."
+            ) from None
+        return 0 <= column < columns and 0 <= row < rows
 
     def get(self, cell: Cell, layer: str | int = 0) -> int:
         """The id at a (column, row), without its flips. Off the map it is 0."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, is_dataclass, replace
 from math import inf
 from typing import Any
 
-from engine.core.entities import check_class, check_instance
+from engine.core.checks import check_class, check_instance
 from engine.core.errors import BadType, BadValue
 from engine.core.systems import drives
 from engine.core.ticks import to_ticks

@@ -1,9 +1,11 @@
 """Where things are drawn between two ticks."""
 
+import struct
 from typing import NamedTuple
 
 import numpy as np
 
+from engine.core.checks import number
 from engine.core.jumps import recent_jumps
 from engine.core.rect import Point
 from engine.core.table import Floats, Slots, Table, floats
@@ -28,7 +30,12 @@ def angles(table: Table) -> Floats | None:
     if not rotations:
         return None
     degrees = np.zeros(len(table))
-    degrees[slots] = floats([rotation.degrees for rotation in rotations])
+    try:
+        degrees[slots] = floats([rotation.degrees for rotation in rotations])
+    except struct.error:
+        for rotation in rotations:
+            number(rotation.degrees, "A Rotation's angle")
+        raise
     return degrees
 
 

@@ -20,7 +20,7 @@ import numpy as np
 
 from engine.assets.asset import Asset
 from engine.assets.image import Image
-from engine.core.entities import can_be_shared
+from engine.core.checks import can_be_shared
 from engine.core.errors import HesperError
 from engine.runtime.names import is_data_type, is_named_tuple, stable_name
 

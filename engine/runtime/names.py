@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from engine.assets.asset import Asset
-from engine.core.errors import NotFound
+from engine.core.errors import HesperError, NotFound
+from engine.core.world import World
 
 _BUILT_IN = {kind.__name__: kind for kind in (int, float, str, bool, list, dict, set, tuple)}
 
@@ -58,9 +59,29 @@ def find_scene(name: str, first_scene: Callable[..., Any]) -> Callable[..., Any]
     if name == stable_name(first_scene):
         return first_scene
     found = _find(name, inspect.isfunction)
-    if found is None or found.__code__.co_argcount != 1 or not _is_own(found, first_scene):
+    if found is None or not _takes_a_world(found) or not _is_own(found, first_scene):
         raise NotFound(f"the game has no scene {name}; if it was renamed, give Game a Migration")
     return found  # type: ignore[no-any-return]
+
+
+def check_findable(scene: Callable[..., Any], first_scene: Callable[..., Any]) -> None:
+    """Refuse to save a scene that `find_scene` would not give back."""
+    try:
+        find_scene(stable_name(scene), first_scene)
+    except NotFound:
+        raise HesperError(
+            f"The scene {stable_name(scene)} can't be saved, because a save may start only the "
+            "game's own scenes. Define it in the game's folder, with one parameter named world."
+        ) from None
+
+
+def _takes_a_world(function: Callable[..., Any]) -> bool:
+    code = function.__code__
+    if code.co_argcount != 1:
+        return False
+    parameter = code.co_varnames[0]
+    annotation = function.__annotations__.get(parameter)
+    return parameter.lstrip("_") == "world" or annotation in (World, "World")
 
 
 def _is_own(scene: Callable[..., Any], first_scene: Callable[..., Any]) -> bool:

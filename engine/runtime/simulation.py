@@ -19,8 +19,8 @@ from engine.runtime.controls import Controls
 from engine.runtime.encoder import Encoder
 from engine.runtime.snapshot import Snapshot, reading
 from engine.runtime.stage import Stage
-from engine.runtime.stage_state import Scenes, digest, encode_scenes, encode_stage
-from engine.runtime.storage import Disk, open_save, to_file
+from engine.runtime.stage_state import Scenes, digest, encode_stage
+from engine.runtime.storage import Disk, open_save, save_file
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -233,12 +233,12 @@ class Simulation:
         canvas.draw(frame)
         return canvas.screenshot(frame, scale)
 
-    def frame(self, painter: "Painter", alpha: float = 1, over: Iterable[World] = ()) -> "Frame":
-        """The picture as arrays, with any other worlds drawn over it."""
+    def frame(self, painter: "Painter", alpha: float = 1) -> "Frame":
+        """The picture as arrays."""
         stage, game, top = self.stage, self.game, self.world
         worlds = [
             (world, alpha if world is top and world is stage.ticked else 1)
-            for world in (*(stage.leaving or self.worlds), *over)
+            for world in stage.leaving or self.worlds
         ]
         darkness = 1 - abs(2 * stage.fade_left / stage.fade - 1) if stage.fade_left else 0
         frame = painter.frame(worlds, game.size, game.background, darkness)
@@ -256,7 +256,7 @@ class Simulation:
                     self.disk.write_stored(host.stored[kind])
             case requests.Save(slot) | requests.DeleteSave(slot):
                 if isinstance(request, requests.Save):
-                    host.saves[slot] = to_file(self.game, "save", lambda e: encode_scenes(stage, e))
+                    host.saves[slot] = save_file(self.game, stage)
                 else:
                     host.saves.pop(slot, None)
                 if self.disk:

@@ -13,13 +13,12 @@ from engine.core.input import Input
 from engine.core.requests import Host, Quitting, Request
 from engine.core.systems import name_of
 from engine.core.world import World
-from engine.features.settings import Settings
+from engine.features.settings import HOTKEYS, Settings
 
 if TYPE_CHECKING:
     from engine.runtime.game import Game
 
 _MOST_REQUESTS = 1000
-_HOTKEYS = {"f10": "muted", "f11": "fullscreen"}
 
 
 @dataclass(slots=True)
@@ -81,8 +80,8 @@ class Stage:
         self.ticks += 1
         world = self.stack[-1].world
         for key in given.controls:
-            if key in _HOTKEYS:
-                change = {_HOTKEYS[key]: not getattr(self.settings, _HOTKEYS[key])}
+            if key in HOTKEYS:
+                change = {HOTKEYS[key]: not getattr(self.settings, HOTKEYS[key])}
                 world.store(replace(self.settings, **change))  # type: ignore[arg-type]
         self.fade_left -= bool(self.fade_left)
         if self.fade_left * 2 > self.fade:

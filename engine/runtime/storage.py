@@ -16,9 +16,10 @@ from engine.core.errors import BadFile
 from engine.features.settings import Settings
 from engine.runtime.encoder import Encoder
 from engine.runtime.files import Envelope, read_file, seal, unseal, write_atomically
-from engine.runtime.names import stable_name
+from engine.runtime.names import check_findable, stable_name
 from engine.runtime.snapshot import Snapshot, reading
-from engine.runtime.stage_state import Scenes
+from engine.runtime.stage import Stage
+from engine.runtime.stage_state import Scenes, encode_scenes
 
 if TYPE_CHECKING:
     from engine.runtime.game import Game
@@ -27,6 +28,14 @@ if TYPE_CHECKING:
 def to_file(game: "Game", kind: str, build: Callable[[Encoder], Any]) -> bytes:
     """The bytes of a file that holds the tree which `build` makes."""
     return seal(Envelope(kind, game.name, len(game.migrations), Snapshot.of(build).portable()))
+
+
+def save_file(game: "Game", stage: Stage) -> bytes:
+    """The bytes of a save of the scenes on the stage."""
+    data = to_file(game, "save", lambda encoder: encode_scenes(stage, encoder))
+    for running in stage.stack:
+        check_findable(running.scene, game.scene)
+    return data
 
 
 def stored_file(game: "Game", value: object) -> bytes:

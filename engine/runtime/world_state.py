@@ -7,7 +7,7 @@ from inspect import isfunction
 from random import Random
 from typing import Any
 
-from engine.core.entities import can_be_shared
+from engine.core.checks import can_be_shared
 from engine.core.errors import BadValue
 from engine.core.world import World
 from engine.runtime.decoder import Decoder

@@ -8,6 +8,8 @@ import typer
 
 from engine.core.errors import HesperError, NoDisplay
 from engine.runtime.game import Game
+from engine.tools.loading import check_not_loading
+from engine.tools.mistakes import placed_message
 from engine.tools.play import HEADLESS_TICKS, PlayOptions, play
 
 Seed = Annotated[int | None, typer.Option(help="The same seed and inputs give the same game.")]
@@ -116,6 +118,7 @@ def main() -> None:
 
 def run_game(game: Game) -> None:
     """Play one game with the options of `hesper play`."""
+    check_not_loading(game)
     single = _new_app()
 
     @single.command(help=f"Play {game.title}.")
@@ -138,34 +141,14 @@ def _run(commands: typer.Typer, name: str | None) -> None:
     try:
         code: Any = commands(prog_name=name, standalone_mode=False)
     except HesperError as error:
-        place = "" if isinstance(error, NoDisplay) else _place_in_game(error)
-        sys.exit(f"{place}{error}")
+        sys.exit(str(error) if isinstance(error, NoDisplay) else placed_message(error))
     except typer.Abort:
         sys.exit(130)
     except Exception as error:
         # Typer doesn't export the class of its usage errors.
         if not hasattr(error, "format_message"):
             raise
-        print(f"{error.format_message()} See --help.", file=sys.stderr)
+        print(f"{error.format_message().rstrip('.?')}. See --help.", file=sys.stderr)
         sys.exit(2)
     if code:
         sys.exit(code)
-
-
-def _place_in_game(error: HesperError) -> str:
-    """The line of the game's own code that made the mistake, if there is one."""
-    import traceback
-
-    engine = Path(__file__).parents[1]
-    frames = traceback.extract_tb(error.__traceback__)
-    ours = [Path(frame.filename).is_relative_to(engine) for frame in frames]
-    for frame, own in reversed(list(zip(frames, ours, strict=True))):
-        library = frame.filename.startswith("<") or _is_library(Path(frame.filename))
-        if not own and not library:
-            return f"{frame.filename}:{frame.lineno}: "
-    return ""
-
-
-def _is_library(file: Path) -> bool:
-    standard = Path(sys.base_prefix) in file.parents and "site-packages" not in file.parts
-    return standard or not {"typer", "click", "pyglet"}.isdisjoint(file.parts)

@@ -12,6 +12,7 @@ from engine.runtime.game import Game
 from engine.runtime.recorder import Recorder
 from engine.runtime.storage import data_folder
 from engine.tools.homes import home_of, is_installed
+from engine.tools.mistakes import placed_message
 
 KEPT = 10
 """How many crashes' replays a game's data folder keeps."""
@@ -35,8 +36,14 @@ def summary(error: BaseException) -> str:
 
 
 def report_crash(recorder: Recorder, error: Exception, path: Path | None = None) -> str:
-    """Print the traceback and write the replay. Returns a line that says where it is."""
+    """Write the replay, and return the line to exit with. A fault's traceback is printed first."""
+    if isinstance(error, HesperError):
+        return f"{placed_message(error)} {_leave_replay(recorder, error, path)}"
     print(traceback_text(error), end="", file=sys.stderr)
+    return _leave_replay(recorder, error, path)
+
+
+def _leave_replay(recorder: Recorder, error: Exception, path: Path | None) -> str:
     game = recorder.sim.game
     crashed = f"{game.title} crashed {'on' if recorder.mid_tick else 'after'} tick"
     folder = data_folder(game) / "crashes"

@@ -9,6 +9,7 @@ from types import ModuleType
 
 from engine.core.errors import BadFile, NotFound, choices
 from engine.runtime.game import Game
+from engine.tools.loading import load_unplayed
 
 
 def installed_games() -> dict[str, EntryPoint]:
@@ -23,7 +24,7 @@ def load_game(target: str) -> Game:
         if name.casefold() == target.casefold():
             return _game_in(point.load(), f"The entry point {point.value}")
     if path.suffix.lower() == ".py" or (path / "__init__.py").is_file():
-        return _game_in(import_path(path), target)
+        return _game_in(load_unplayed(lambda: import_path(path)), target)
     raise NotFound(f"There is no game {target!r}. {choices(target, games)} Or give a .py file.")
 
 

@@ -17,7 +17,7 @@ from engine.runtime.game import Game
 from engine.runtime.recorder import Recorder
 from engine.runtime.simulation import Simulation
 from engine.runtime.storage import Disk
-from engine.tools.dev.sources import check_not_reloading
+from engine.tools.loading import check_not_loading
 
 HEADLESS_TICKS = 600
 
@@ -38,9 +38,9 @@ class PlayOptions:
 def play(game: Game, options: PlayOptions) -> None:
     """Play in a window, or headless as fast as possible.
 
-    If the game's code raises, this prints the traceback, leaves a replay and exits.
+    If the game's code raises, this says why, leaves a replay and exits.
     """
-    check_not_reloading(game)
+    check_not_loading(game)
     if options.bot and game.bot is None:
         raise BadValue(f"{game.title} has no bot. Leave out --bot, or give Game(..., bot=...).")
     if options.dev and options.headless:

@@ -171,9 +171,10 @@ def test_items_may_be_replaced_disabled_or_emptied_while_it_shows():
     assert player.world.events(Chosen) == [Chosen("x")]
 
 
-def test_listing_the_system_twice_does_not_double_each_step():
+def test_listing_the_system_twice_is_refused_and_does_not_double_each_step():
     player = Player("a", "b", "c")
-    player.world.add_systems(run_menus)
+    with pytest.raises(ValueError, match="listed twice"):
+        player.world.add_systems(run_menus)
     player.tap("down")
     assert player.menu.current == "b"
 

@@ -20,6 +20,7 @@ from engine import (
     Game,
     Grid,
     GridMover,
+    HesperError,
     Image,
     Lifetime,
     Mask,
@@ -42,6 +43,8 @@ from engine import (
     standard_systems,
     tween,
 )
+from engine.core.errors import NotFound
+from engine.runtime.names import find_scene, stable_name
 
 AREA = Rect(0, 0, 96, 64)
 PICTURES = [Image.solid(5, 3, "red"), Image.circle(4, "green"), Image.solid(2, 7, "blue")]
@@ -303,7 +306,7 @@ def next_level(world):
 
 
 def briefing(world):
-    world.spawn(Text("Go"))
+    world.spawn(Position(), Text("Go"))
 
 
 def test_a_save_after_a_switch_holds_what_the_new_scene_asked_for():
@@ -311,3 +314,18 @@ def test_a_save_after_a_switch_holds_what_the_new_scene_asked_for():
     sim.world.load()
     sim.step()
     assert [world.scene for world in sim.worlds] == ["next_level", "briefing"]
+
+
+def erase(path):
+    path.save()
+
+
+def enter_erase(world):
+    world.switch(erase)
+
+
+def test_only_what_looks_like_a_scene_is_saved_or_found_again():
+    with pytest.raises(NotFound, match="has no scene"):
+        find_scene(stable_name(erase), enter_erase)
+    with pytest.raises(HesperError, match="one parameter named world"):
+        Game("Odd", enter_erase).simulate()

@@ -112,3 +112,18 @@ def test_importing_the_engine_loads_no_heavy_library(python):
     heavy = "{'pyglet', 'tcod', 'PIL', 'soundfile', 'typer', 'zstandard'}"
     result = python("-c", f"import sys, engine; print({heavy} & sys.modules.keys())")
     assert result.stdout == "set()\n"
+
+
+def test_a_mistake_during_a_tick_is_one_line_with_the_place_and_a_replay(python, tmp_path):
+    source = (tmp_path / "tiny.py").read_text()
+    (tmp_path / "tiny.py").write_text(source.replace("(move)", "(lambda w: w.input.held('lfet'))"))
+    line = complaint(python("tiny.py", "--headless"))
+    assert all(part in line for part in ("tiny.py:6", "Did you mean 'left'?", "hesper replay"))
+
+
+@pytest.mark.parametrize("ending", ["main(game)", "game.run()"])
+def test_a_file_that_plays_itself_unguarded_takes_the_commands_options(python, tmp_path, ending):
+    source = (tmp_path / "tiny.py").read_text().partition("if __name__")[0]
+    (tmp_path / "tiny.py").write_text(source + ending)
+    result = python("-m", "engine", "play", "tiny.py", "--headless", "--ticks", "7")
+    assert report(result)["ticks"] == 7

@@ -71,7 +71,7 @@ def test_a_recording_that_cannot_be_written_is_refused_before_play(tmp_path, cap
     assert not capsys.readouterr().out
 
 
-@pytest.mark.parametrize("fault", ["1 / (world.tick - 90)", "world.tick < 90 or world.get(7, int)"])
+@pytest.mark.parametrize("fault", ["1 / (world.tick - 90)", "world.tick < 90 or [][7]"])
 def test_a_crash_shows_its_traceback_and_leaves_a_replay_that_repeats_it(tmp_path, fault):
     crashed = python(fragile(tmp_path, fault), "--headless")
     *traceback, last = crashed.stderr.splitlines()

@@ -6,29 +6,15 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 from types import ModuleType
 
 from engine.core.errors import NotFound
 from engine.runtime.game import Game
+from engine.tools.loading import load_unplayed
 
 _ENGINE = Path(__file__).resolve().parents[2]
-_reloading = ContextVar("reloading", default=False)
-
-
-class _AskedToPlay(BaseException):
-    """A script that is being loaded again has come to its `main(game)`."""
-
-    def __init__(self, game: Game) -> None:
-        self.game = game
-
-
-def check_not_reloading(game: Game) -> None:
-    """During a reload, hand the game over to the window that is open, in place of playing it."""
-    if _reloading.get():
-        raise _AskedToPlay(game)
 
 
 class Sources:
@@ -87,14 +73,10 @@ class Sources:
         self.modules()
 
     def _load(self) -> Game:
-        token = _reloading.set(True)
-        try:
-            module = importlib.import_module(self._name) if "." in self._name else self._run_file()
-        except _AskedToPlay as asked:
-            return asked.game
-        finally:
-            _reloading.reset(token)
-        game = getattr(module, self._attribute, None)
+        loaded = load_unplayed(
+            lambda: importlib.import_module(self._name) if "." in self._name else self._run_file()
+        )
+        game = loaded if isinstance(loaded, Game) else getattr(loaded, self._attribute, None)
         if not isinstance(game, Game):
             name = self._attribute
             raise NotFound(f"{self._file.name} has no game now. Define one: {name} = Game(...).")
