@@ -23,11 +23,15 @@ def hesper_sim(scene: Callable[[Any], object]) -> Any:
 
 
 def hesper_work(sim: Any, check: Callable[[], Any], **options: Any) -> Work:
-    """Whole frames: a tick, interpolation, drawing and glFinish."""
+    """Whole frames: a tick, interpolation, drawing, glFinish and the window's care of garbage."""
+    from engine.runtime.garbage import Collector
+
+    collector = Collector()
 
     def frame() -> None:
         sim.step()
         sim.draw(0.5)
+        collector.end_frame(sim)
 
     return Work(frame, check, **options)
 

@@ -34,7 +34,8 @@ from engine.features.grid import Grid, GridMover, TileLeaving, TileReached, grid
 from engine.features.lifetime import Lifetime, expire
 from engine.features.menu import Changed, Choice, Chosen, Item, Menu, Slider
 from engine.features.menu_control import run_menus
-from engine.features.motion import Position, Rotation, Still, Velocity, move
+from engine.features.motion import Position, Rotation, Still, Velocity
+from engine.features.movement import move
 from engine.features.options import options_screen, pause_menu
 from engine.features.parent import Parent, attach, follow_parents
 from engine.features.particles import Cloud, Emitter, Particles, burst, update_particles

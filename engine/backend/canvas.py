@@ -9,9 +9,9 @@ from engine.backend import shaders
 from engine.backend.gl_objects import (
     Program,
     Resident,
+    Streams,
     Target,
     delete,
-    fill,
     generate,
     largest_texture,
     new_texture,
@@ -43,9 +43,10 @@ class Canvas:
         self._effects: dict[str, Program] = {}
         self._flat: Program | None = None
         self._quads, self._triangles, self._bare = (generate(gl.glGenVertexArrays) for _ in "123")
-        self._streams = [generate(gl.glGenBuffers) for _ in _INPUTS]
+        self._streams = Streams()
         self._looks_texture = generate(gl.glGenTextures)
         self._atlas_texture = 0
+        self._is_column: list[bool | None] = [None] * len(_INPUTS)
         gl.glBindVertexArray(self._quads)
         for location in range(len(_INPUTS)):
             gl.glVertexAttribDivisor(location, 1)
@@ -54,6 +55,7 @@ class Canvas:
         """Draw the frame at the game's size."""
         self.draw_calls = 0
         self.resident.sweep()
+        self._streams.next_frame()
         self._picture.bind(frame.size)
         self._upload_atlas()
         gl.glActiveTexture(gl.GL_TEXTURE1)
@@ -145,17 +147,16 @@ class Canvas:
         gl.glBindVertexArray(self._quads)
         columns = (batch.x, batch.y, batch.look, batch.degrees, batch.scale, batch.alpha)
         for location, column in enumerate((*columns, batch.tint, *(batch.velocity or (None,) * 2))):
-            kind, default = _INPUTS[location]
+            if self._is_column[location] is not (column is not None):
+                self._is_column[location] = column is not None
+                _switch_input(location, column is not None)
             if column is None:
-                gl.glDisableVertexAttribArray(location)
-                constant = gl.glVertexAttribI4ui if location == _LOOK else gl.glVertexAttrib4f
-                constant(location, default, default, default, default)
                 continue
+            kind = _INPUTS[location][0]
             if column.flags.writeable or column.dtype != kind:
-                fill(self._streams[location], column.astype(kind, copy=False))
+                self._streams.fill(column.astype(kind, copy=False))
             else:
                 self.resident.column(column)
-            gl.glEnableVertexAttribArray(location)
             if location == _LOOK:
                 gl.glVertexAttribIPointer(location, 1, gl.GL_UNSIGNED_INT, 0, 0)
             elif location == _TINT:
@@ -184,14 +185,23 @@ class Canvas:
         self._flat.use()
         gl.glUniform4f(self._flat["view"], 0, 0, w, h)
         gl.glBindVertexArray(self._triangles)
-        fill(self._streams[0], triangles.xy.astype(np.float32, copy=False))
+        self._streams.fill(triangles.xy.astype(np.float32, copy=False))
         gl.glVertexAttribPointer(0, 2, gl.GL_FLOAT, False, 0, 0)
-        fill(self._streams[1], triangles.colour)
+        self._streams.fill(triangles.colour)
         gl.glVertexAttribPointer(1, 4, gl.GL_UNSIGNED_BYTE, True, 0, 0)
         gl.glEnableVertexAttribArray(0)
         gl.glEnableVertexAttribArray(1)
         gl.glDrawArrays(gl.GL_TRIANGLES, 0, triangles.xy.size // 2)
         self.draw_calls += 1
+
+
+def _switch_input(location: int, is_column: bool) -> None:
+    if is_column:
+        gl.glEnableVertexAttribArray(location)
+    else:
+        gl.glDisableVertexAttribArray(location)
+        constant = gl.glVertexAttribI4ui if location == _LOOK else gl.glVertexAttrib4f
+        constant(location, *[_INPUTS[location][1]] * 4)
 
 
 def _clear(colour: Rgba) -> None:

@@ -2,6 +2,7 @@
 
 import ctypes
 import weakref
+from collections import defaultdict, deque
 from collections.abc import Callable
 from typing import Any
 
@@ -43,11 +44,39 @@ def largest_texture() -> int:
     return int(side.value)
 
 
-def fill(buffer: int, array: Column, target: int = gl.GL_ARRAY_BUFFER) -> None:
-    """Bind a buffer and replace its contents."""
+def fill(buffer: int, array: Column) -> None:
+    """Bind a buffer as the array buffer, and replace its contents."""
     array = np.ascontiguousarray(array)
-    gl.glBindBuffer(target, buffer)
-    gl.glBufferData(target, array.nbytes, array.ctypes.data, gl.GL_STREAM_DRAW)
+    gl.glBindBuffer(gl.GL_ARRAY_BUFFER, buffer)
+    gl.glBufferData(gl.GL_ARRAY_BUFFER, array.nbytes, array.ctypes.data, gl.GL_STREAM_DRAW)
+
+
+class Streams:
+    """Buffers for what changes on every frame. Each rests until the GPU has surely drawn it."""
+
+    def __init__(self) -> None:
+        self._free: dict[int, list[int]] = defaultdict(list)
+        self._resting: deque[list[tuple[int, int]]] = deque([[], [], []])
+
+    def next_frame(self) -> None:
+        """Free the buffers of the oldest frame."""
+        for room, buffer in self._resting.popleft():
+            self._free[room].append(buffer)
+        self._resting.append([])
+
+    def fill(self, array: Column) -> None:
+        """Bind, as the array buffer, one that holds the array."""
+        array = np.ascontiguousarray(array)
+        room = 1 << (array.nbytes | 0xFFF).bit_length()
+        free = self._free[room]
+        buffer = free[-1] if free else generate(gl.glGenBuffers)
+        gl.glBindBuffer(gl.GL_ARRAY_BUFFER, buffer)
+        if free:
+            free.pop()
+        else:
+            gl.glBufferData(gl.GL_ARRAY_BUFFER, room, None, gl.GL_STREAM_DRAW)
+        gl.glBufferSubData(gl.GL_ARRAY_BUFFER, 0, array.nbytes, array.ctypes.data)
+        self._resting[-1].append((room, buffer))
 
 
 def _check(name: int, read: Callable[..., None], status: int, log: Callable[..., None]) -> None:

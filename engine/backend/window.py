@@ -1,6 +1,5 @@
 """The window: it feeds devices to a driver, and shows and plays what comes out."""
 
-import gc
 import sys
 import time
 from datetime import datetime
@@ -15,6 +14,7 @@ from engine.render.frame import Frame
 from engine.render.letterbox import letterbox, to_game
 from engine.runtime.driver import Driver
 from engine.runtime.files import save_picture
+from engine.runtime.garbage import Collector
 from engine.runtime.storage import data_folder
 
 _BUTTONS = {1: "mouse:left", 2: "mouse:middle", 4: "mouse:right"}
@@ -42,7 +42,7 @@ class Window:
         self._keyboard, self._gamepads = Keyboard(self._window, self), Gamepads(self)
         self._window.push_handlers(self)
         self._frame: Frame | None = None
-        self._scene: object = None
+        self._collector = Collector()
         self._last_time = time.perf_counter()
 
     def run(self) -> None:
@@ -60,7 +60,7 @@ class Window:
         finally:
             pyglet.clock.unschedule(self._show_frame)
             pyglet.app.event_loop.is_running = False
-            gc.unfreeze()
+            self._collector.close()
             self._speakers.close()
             self._gamepads.close()
             window.close()
@@ -133,7 +133,8 @@ class Window:
         self._show_game(area)
         self._overlay.show(driver, size, area)
         window.flip()
-        self._settle_memory()
+        if self._collector.end_frame(driver.sim.stage.stack[0].seed):
+            self._last_time = time.perf_counter()
         if driver.done:
             pyglet.app.exit()
 
@@ -150,17 +151,6 @@ class Window:
                 self._frame = Frame(driver.sim.game.size, driver.sim.game.background)
                 canvas.draw(self._frame)
             canvas.present(self._frame, area)
-
-    def _settle_memory(self) -> None:
-        """Collect garbage once at each new scene, then keep the collector off what survives."""
-        stage = self._driver.sim.stage
-        scene = stage.stack[0].seed
-        if scene != self._scene:
-            self._scene = scene
-            gc.unfreeze()
-            gc.collect()
-            gc.freeze()
-            self._last_time = time.perf_counter()
 
     def _play_sounds(self) -> None:
         driver, speakers = self._driver, self._speakers

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeVar, overload
 from engine.core.checks import can_be_shared, check_class, check_id, check_instance, refuse_lookup
 from engine.core.errors import BadValue, NotFound
 from engine.core.esper_context import Components, EsperContext
+from engine.core.parking import true_type
 from engine.core.table import Table
 from engine.core.views import EVERYTHING, Owners, Query, View
 
@@ -18,8 +19,8 @@ E = TypeVar("E")
 V = TypeVar("V", bound=View)
 Kinds = Iterable[type]
 
-# Views that nobody reads are caught up this often, so that their backlog stays small.
-_CATCH_UP_EVERY = 1 << 14
+# The backlog of views that nobody reads is dealt with after this many spawns, to keep it small.
+_TIDY_EVERY = 1 << 10
 
 
 def _references(*components: object) -> int:
@@ -34,6 +35,7 @@ _FRESH = _references(object())
 class _Shape(NamedTuple):
     """What is the same for all entities with one list of component types."""
 
+    kinds: tuple[type, ...]
     unshared: tuple[int, ...]
     marks: tuple[Callable[[int], None], ...]
 
@@ -42,6 +44,8 @@ class Entities:
     """Entities, components and queries. See `World`."""
 
     def __init__(self) -> None:
+        self.tick = 0
+        """The number of the tick that is running, or that ran last. The first is 1."""
         self.context = EsperContext()
         self._entities = self.context.entities
         self._members = self.context.members
@@ -53,8 +57,8 @@ class Entities:
 
     def spawn(self, *components: object) -> int:
         """Make an entity from component instances, and return its id. Ids are never reused."""
-        kinds = tuple(map(type, components))
-        shape = self._shapes.get(kinds) or self._learn_shape(kinds, components)
+        shape = self._shapes.get(tuple(map(type, components))) or self._shape_of(components)
+        kinds = shape.kinds
         for index in shape.unshared:
             if getrefcount(components[index]) > _FRESH:
                 self._check_unheld(components[index])
@@ -71,8 +75,8 @@ class Entities:
             mark(entity)
         if context.caches[0] or context.caches[1]:
             context.drop_caches()
-        if not entity % _CATCH_UP_EVERY:
-            self._catch_up_all()
+        if not entity % _TIDY_EVERY:
+            self._tidy_views()
         return entity
 
     def despawn(self, entity: int) -> None:
@@ -104,8 +108,9 @@ class Entities:
     def add(self, entity: int, *components: object) -> None:
         """Give an entity components. Each replaces any that it had of the same type."""
         held = self._components_of(entity)
-        entity, kinds = int(entity), tuple(map(type, components))
-        for index in (self._shapes.get(kinds) or self._learn_shape(kinds, components)).unshared:
+        shape = self._shapes.get(tuple(map(type, components))) or self._shape_of(components)
+        entity, kinds = int(entity), shape.kinds
+        for index in shape.unshared:
             if getrefcount(components[index]) > _FRESH:
                 self._check_unheld(components[index], entity)
         for kind, component in zip(kinds, components, strict=True):
@@ -155,7 +160,7 @@ class Entities:
     def components(self, entity: int) -> tuple[Any, ...]:
         """All of an entity's components, ordered by the name of their type."""
         held = self._components_of(entity).values()
-        return tuple(sorted(held, key=lambda c: (type(c).__qualname__, type(c).__module__)))
+        return tuple(sorted(held, key=lambda c: (true_type(c).__qualname__, type(c).__module__)))
 
     def count(self, kind: type | None = None) -> int:
         """How many entities have a component of that type, or how many there are in all."""
@@ -256,14 +261,19 @@ class Entities:
         self._shapes.clear()
         return view
 
-    def _learn_shape(self, kinds: tuple[type, ...], components: Iterable[object] = ()) -> _Shape:
+    def _shape_of(self, components: tuple[object, ...]) -> _Shape:
+        kinds = tuple(map(true_type, components))
         for component in components:
             check_instance(component, "a component")
+        return self._learn_shape(kinds)
+
+    def _learn_shape(self, kinds: tuple[type, ...]) -> _Shape:
         present = set(kinds)
         if len(present) < len(kinds):
             twice = next(kind for kind in kinds if kinds.count(kind) > 1).__name__
             raise BadValue(f"An entity holds one {twice} at most, but two were given. Drop one.")
         shape = self._shapes[kinds] = _Shape(
+            kinds,
             tuple(index for index, kind in enumerate(kinds) if not can_be_shared(kind)),
             tuple(view.dirty.add for view in self._views if view.required <= present),
         )
@@ -304,10 +314,20 @@ class Entities:
                 view.dirty.add(entity)
         self.context.drop_caches()
 
-    def _catch_up_all(self) -> None:
+    def _tidy_views(self) -> None:
         for view in self._views:
-            if view.dirty:
+            if view.dirty and not isinstance(view, Query):
                 view.catch_up()
+        # Catching a query up costs all its rows, so an idle one is dropped until it is asked for.
+        for key, query in list(self._queries.items()):
+            if len(query.dirty) < _TIDY_EVERY:
+                continue
+            if query.behind_since is None:
+                query.behind_since = self.tick
+            overgrown = len(query.dirty) > 2 * len(self._entities) + _TIDY_EVERY
+            if overgrown or query.behind_since < self.tick - 1:
+                self._views.remove(self._queries.pop(key))
+                self._shapes.clear()
 
     def _rescan_after_esper(self) -> None:
         if self.context.take_changes():

@@ -84,6 +84,12 @@ class EsperContext:
             # clear_database starts the ids again, but the world never uses one twice.
             self.next_id = max(self.next_id, next(esper._entity_count))
             esper._entity_count = self.ids
+        for parked in [kind for kind in self.members if hasattr(kind, "parked_from")]:
+            # esper files a parked component under the class that it has borrowed.
+            kind = vars(parked)["parked_from"]
+            for entity in self.members.pop(parked) & self.entities.keys():
+                self.entities[entity][kind] = self.entities[entity].pop(parked)
+                self.members.setdefault(kind, set()).add(entity)
         for ids in self.members.values():
             # A failed add_component leaves its id behind.
             ids.intersection_update(self.entities.keys() & ids)

@@ -16,6 +16,7 @@ Floats = NDArray[np.float64]
 Slots = NDArray[np.int64]
 
 _SLOT_BITS = 24
+_FEW = 2000
 
 
 def floats(values: Sequence[float]) -> Floats:
@@ -23,13 +24,22 @@ def floats(values: Sequence[float]) -> Floats:
     return np.frombuffer(struct.Struct(f"{len(values)}d").pack(*values))
 
 
-def with_room(array: NDArray[Any], length: int) -> NDArray[Any]:
-    """The array, or a longer copy of it if it has fewer rows than `length`."""
-    if len(array) >= length:
+def with_room(array: NDArray[Any], length: int, axis: int = 0) -> NDArray[Any]:
+    """The array, or a longer copy of it if it is shorter than `length` on that axis."""
+    shape = list(array.shape)
+    if shape[axis] >= length:
         return array
-    longer = np.zeros((max(length, len(array) * 5 // 4 + 16), *array.shape[1:]), array.dtype)
-    longer[: len(array)] = array
+    shape[axis] = max(length, shape[axis] * 5 // 4 + 16)
+    longer = np.zeros(shape, array.dtype)
+    longer[tuple(map(slice, array.shape))] = array
     return longer
+
+
+def _by_id(ids: Slots, slots: Slots) -> Slots:
+    # Sorting packed keys is several times quicker than argsort.
+    keys = ids << _SLOT_BITS | slots
+    keys.sort()
+    return keys & ((1 << _SLOT_BITS) - 1)
 
 
 def _present(component: object) -> tuple[float]:
@@ -63,7 +73,7 @@ class Table(View):
         self._ids: Slots = np.zeros(0, np.int64)
         self._stamps: Slots = np.zeros(0, np.int64)
         self._columns: dict[type, list[Any]] = {kind: [] for kind in kinds}
-        self._order: Slots | None = None
+        self._order = 0, self._ids
         self._subsets: dict[type, Subset] = {}
         self._packed: dict[tuple[type, object], tuple[int, Floats]] = {}
 
@@ -78,12 +88,18 @@ class Table(View):
     @property
     def order(self) -> Slots:
         """The slots in spawn order."""
-        if self._order is None:
-            # Sorting packed keys is several times quicker than argsort.
-            keys = self.ids << _SLOT_BITS | np.arange(len(self.entities))
-            keys.sort()
-            self._order = keys & ((1 << _SLOT_BITS) - 1)
-        return self._order
+        version, order = self._order
+        if version != self.version:
+            ids, changed = self.ids, self.changed_since(version)
+            if len(changed) * 8 + _FEW > len(ids):
+                order = _by_id(ids, np.arange(len(ids)))
+            else:
+                unchanged = np.zeros(max(len(ids), len(order)), bool)
+                unchanged[: len(ids)], unchanged[changed] = True, False
+                order, changed = order[unchanged.take(order)], _by_id(ids[changed], changed)
+                order = np.insert(order, ids.take(order).searchsorted(ids[changed]), changed)
+            self._order = self.version, order
+        return order
 
     def changed_since(self, version: int) -> Slots:
         """The slots that were written after the table had that version."""
@@ -95,12 +111,28 @@ class Table(View):
             self._columns[kind] = [self._entities[e].get(kind) for e in self.entities]
         return self._columns[kind]
 
+    def pick(self, kind: type[T], slots: Slots) -> list[T]:
+        """The components of that type in some slots."""
+        column = self.column(kind)
+        return [column[slot] for slot in slots.tolist()]
+
+    def slots_of(self, entities: Slots) -> Slots:
+        """Each entity's slot, or -1 if it isn't here."""
+        if not self.entities:
+            return np.full(len(entities), -1)
+        slots = self.order.take(self.ids[self.order].searchsorted(entities), mode="clip")
+        return np.where(self.ids[slots] == entities, slots, -1)
+
+    def holds(self, kind: type) -> NDArray[np.bool_]:
+        """Whether each slot has a component of that type."""
+        return self.packed(kind, _present, 1)[0] == 1  # type: ignore[no-any-return]
+
     def having(self, kind: type) -> Subset:
         """The slots that hold a component of that type."""
         if kind not in self._subsets:
             firsts = self._columns[self.kinds[0]]
             column: list[Any] = self.column(kind)
-            present = ~np.isnan(self.packed(kind, _present, 1)[:, 0])
+            present = self.holds(kind)
             if not present.all():
                 flags = present.tobytes()
                 firsts, column = list(compress(firsts, flags)), list(compress(column, flags))
@@ -108,11 +140,11 @@ class Table(View):
         return self._subsets[kind]
 
     def packed(self, kind: type[T], read: Callable[[T], Sequence[float]], width: int) -> Floats:
-        """`read(component)` for each slot, or NaNs where there is none, as one array.
+        """`read(component)` for each slot, or NaNs where there is none, as `width` rows.
 
         Each component is read once, so this suits frozen ones. Pass the same `read` each time.
         """
-        version, array = self._packed.get((kind, read)) or (-1, np.zeros((0, width)))
+        version, array = self._packed.get((kind, read)) or (-1, np.zeros((width, 0)))
         if version != self.version:
             column, slots = self.column(kind), self.changed_since(version)
             absent = (np.nan,) * width
@@ -120,10 +152,10 @@ class Table(View):
             for slot in slots.tolist():
                 component = column[slot]
                 values += absent if component is None else read(component)
-            array = with_room(array, len(column))
-            array[slots] = floats(values).reshape(-1, width)
+            array = with_room(array, len(column), axis=1)
+            array[:, slots] = floats(values).reshape(-1, width).T
             self._packed[kind, read] = self.version, array
-        return array[: len(self.entities)]
+        return array[:, : len(self.entities)]
 
     def watches(self, kind: type) -> bool:
         return kind in self._columns or kind in self.excluded
@@ -167,5 +199,4 @@ class Table(View):
         self._ids, self._stamps = with_room(self._ids, length), with_room(self._stamps, length)
         index = np.array(slots, np.int64)
         self._ids[index], self._stamps[index] = written, self.version
-        self._order = None
         self._subsets.clear()

@@ -58,11 +58,14 @@ class Query(View):
     """Rows of (entity, components...) in spawn order."""
 
     rows: tuple[tuple[Any, ...], ...] = ()
+    behind_since: int | None = None
+    """The tick on which it was first seen to have changes that nobody has asked for."""
 
     def _known(self) -> Iterable[int]:
         return map(_entity_of, self.rows)
 
     def _update(self, changed: Collection[int], matching: list[int]) -> None:
+        self.behind_since = None
         holders = [self._entities[entity] for entity in matching]
         columns = [map(itemgetter(kind), holders) for kind in self.kinds]
         fresh = tuple(zip(matching, *columns, strict=True))
@@ -86,19 +89,19 @@ class Query(View):
 
 
 class Owners(View):
-    """Which entity holds each component of one type, by the component's identity."""
+    """Which entity last held each component of one type, by the component's identity."""
 
     def __init__(self, context: EsperContext, kind: type) -> None:
         super().__init__(context, (kind,))
         self.by_identity: dict[int, int] = {}
-        self._identities: dict[int, int] = {}
 
-    def _known(self) -> Iterable[int]:
-        return self._identities
-
-    def _update(self, changed: Collection[int], matching: list[int]) -> None:
+    def catch_up(self) -> None:
+        [kind], entities, changed = self.kinds, self._entities, self.dirty
+        holders = self._members.get(kind, set())
+        # Stale entries stay, since addresses are soon used again. Readers check what they find.
+        if EVERYTHING in changed or len(self.by_identity) > 4 * len(holders) + _FEW:
+            self.by_identity, changed = {}, holders
         for entity in changed:
-            self.by_identity.pop(self._identities.pop(entity, 0), None)
-        for entity in matching:
-            identity = self._identities[entity] = id(self._entities[entity][self.kinds[0]])
-            self.by_identity[identity] = entity
+            if entity in holders:
+                self.by_identity[id(entities[entity][kind])] = entity
+        self.dirty.clear()

@@ -41,8 +41,6 @@ class World(Entities, Asking):
             raise BadType(f"A seed is a whole number, not {seed!r}.")
         Entities.__init__(self)
         Asking.__init__(self, host or Host())
-        self.tick = 0
-        """The number of the tick that is running, or that ran last. The first is 1."""
         self.random = Random(seed)
         """The source of all chance in a game."""
         self.input = Input()
@@ -166,9 +164,13 @@ class World(Entities, Asking):
 
     def step(self, ticks: int = 1) -> None:
         """Run whole ticks: the timers that are due, then each system followed by its events."""
-        with self.esper():
-            for _ in each_tick(ticks):
-                self._tick()
+        # The same as `with self.esper()`, whose generator would take a tenth of an idle tick.
+        with self.context:
+            try:
+                for _ in each_tick(ticks):
+                    self._tick()
+            finally:
+                self._take_in_outside()
 
     @contextmanager
     def esper(self) -> Iterator[None]:
@@ -177,8 +179,11 @@ class World(Entities, Asking):
             try:
                 yield
             finally:
-                self._take_in_esper()
-                self.take_in_jumps()
+                self._take_in_outside()
+
+    def _take_in_outside(self) -> None:
+        self._take_in_esper()
+        self.take_in_jumps()
 
     def take_in_jumps(self) -> None:
         """Turn the latest teleports into state. Ticks, built-in systems and snapshots do this."""
@@ -195,8 +200,11 @@ class World(Entities, Asking):
         for _, _, event, channel in self.bus.pop_due(self.tick):
             self.emit(event, channel)
         self._finish("timers")
+        present, watched = self._members.keys(), self.host.after_system
         for system in self.systems:
-            self._run(system)
+            kinds = getattr(system, "drives", None)
+            if kinds is None or not present.isdisjoint(kinds) or watched:
+                self._run(system)
         for processor in tuple(self.context.processors):
             self._run(as_system(processor))
         self.take_in_jumps()
@@ -233,14 +241,15 @@ class World(Entities, Asking):
     def _warn_of_forgotten(self, kinds: set[type]) -> None:
         """Check each type of component once, after its first whole tick."""
         self._vetted |= kinds
-        for kind in sorted(kinds & self._members.keys(), key=name_of):
+        members = self._members
+        for kind in sorted(kinds & members.keys(), key=name_of):
             driver, companion = DRIVERS.get(kind), COMPANIONS.get(kind)
             if driver and kind not in self.driven and driver not in self.systems:
                 lack = (
                     f"the scene{self.scene and ' '}{self.scene} lists the system "
                     f"{name_of(driver)}. Pass it, or standard_systems, to world.add_systems"
                 )
-            elif companion and self.wired and not self.query(kind, companion):
+            elif self.wired and companion and members[kind].isdisjoint(members.get(companion, ())):
                 lack = f"its entity also has a {companion.__name__}. Spawn them together"
             else:
                 continue

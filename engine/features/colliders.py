@@ -12,10 +12,11 @@ from engine.core.table import Floats, Slots, Table, floats, with_room
 from engine.core.ticks import DT
 from engine.core.world import World
 from engine.features.bodies import Body, Box, Circle, shifted
-from engine.features.motion import Position, Rotation, Velocity, coordinates
+from engine.features.coasting import coordinates_in
+from engine.features.motion import Position, Rotation, Velocity
 from engine.features.poses import PLAIN, Pose, posed
 from engine.features.sprite import Sprite
-from engine.features.wrap import ScreenWrap, wrap_areas
+from engine.features.wrap import ScreenWrap, wrap_edges
 
 FAR = 1e15
 """Nothing collides this far from the origin, where floats no longer tell pixels apart."""
@@ -199,11 +200,11 @@ class Colliders:
             and c.position.y + c.top < bottom
         ]
 
-    def bounds(self, swept: bool) -> tuple[Floats, Slots, Floats]:
+    def bounds(self, world: World, swept: bool) -> tuple[Floats, Slots, Floats]:
         """A column (left, top, right, bottom) for each body, with its slot and its code."""
         table, extents = self.table, self._packed()
         codes = extents[4]
-        xy = coordinates(table.column(Position))
+        xy = coordinates_in(world, table)
         if codes.max(initial=BOX) >= MASK:
             xy = np.where(codes >= MASK, np.floor(xy), xy)
         boxes = np.concatenate((xy, xy)) + extents[:4]
@@ -221,8 +222,8 @@ class Colliders:
         plain = (np.abs(xy) < FAR).all(axis=0) & ~np.isnan(extents[0])
         straddling: list[int] = []
         if self.wrapping:
-            areas = wrap_areas(table)
-            beyond = (boxes[:2] < areas[:2]) | (boxes[2:] > areas[:2] + areas[2:])
+            edges = wrap_edges(table)
+            beyond = (boxes[:2] < edges[:2]) | (boxes[2:] > edges[2:])
             straddling = np.flatnonzero(plain & (beyond[0] | beyond[1])).tolist()
             plain[straddling] = False
         copies = [(*span, slot) for slot in straddling for span in self.by_slot[slot].spans(swept)]

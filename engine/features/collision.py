@@ -67,7 +67,7 @@ def touching(world: World, a: type, b: type, swept: bool, both_ways: bool) -> li
     if len(first.by_slot) * len(second.by_slot) <= _FEW:
         unsure = _few(first, second, swept, one_way)
     else:
-        pairs, unsure = _many(first, second, swept, one_way)
+        pairs, unsure = _many(world, first, second, swept, one_way)
     if swept:
         impacts = [(first_impact(p, q), p.entity, q.entity) for p, q in unsure]
         timed = sorted({(impact.time, p, q) for impact, p, q in impacts if impact})
@@ -114,11 +114,11 @@ def _few(
 
 
 def _many(
-    first: Colliders, second: Colliders, swept: bool, one_way: bool
+    world: World, first: Colliders, second: Colliders, swept: bool, one_way: bool
 ) -> tuple[list[Pair], list[tuple[Collider, Collider]]]:
     """The pairs that overlap, in order, and those that only the exact test can judge."""
-    boxes_a, slots_a, codes_a = mine = first.bounds(swept)
-    boxes_b, slots_b, codes_b = mine if second is first else second.bounds(swept)
+    boxes_a, slots_a, codes_a = mine = first.bounds(world, swept)
+    boxes_b, slots_b, codes_b = mine if second is first else second.bounds(world, swept)
     i, j = overlapping(boxes_a, boxes_b)
     ids_a, ids_b = first.table.ids[slots_a[i]], second.table.ids[slots_b[j]]
     order = (ids_a * (ids_b.max(initial=0) + 1) + ids_b).argsort()

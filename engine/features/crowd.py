@@ -55,7 +55,7 @@ def crowd_separate(world: World) -> None:
         xy, slots = xy.compress(real, axis=1), slots[real]
         if len(slots) < 2:
             return
-    radii, gives = table.packed(Crowd, _radius_and_give, 2).T.take(slots, axis=1)
+    radii, gives = table.packed(Crowd, _radius_and_give, 2).take(slots, axis=1)
     push = _pushes(xy, radii, gives)
     moved = np.flatnonzero(push.any(axis=0))
     xs, ys = (xy + push).take(moved, axis=1).tolist()

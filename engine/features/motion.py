@@ -1,4 +1,4 @@
-"""Where things are and how they move."""
+"""Where things are, and how fast they go."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,7 +10,6 @@ import numpy as np
 from engine.core.errors import BadType
 from engine.core.jumps import note_jump
 from engine.core.rect import Point, Rect
-from engine.core.systems import drives
 from engine.core.table import Floats, Table, floats
 from engine.core.world import World
 
@@ -93,34 +92,3 @@ def coordinates(positions: Sequence[Position]) -> Floats:
         plain = int | float | np.number
         bad = next(p for p in positions if not (isinstance(p.x, plain) and isinstance(p.y, plain)))
         raise BadType(f"{bad!r} must hold two numbers. Write Position(x, y).") from None
-
-
-class Polled:
-    """The coordinates of `placed`, left by a system so that drawing needn't read them again."""
-
-    def __init__(self) -> None:
-        self._left: tuple[tuple[int, int], Floats] | None = None
-
-    def leave(self, world: World, xy: Floats) -> None:
-        """Offer coordinates that are exact at this moment."""
-        self._left = (world.epoch, placed(world).version), xy
-
-    def take(self, world: World) -> Floats | None:
-        """The coordinates that were left, once, if nothing can have moved since."""
-        left, self._left = self._left, None
-        return left[1] if left and left[0] == (world.epoch, placed(world).version) else None
-
-
-@drives(Velocity)
-def move(world: World) -> None:
-    """Move every Position by its Velocity."""
-    _, positions, velocities = placed(world).having(Velocity)
-    dt = world.dt
-    try:
-        for position, velocity in zip(positions, velocities, strict=True):
-            position.x = position.x + velocity.x * dt
-            position.y = position.y + velocity.y * dt
-    except TypeError:
-        raise BadType(
-            f"{position!r} and {velocity!r} must hold two numbers each. Write Velocity(x, y)."
-        ) from None

@@ -10,9 +10,10 @@ from engine.core.errors import BadType, BadValue
 from engine.core.rect import Point, Rect
 from engine.core.world import World
 from engine.features.bodies import Body, Circle, overlap
+from engine.features.coasting import coordinates_in
 from engine.features.colliders import FAR, FASTEST, Collider, Span, colliders
 from engine.features.contact import at_impact
-from engine.features.motion import Position, coordinates
+from engine.features.motion import Position
 from engine.features.sweep import impact
 
 # Below this many, a plain loop is quicker than numpy.
@@ -97,7 +98,7 @@ def nearest(
     entities, positions = table.entities, table.column(Position)
     if len(table) > _MANY + len(ignore):
         with np.errstate(all="ignore"):
-            dx, dy = coordinates(positions) - [[x], [y]]
+            dx, dy = coordinates_in(world, table) - [[x], [y]]
             squares = dx * dx + dy * dy
         bar = np.partition(squares, len(ignore))[len(ignore)]
         slots = np.flatnonzero(~(squares > bar)).tolist()
@@ -129,7 +130,7 @@ def _near(world: World, span: Span | Body, kind: type) -> list[Collider]:
     left, top, right, bottom = span[:4]
     if not (group.wrapping and group.by_slot):
         return group.near(span)
-    boxes, slots, _ = group.bounds(swept=False)
+    boxes, slots, _ = group.bounds(world, swept=False)
     near = (boxes[0] <= right) & (boxes[1] <= bottom) & (boxes[2] >= left) & (boxes[3] >= top)
     return [group.by_slot[slot] for slot in np.unique(slots[near]).tolist()]
 

@@ -10,7 +10,8 @@ from engine.features.dialogue import run_dialogues
 from engine.features.grid import grid_move
 from engine.features.lifetime import expire
 from engine.features.menu_control import run_menus
-from engine.features.motion import Position, Velocity, move
+from engine.features.motion import Position, Velocity
+from engine.features.movement import move
 from engine.features.parent import follow_parents
 from engine.features.particles import Emitter, update_particles
 from engine.features.script import run_scripts

@@ -11,7 +11,8 @@ from engine.core.rect import Point
 from engine.core.systems import drives
 from engine.core.world import World
 from engine.features.bodies import Box
-from engine.features.motion import Position, Velocity, move
+from engine.features.motion import Position, Velocity
+from engine.features.movement import move
 from engine.features.tilemap import TileMap, corner
 
 # In cells. An edge this near a cell's side is on it, so rounding never snags a box on a join.

@@ -11,7 +11,8 @@ from engine.core.rect import Rect
 from engine.core.systems import drives
 from engine.core.table import Floats, Table
 from engine.core.world import World
-from engine.features.motion import Polled, Position, coordinates, placed
+from engine.features.coasting import coasting
+from engine.features.motion import Position, coordinates, placed
 
 # Below this many, a plain loop is quicker than numpy.
 _MANY = 400
@@ -42,30 +43,47 @@ def wrapped(value: float, start: float, length: float) -> float:
     return float(start) if result >= start + length else result
 
 
-def _area(wrap: ScreenWrap) -> Rect:
-    return wrap.area
+def _edges(wrap: ScreenWrap) -> tuple[float, float, float, float]:
+    x, y, w, h = wrap.area
+    return x, y, x + w, y + h
 
 
-def wrap_areas(table: Table) -> Floats:
-    """Each slot's wrap area as four rows (x, y, w, h), with NaN for those that don't wrap."""
-    return table.packed(ScreenWrap, _area, 4).T
+def wrap_edges(table: Table) -> Floats:
+    """Each slot's wrap area as four rows (left, top, right, bottom), or NaN if it has none."""
+    return table.packed(ScreenWrap, _edges, 4)
+
+
+class Polled:
+    """The coordinates of `placed`, left by a system so that drawing needn't read them again."""
+
+    def __init__(self) -> None:
+        self._left: tuple[tuple[int, int], Floats] | None = None
+
+    def leave(self, world: World, xy: Floats) -> None:
+        """Offer coordinates that are exact at this moment."""
+        self._left = (world.epoch, placed(world).version), xy
+
+    def take(self, world: World) -> Floats | None:
+        """The coordinates that were left, once, if nothing can have moved since."""
+        left, self._left = self._left, None
+        return left[1] if left and left[0] == (world.epoch, placed(world).version) else None
 
 
 @drives(ScreenWrap)
 def screen_wrap(world: World) -> None:
     """Bring every Position with a ScreenWrap back inside its area."""
-    table = placed(world)
-    slots, positions, wraps = table.having(ScreenWrap)
-    if len(slots) < max(_MANY, len(table) // 2):
-        _bring_inside(positions, wraps)
+    table, parked = placed(world), coasting(world)
+    if not parked.count and world.count(ScreenWrap) < max(_MANY, len(table) // 2):
+        _bring_inside(*table.having(ScreenWrap)[1:])
         return
-    positions, wraps = table.column(Position), table.column(ScreenWrap)
-    xy, areas = coordinates(positions), wrap_areas(table)
-    beyond = (xy < areas[:2]) | (xy >= areas[:2] + areas[2:])
-    outside = np.flatnonzero(beyond[0] | beyond[1]).tolist()
-    strays = [positions[slot] for slot in outside]
-    _bring_inside(strays, [wraps[slot] for slot in outside])
-    xy[:, outside] = coordinates(strays)
+    xy, edges = parked.coordinates(), wrap_edges(table)
+    beyond = (xy < edges[:2]) | (xy >= edges[2:])
+    outside = np.flatnonzero(beyond[0] | beyond[1])
+    if len(outside):
+        strays = parked.borrow(outside)
+        _bring_inside(strays, table.pick(ScreenWrap, outside))
+        xy[:, outside] = inside = coordinates(strays)
+        parked.give_back(outside, inside)
     world.cache(Polled).leave(world, xy)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from engine.assets.colour import rgba
 from engine.core.table import Floats, Slots, Table, with_room
 from engine.features.sprite import Sprite
-from engine.features.wrap import wrap_areas
+from engine.features.wrap import wrap_edges
 from engine.render.atlas import Atlas
 from engine.render.frame import ADDITIVE, CLIPPED, FLIP_X, FLIP_Y, LOOK, Looks, pack_look
 
@@ -41,7 +41,7 @@ class SpriteLooks:
         self.order_changed = self.reach_changed = table.version != self._version
         if not (self.order_changed or self._written):
             return False
-        sprites, written, areas = table.column(Sprite), self._written, wrap_areas(table)
+        sprites, written, edges = table.column(Sprite), self._written, wrap_edges(table)
         if self.order_changed:
             replaced = table.changed_since(self._version).tolist()
             for slot in replaced:
@@ -56,10 +56,10 @@ class SpriteLooks:
         slots = slots[slots < len(table)]
         written.clear()
         if len(slots):
-            self._rewrite(slots, [sprites[slot] for slot in slots.tolist()], areas)
+            self._rewrite(slots, [sprites[slot] for slot in slots.tolist()], edges)
         return True
 
-    def _rewrite(self, slots: Slots, sprites: list[Sprite], areas: Floats) -> None:
+    def _rewrite(self, slots: Slots, sprites: list[Sprite], edges: Floats) -> None:
         # Sprites that change together mostly look alike, so each distinct look is made once.
         keys = [
             s and (id(s.image), s.layer, s.anchor, s.flip_x, s.flip_y, s.scale, s.tint,
@@ -71,11 +71,11 @@ class SpriteLooks:
         packed, facts = zip(*[self._look(sprites[i]) for i in firsts.values()], strict=True)
         which = np.searchsorted(list(firsts.values()), first)
         rows = np.frombuffer(b"".join(packed), "V48")[which].view(LOOK)
-        x, y, w, h = areas[:, slots]
-        if not np.isnan(w).all():
-            rows["clip"] = np.stack((x, y, x + w, y + h), axis=1)
+        wrapping = ~np.isnan(edges[0, slots])
+        if wrapping.any():
+            rows["clip"] = edges.take(slots, axis=1).T
             self.looks.clipped = True
-            rows["flags"] |= (w > 0) * np.uint8(CLIPPED)
+            rows["flags"] |= wrapping * np.uint8(CLIPPED)
         self.looks.write(slots, rows.tobytes())
         fresh = np.array(facts)[which]
         layer, space, reach = (self._facts[slots] != fresh).any(axis=0).tolist()

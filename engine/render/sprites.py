@@ -8,7 +8,7 @@ from engine.core.table import Floats, Slots, Table
 from engine.core.world import World
 from engine.features.motion import Position, Still, coordinates, placed
 from engine.features.sprite import Sprite, YSorted
-from engine.features.wrap import ScreenWrap, wrap_areas
+from engine.features.wrap import ScreenWrap, wrap_edges
 from engine.render.atlas import Atlas
 from engine.render.frame import Batch, Column, Kind, Lens
 from engine.render.source import Run, Source, runs_of
@@ -17,6 +17,10 @@ from engine.render.tracker import Tracker, angles
 
 _WORTH_CULLING = 256
 _SHIFTS = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]).T
+# Two bits an axis: past the near edge, which needs a shift of 1, and past the far one.
+_NEEDED = (_SHIFTS[0] % 3) + (_SHIFTS[1] % 3) * 4
+_COPIES = np.arange(16)[:, None] & _NEEDED == _NEEDED
+"""Which of the shifts a sprite needs, by the edges that it crosses."""
 
 
 class _SpriteSource(Source):
@@ -60,7 +64,6 @@ class Sprites(_SpriteSource):
     def __init__(self, atlas: Atlas) -> None:
         super().__init__(atlas)
         self._inner: tuple[Floats, Floats] | None = None
-        self._ranks: Slots | None = None
         self._farthest = 0.0
 
     def prepare(self, world: World, alpha: float) -> Iterable[Run]:
@@ -68,24 +71,16 @@ class Sprites(_SpriteSource):
         known.refresh(table)
         if known.order_changed:
             self._sort(table)
-            self._ranks = None
         if known.reach_changed:
             self._inner, self._farthest = None, float(known.reach.max(initial=0))
         if not self._runs:
             return ()
-        xy, runs = tracker.xy, self._runs
-        slots = index = self._sorted_by_y(world, xy[1])
+        slots, runs = self._sorted_by_y(world, tracker.xy[1]), self._runs
         if world.count(ScreenWrap):
-            copied, places = self._wrapped_copies(table, xy)
-            if len(copied):
-                at = self._ranks_in(slots, len(table))[copied]
-                index = np.insert(slots, at, len(table) + np.arange(len(copied)))
-                slots = np.concatenate((np.arange(len(table)), copied))[index]
-                xy = np.concatenate((xy, places), axis=1)
-                edges = np.array([run[2:] for run in runs])
-                edges += np.searchsorted(np.sort(at), edges)
-                runs = [Run(*r[:2], *e) for r, e in zip(runs, edges.tolist(), strict=True)]
-        self._xy, self._slots = xy.take(index, axis=1), slots.astype(np.uint32)
+            slots, self._xy, runs = self._with_wrapped_copies(table, slots, tracker.xy)
+        else:
+            self._xy = tracker.xy.take(slots, axis=1)
+        self._slots = slots.astype(np.uint32)
         degrees = tracker.degrees
         self._degrees = None if degrees is None else degrees[slots].astype(np.float32)
         return runs
@@ -102,29 +97,33 @@ class Sprites(_SpriteSource):
                 degrees = None if degrees is None else degrees[seen]
         return [Batch(self._known.looks, lens, x, y, slots, degrees, projected=True)]
 
-    def _ranks_in(self, order: Slots, length: int) -> Slots:
-        if self._ranks is None or order is not self._order:
-            ranks = np.empty(length, np.int64)
-            ranks[order] = np.arange(len(order))
-            self._ranks = ranks if order is self._order else None
-            return ranks
-        return self._ranks
-
-    def _wrapped_copies(self, table: Table, xy: Floats) -> tuple[Slots, Floats]:
-        """The slots that straddle an edge, once for each extra copy, and where the copies go."""
-        areas = wrap_areas(table)
+    def _with_wrapped_copies(
+        self, table: Table, order: Slots, xy: Floats
+    ) -> tuple[Slots, Floats, list[Run]]:
+        """The slots, places and runs, with each copy across an edge just before its sprite."""
+        edges = wrap_edges(table)
         if self._inner is None:
-            reach = np.where(self._known.spaces != HIDDEN, self._known.reach, np.nan)
-            corner = np.ascontiguousarray(areas[:2])
-            self._inner = corner + reach, corner + areas[2:] - reach
-        low, high = xy < self._inner[0], xy > self._inner[1]
-        near = low | high
-        slots = np.flatnonzero(near[0] | near[1])
-        # By shift: -1 needs the far edge crossed, 0 needs nothing, and 1 the near edge.
-        fits = np.stack((high[:, slots], np.ones((2, len(slots)), bool), low[:, slots]))
-        shift, which = np.nonzero(fits[_SHIFTS[0] + 1, 0] & fits[_SHIFTS[1] + 1, 1])
-        slots = slots[which]
-        return slots, xy[:, slots] + _SHIFTS[:, shift] * areas[2:, slots]
+            self._inner = edges[:2] + self._known.reach, edges[2:] - self._known.reach
+        low, high = (xy < self._inner[0]).view(np.uint8), (xy > self._inner[1]).view(np.uint8)
+        by_axis = low + high + high
+        crossed = (by_axis[0] + (by_axis[1] << 2)).take(order)
+        near = crossed.astype(bool).nonzero()[0]
+        if not len(near):
+            return order, xy.take(order, axis=1), self._runs
+        which, shift = _COPIES.take(crossed.take(near), axis=0).nonzero()
+        at = near.take(which)
+        copied, places = order.take(at), at + np.arange(len(at))
+        is_original, slots = (
+            np.ones(len(order) + len(at), bool),
+            np.empty(len(order) + len(at), int),
+        )
+        is_original[places] = False
+        slots[is_original], slots[places] = order, copied
+        xy, edges = xy.take(slots, axis=1), edges.take(copied, axis=1)
+        xy[:, places] += _SHIFTS.take(shift, axis=1) * (edges[2:] - edges[:2])
+        stops = [stop + int(at.searchsorted(stop)) for *_, stop in self._runs]
+        runs = zip(self._runs, [0, *stops], stops, strict=False)
+        return slots, xy, [Run(run.screen, run.layer, start, stop) for run, start, stop in runs]
 
 
 class StillSprites(_SpriteSource):

@@ -11,8 +11,9 @@ from engine.core.rect import Point
 from engine.core.table import Floats, Slots, Table, floats
 from engine.core.world import World
 from engine.features.camera import Camera
-from engine.features.motion import Polled, Position, Rotation, coordinates, placed
-from engine.features.wrap import ScreenWrap, wrap_areas
+from engine.features.coasting import coasting
+from engine.features.motion import Position, Rotation, placed
+from engine.features.wrap import Polled, ScreenWrap, wrap_edges
 
 
 class _Seen(NamedTuple):
@@ -50,6 +51,7 @@ class Tracker:
         """Each camera's centre and zoom in this frame."""
         self._before: _Seen | None = None
         self._latest: _Seen | None = None
+        self._halves: tuple[int, Floats] = -1, self.xy
 
     def remember(self, world: World) -> None:
         """Note the tick that has just run, unless a frame already did."""
@@ -75,7 +77,7 @@ class Tracker:
         table, latest = placed(world), self._latest
         xy = world.cache(Polled).take(world)
         if xy is None:
-            xy = coordinates(table.column(Position))
+            xy = coasting(world).coordinates()
         if latest and latest.tick != world.tick:
             self._before = latest
         self._latest = _Seen(
@@ -90,17 +92,22 @@ class Tracker:
 
     def _step_back(self, world: World, before: _Seen, now: _Seen, share: float) -> None:
         table, jumps = placed(world), recent_jumps()
-        travel = now.xy - _lined_up(before.xy, before.ids, now.xy, now.ids)
+        travel = np.subtract(now.xy, _lined_up(before.xy, before.ids, now.xy, now.ids), order="C")
         if world.count(ScreenWrap):
             # A wrap is the short way round, not a flight across the screen.
-            size = wrap_areas(table)[2:]
-            crossed = np.nonzero(np.abs(travel) * 2 > size)
-            travel[crossed] -= np.round(travel[crossed] / size[crossed]) * size[crossed]
+            edges = wrap_edges(table)
+            if self._halves[0] != table.version:
+                self._halves = table.version, (edges[2:] - edges[:2]) / 2
+            halves, flat = self._halves[1].ravel(), travel.ravel()
+            crossed = (np.abs(flat) > halves).nonzero()[0]
+            if len(crossed):
+                size = halves[crossed] * 2
+                flat[crossed] -= np.rint(flat[crossed] / size) * size
         if jumps:
             identities = np.fromiter(map(id, table.column(Position)), np.uint64, len(table))
             travel[:, np.isin(identities, np.fromiter(jumps, np.uint64))] = 0
         travel *= share
-        self.xy = now.xy - travel
+        self.xy = np.subtract(now.xy, travel, out=travel)
         if now.degrees is not None and before.degrees is not None:
             turn = now.degrees - _lined_up(before.degrees, before.ids, now.degrees, now.ids)
             turn -= np.round(turn / 360) * 360

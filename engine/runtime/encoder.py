@@ -123,7 +123,7 @@ class Encoder:
 
     def value(self, value: Any) -> Any:
         """The tree for any value."""
-        kind = type(value)
+        kind = value.__class__
         if kind in _PLAIN or (kind is int and value in _INT64):
             return value
         if kind is tuple:

@@ -10,6 +10,7 @@ from typing import Any
 from engine.core.checks import can_be_shared
 from engine.core.errors import BadValue
 from engine.core.world import World
+from engine.features.coasting import Coasting, coasting
 from engine.runtime.decoder import Decoder
 from engine.runtime.encoder import Digester, Encoder, Unstorable, pack
 from engine.runtime.names import stable_name
@@ -18,6 +19,8 @@ from engine.runtime.names import stable_name
 def encode_world(world: World, encoder: Encoder) -> dict[str, Any]:
     """The tree of all of a world's data. Its systems and handlers are not data."""
     world.take_in_jumps()
+    if world.cache(Coasting).count:
+        coasting(world).wake_all()
     entities, members = world.context.entities, world.context.members
     holders = {kind: sorted(members[kind]) for kind in sorted(members, key=stable_name)}
     held = {kind: [entities[e][kind] for e in ids] for kind, ids in holders.items() if ids}
@@ -99,7 +102,7 @@ class WorldData:
                         functions.append(held)
 
     def _successor(self, held: object, world: World, resources: dict[type, Any]) -> object:
-        kind = type(held)
+        kind = held.__class__
         if _is_constant(held):
             return held
         if held is world.random:

@@ -168,10 +168,13 @@ def test_dropped_worlds_leave_nothing_behind():
 
 def test_a_query_that_is_never_asked_again_does_not_pile_up():
     world = World()
+    kept = world.spawn(Health(2))
     world.query(Health)
+    world.table(Health)
     for _ in range(50_000):
         world.despawn(world.spawn(Health(1)))
-    assert max(len(view.dirty) for view in world._views) < 20_000
+    assert max(len(view.dirty) for view in world._views) < 5000
+    assert list(world.query(Health)) == [(kept, Health(2))]
 
 
 def test_plain_processors_run_with_dt_and_by_priority():

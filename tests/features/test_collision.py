@@ -15,7 +15,8 @@ from engine.features.bodies import Box, Circle
 from engine.features.broad_phase import neighbours, overlapping
 from engine.features.collision import collisions
 from engine.features.contact import contact
-from engine.features.motion import Position, Rotation, Velocity, move
+from engine.features.motion import Position, Rotation, Velocity
+from engine.features.movement import move
 from engine.features.spatial import (
     entities_at,
     entities_in_circle,

@@ -7,7 +7,8 @@ from engine.core.world import World
 from engine.features.bodies import Box, Circle
 from engine.features.collision import collisions
 from engine.features.damage import Damaged, Damaging, Destructible, mask_damage
-from engine.features.motion import Position, Rotation, Velocity, move
+from engine.features.motion import Position, Rotation, Velocity
+from engine.features.movement import move
 from engine.features.sprite import Sprite
 
 SHOT = Mask.from_rows(["###", ".#.", ".#."])

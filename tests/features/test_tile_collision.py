@@ -8,7 +8,8 @@ from engine.core.errors import HesperError
 from engine.core.rect import Rect
 from engine.core.world import World
 from engine.features.bodies import Box
-from engine.features.motion import Position, Velocity, move
+from engine.features.motion import Position, Velocity
+from engine.features.movement import move
 from engine.features.tile_collision import TileCollider, slide, tile_collision
 from engine.features.tilemap import TileMap
 

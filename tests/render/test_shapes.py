@@ -7,7 +7,8 @@ from engine.assets.image import Image
 from engine.core.errors import HesperError
 from engine.core.world import World
 from engine.features.camera import Camera, camera_follow
-from engine.features.motion import Position, Velocity, move
+from engine.features.motion import Position, Velocity
+from engine.features.movement import move
 from engine.features.shapes import canvas_of, draw_circle, draw_line, draw_polygon, draw_rect
 from engine.features.sprite import Sprite
 from engine.render.atlas import Atlas

@@ -1,0 +1,24 @@
+"""The system that applies velocities."""
+
+from engine.core.errors import BadType
+from engine.core.systems import drives
+from engine.core.world import World
+from engine.features.coasting import coasting
+from engine.features.motion import Velocity
+
+
+@drives(Velocity)
+def move(world: World) -> None:
+    """Move every Position by its Velocity."""
+    parked, dt = coasting(world), world.dt
+    parked.advance()
+    _, positions, velocities = parked.movers()
+    try:
+        for position, velocity in zip(positions, velocities, strict=True):
+            position.x = position.x + velocity.x * dt
+            position.y = position.y + velocity.y * dt
+    except TypeError:
+        raise BadType(
+            f"{position!r} and {velocity!r} must hold two numbers each. Write Velocity(x, y)."
+        ) from None
+    parked.park()

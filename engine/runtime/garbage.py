@@ -1,0 +1,37 @@
+"""Collects garbage a little on each frame, since a full collection of a large world is a hitch."""
+
+import gc
+import sys
+
+_CHECK_EVERY = 60
+_GROWTH = 1.5
+
+
+class Collector:
+    """Collects what each frame made, and keeps Python's collector off the survivors.
+
+    Survivors are looked at again when the scene changes, or memory has grown by half.
+    """
+
+    def __init__(self) -> None:
+        self._scene: object = None
+        self._frames = self._blocks = 0
+
+    def end_frame(self, scene: object) -> bool:
+        """Call this after each frame. Returns whether it took the time to collect everything."""
+        self._frames += 1
+        whole = scene != self._scene or (
+            not self._frames % _CHECK_EVERY and sys.getallocatedblocks() > self._blocks * _GROWTH
+        )
+        if whole:
+            gc.unfreeze()
+            gc.collect()
+            self._scene, self._blocks = scene, sys.getallocatedblocks()
+        else:
+            gc.collect(1)
+        gc.freeze()
+        return whole
+
+    def close(self) -> None:
+        """Leave garbage to Python again."""
+        gc.unfreeze()
