@@ -94,6 +94,12 @@ build = family(
     frames=3,
 )
 snapshot = family("snapshot", "snapshot and restore of {n:,}", "entities.snapshot", driver=None)
+rerun = family(
+    "snapshot-rerun",
+    "snapshot and restore of {n:,}, where the scene must run again",
+    "entities.snapshot",
+    driver=None,
+)
 start = family("start", "process start to first frame", "startup.first_frame", warm=1, frames=5)
 test = family(
     "import",
@@ -149,6 +155,7 @@ ROWS: list[Row] = [
     build("1619", 1619**2, ARCADE, *LEAN, Grows("build-512"), peer_n=256**2),
     snapshot("1k", 1_000, ("pickle",), NO_SLOWER),
     snapshot("10k", 10_000, ("pickle",), Beats(2, "pickle")),
+    rerun("10k", 10_000, ("pickle",), Beats(2, "pickle"), options={"closure": True}),
     snapshot("100k", 100_000, ("pickle",), Beats(2, "pickle"), Grows("snapshot-10k"), **SLOW),
     *(row for name in ("snake", "invaders", "dungeon") for row in sample(name)),
     start("frame", 1, BOTH, Beats(1, "arcade")),

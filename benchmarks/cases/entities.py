@@ -127,10 +127,14 @@ def _monsters(n):
         yield *components, Health(number % 100, "goblin")
 
 
-def snapshot_hesper(n):
+def snapshot_hesper(n, closure=False):
+    """With `closure`, a system is defined in the scene, so a restore must run the scene again."""
+    from engine import standard_systems
+
     def scene(world):
         for components in _monsters(n):
             world.spawn(*components)
+        world.add_systems(standard_systems, [lambda world: n] if closure else [])
 
     def frame():
         snapshot = sim.snapshot()
@@ -143,7 +147,7 @@ def snapshot_hesper(n):
     return Work(frame, lambda: checksum((p.x, p.y) for _, p in sim.world.query(Place)))
 
 
-def snapshot_pickle(n):
+def snapshot_pickle(n, closure=False):
     import esper
 
     first = min([esper.create_entity(*components) for components in _monsters(n)])

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple, TypeVar, overload
 from engine.core.checks import can_be_shared, check_class, check_id, check_instance, refuse_lookup
 from engine.core.errors import BadValue, NotFound
 from engine.core.esper_context import Components, EsperContext
+from engine.core.owners import Owners
 from engine.core.parking import true_type
 from engine.core.table import Table
-from engine.core.views import EVERYTHING, Owners, Query, View
+from engine.core.views import EVERYTHING, Query, View
 
 A = TypeVar("A")
 B = TypeVar("B")
@@ -28,7 +29,7 @@ def _references(*components: object) -> int:
 
 
 # A component with no more references than this was made in the call, so no entity holds it.
-# That spares most worlds an index of owners, which would add a quarter to their memory.
+# That spares many worlds an index of owners.
 _FRESH = _references(object())
 
 
@@ -52,7 +53,7 @@ class Entities:
         self._views: list[View] = []
         self._queries: dict[object, Query] = {}
         self._tables: dict[object, Table] = {}
-        self._owners: dict[type, Owners] = {}
+        self._owners: Owners | None = None
         self._shapes: dict[tuple[type, ...], _Shape] = {}
 
     def spawn(self, *components: object) -> int:
@@ -62,7 +63,6 @@ class Entities:
         for index in shape.unshared:
             if getrefcount(components[index]) > _FRESH:
                 self._check_unheld(components[index])
-                shape = self._shapes.get(kinds) or self._learn_shape(kinds)
         context, members = self.context, self._members
         entity = next(context.ids)
         self._entities[entity] = dict(zip(kinds, components))  # noqa: B905
@@ -73,6 +73,8 @@ class Entities:
                 members[kind] = {entity}
         for mark in shape.marks:
             mark(entity)
+        if self._owners:
+            self._owners.note(entity, components)
         if context.caches[0] or context.caches[1]:
             context.drop_caches()
         if not entity % _TIDY_EVERY:
@@ -89,8 +91,7 @@ class Entities:
             check_id(entity)
             return
         entity, kinds = int(entity), tuple(components)
-        for kind in kinds:
-            self._leave(kind, entity)
+        self._leave(kinds, entity)
         for mark in (self._shapes.get(kinds) or self._learn_shape(kinds)).marks:
             mark(entity)
         context = self.context
@@ -117,13 +118,15 @@ class Entities:
             held[kind] = component
             self._members.setdefault(kind, set()).add(entity)
             self._note_change(entity, kind)
+        if self._owners:
+            self._owners.note(entity, components)
 
     def remove(self, entity: int, kind: type[A]) -> A | None:
         """Take a component from an entity and return it, or None if it had none."""
         check_class(kind)
         component: A | None = self._components_of(entity).pop(kind, None)
         if component is not None:
-            self._leave(kind, entity)
+            self._leave((kind,), entity)
             self._note_change(int(entity), kind)
         return component
 
@@ -233,8 +236,7 @@ class Entities:
         self._members.update(members)
         self.context.next_id = next_id
         self.context.drop_caches()
-        for view in self._views:
-            view.dirty.add(EVERYTHING)
+        self._mark_all_stale()
 
     def _view(
         self, views: dict[object, V], make: Callable[..., V], kinds: Kinds, without: Kinds
@@ -247,18 +249,15 @@ class Entities:
                 check_class(kind)
             key = (kinds, *without) if without else kinds
             if key not in views:
-                views[key] = self._adopt(make(self.context, kinds, without))
+                views[key] = make(self.context, kinds, without)
+                self._views.append(views[key])
+                self._shapes.clear()
             view = views[key]
         # Otherwise what a system saw of its own esper calls would depend on who had asked before.
         if self.context.has_changes():
             self._rescan_after_esper()
         if view.dirty:
             view.catch_up()
-        return view
-
-    def _adopt(self, view: V) -> V:
-        self._views.append(view)
-        self._shapes.clear()
         return view
 
     def _shape_of(self, components: tuple[object, ...]) -> _Shape:
@@ -280,14 +279,11 @@ class Entities:
         return shape
 
     def _check_unheld(self, component: object, allowed: int | None = None) -> None:
-        kind = type(component)
-        if kind not in self._owners:
-            self._owners[kind] = self._adopt(Owners(self.context, kind))
-        owners = self._owners[kind]
-        if owners.dirty:
-            owners.catch_up()
-        owner = owners.by_identity.get(id(component))
-        if owner != allowed and self.find(owner, kind) is component:
+        if self._owners is None:
+            self._owners = Owners(self._entities)
+        owner = self._owners.of(component)
+        if owner is not None and owner != allowed:
+            kind = type(component)
             raise BadValue(
                 f"Entity {owner} already holds this {kind.__name__}, so a change to one would "
                 f"change both. Give each entity its own, or make the dataclass frozen."
@@ -301,11 +297,12 @@ class Entities:
                 f"There is no entity {entity!r}. If it may have gone, check world.alive first."
             ) from None
 
-    def _leave(self, kind: type, entity: int) -> None:
-        holders = self._members[kind]
-        holders.discard(entity)
-        if not holders:
-            del self._members[kind]
+    def _leave(self, kinds: Kinds, entity: int) -> None:
+        for kind in kinds:
+            holders = self._members[kind]
+            holders.discard(entity)
+            if not holders:
+                del self._members[kind]
 
     def _note_change(self, entity: int, kind: type) -> None:
         present = {kind, *self._entities[entity]}
@@ -315,9 +312,9 @@ class Entities:
         self.context.drop_caches()
 
     def _tidy_views(self) -> None:
-        for view in self._views:
-            if view.dirty and not isinstance(view, Query):
-                view.catch_up()
+        for table in self._tables.values():
+            if table.dirty:
+                table.catch_up()
         # Catching a query up costs all its rows, so an idle one is dropped until it is asked for.
         for key, query in list(self._queries.items()):
             if len(query.dirty) < _TIDY_EVERY:
@@ -331,8 +328,12 @@ class Entities:
 
     def _rescan_after_esper(self) -> None:
         if self.context.take_changes():
-            for view in self._views:
-                view.dirty.add(EVERYTHING)
+            self._mark_all_stale()
+
+    def _mark_all_stale(self) -> None:
+        self._owners = None
+        for view in self._views:
+            view.dirty.add(EVERYTHING)
 
     def _take_in_esper(self) -> None:
         """Take in whatever plain esper calls did. The context must be the current one."""

@@ -1,8 +1,9 @@
 """Entities as parallel columns, for systems that work on all of them at once."""
 
 import struct
+from collections import deque
 from collections.abc import Callable, Collection, Iterable, Sequence
-from itertools import compress
+from itertools import compress, repeat
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -146,14 +147,17 @@ class Table(View):
         """
         version, array = self._packed.get((kind, read)) or (-1, np.zeros((width, 0)))
         if version != self.version:
-            column, slots = self.column(kind), self.changed_since(version)
-            absent = (np.nan,) * width
-            values: list[float] = []
-            for slot in slots.tolist():
-                component = column[slot]
-                values += absent if component is None else read(component)
-            array = with_room(array, len(column), axis=1)
-            array[:, slots] = floats(values).reshape(-1, width).T
+            # From now on, the table notices when an entity gains or loses one.
+            self.column(kind)
+            array, slots = with_room(array, len(self), axis=1), self.changed_since(version)
+            if kind in self._members:
+                absent = (np.nan,) * width
+                values: list[float] = []
+                for component in self.pick(kind, slots):
+                    values += absent if component is None else read(component)
+                array[:, slots] = floats(values).reshape(-1, width).T
+            else:
+                array[:, slots] = np.nan
             self._packed[kind, read] = self.version, array
         return array[:, : len(self.entities)]
 
@@ -193,8 +197,7 @@ class Table(View):
         for kind, column in self._columns.items():
             column[length:] = ()
             column += [None] * (length - len(column))
-            for slot, components in zip(slots, holders, strict=True):
-                column[slot] = components.get(kind)
+            deque(map(column.__setitem__, slots, map(dict.get, holders, repeat(kind))), 0)
         self.version += 1
         self._ids, self._stamps = with_room(self._ids, length), with_room(self._stamps, length)
         index = np.array(slots, np.int64)

@@ -86,22 +86,3 @@ class Query(View):
                 else:
                     rows.append(row)
             self.rows = tuple(rows)
-
-
-class Owners(View):
-    """Which entity last held each component of one type, by the component's identity."""
-
-    def __init__(self, context: EsperContext, kind: type) -> None:
-        super().__init__(context, (kind,))
-        self.by_identity: dict[int, int] = {}
-
-    def catch_up(self) -> None:
-        [kind], entities, changed = self.kinds, self._entities, self.dirty
-        holders = self._members.get(kind, set())
-        # Stale entries stay, since addresses are soon used again. Readers check what they find.
-        if EVERYTHING in changed or len(self.by_identity) > 4 * len(holders) + _FEW:
-            self.by_identity, changed = {}, holders
-        for entity in changed:
-            if entity in holders:
-                self.by_identity[id(entities[entity][kind])] = entity
-        self.dirty.clear()

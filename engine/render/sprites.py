@@ -113,10 +113,8 @@ class Sprites(_SpriteSource):
         which, shift = _COPIES.take(crossed.take(near), axis=0).nonzero()
         at = near.take(which)
         copied, places = order.take(at), at + np.arange(len(at))
-        is_original, slots = (
-            np.ones(len(order) + len(at), bool),
-            np.empty(len(order) + len(at), int),
-        )
+        slots = np.empty(len(order) + len(at), np.int64)
+        is_original = np.ones(len(slots), bool)
         is_original[places] = False
         slots[is_original], slots[places] = order, copied
         xy, edges = xy.take(slots, axis=1), edges.take(copied, axis=1)

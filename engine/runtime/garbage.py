@@ -2,6 +2,8 @@
 
 import gc
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 _CHECK_EVERY = 60
 _GROWTH = 1.5
@@ -35,3 +37,15 @@ class Collector:
     def close(self) -> None:
         """Leave garbage to Python again."""
         gc.unfreeze()
+
+
+@contextmanager
+def uncollected() -> Iterator[None]:
+    """Keep the collector from walking a large world again and again while it is being built."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

@@ -17,6 +17,7 @@ from engine.core.world import World
 from engine.features.settings import Settings
 from engine.runtime.controls import Controls
 from engine.runtime.encoder import Encoder
+from engine.runtime.garbage import uncollected
 from engine.runtime.snapshot import Snapshot, reading
 from engine.runtime.stage import Stage
 from engine.runtime.stage_state import Scenes, digest, encode_stage
@@ -192,6 +193,7 @@ class Simulation:
             ]
         )
 
+    @uncollected()
     def restore(self, snapshot: Snapshot) -> None:
         """Go back, or forward, to a snapshot of this game. If that fails, nothing changes."""
         if not isinstance(snapshot, Snapshot):
@@ -203,7 +205,7 @@ class Simulation:
         host, before = stage.host, (stage.host.stored, stage.host.saves)
         host.stored, host.saves = {type(value): value for value in stored}, saves
         try:
-            scenes.put_on(stage, scenes.wired(host))
+            scenes.put_on(stage, scenes.wired(host, stage.stack))
         except BaseException:
             host.stored, host.saves = before
             raise

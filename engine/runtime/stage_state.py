@@ -1,16 +1,19 @@
 """A whole game's state through the codec: the digest, snapshots and saves."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from hashlib import sha256
+from inspect import isfunction
 from typing import Any
 
 from engine.core.asking import Scene
 from engine.core.requests import Host
+from engine.core.world import World
 from engine.runtime.decoder import Decoder
 from engine.runtime.encoder import Digester, Encoder, pack
 from engine.runtime.names import stable_name
 from engine.runtime.stage import Running, Stage, start_scene
-from engine.runtime.world_state import WorldData, decode_world, encode_world
+from engine.runtime.world_state import WorldData, decode_world, encode_world, wiring_of
 
 
 def encode_scenes(stage: Stage, encoder: Encoder) -> dict[str, Any]:
@@ -61,16 +64,23 @@ class Scenes:
         seed, entered, fade, fade_left = map(int, decoder.value(tree["counts"]))
         return cls(stack, (seed, entered, fade, fade_left))
 
-    def wired(self, host: Host) -> list[Running]:
-        """Run each scene for its systems and handlers, then swap in its data."""
-        stack = []
+    def wired(self, host: Host, running_now: Iterable[Running] = ()) -> list[Running]:
+        """Give each scene's data the scene's systems and handlers.
+
+        A scene is run again for them, unless it is running now and they can be shared.
+        """
+        stack, twins = [], {(twin.scene, twin.seed): twin for twin in running_now}
         for scene, resources, seed, data in self.stack:
             # What a scene plays, emits or stores as it starts has happened once already.
             blank = Host()
             quiet = replace(
                 host, stored=dict(host.stored), recent=blank.recent, sounds=blank.sounds
             )
-            running = start_scene(scene, resources, seed, quiet)
+            twin = twins.get((scene, seed))
+            if twin and _can_lend_wiring(twin, resources):
+                running = Running(scene, resources, seed, _wired_like(twin.world))
+            else:
+                running = start_scene(scene, resources, seed, quiet)
             running.world.host = host
             data.put_into(running.world)
             stack.append(running)
@@ -80,3 +90,24 @@ class Scenes:
         """Make the result of `wired` the stage's stack."""
         stage.stack, stage.leaving, stage.ticked = stack, [], None
         stage.seed, stage.entered, stage.fade, stage.fade_left = self.counts
+
+
+def _can_lend_wiring(twin: Running, resources: tuple[object, ...]) -> bool:
+    """Whether the scene started alike, and none of its systems and handlers can hold anything."""
+    world = twin.world
+    return (
+        not world.context.processor_by_type
+        and all(hasattr(part, "drives") or _is_bare(part) for part in wiring_of(world))
+        and pack(Digester().value(twin.resources)) == pack(Digester().value(resources))
+    )
+
+
+def _is_bare(part: object) -> bool:
+    return isfunction(part) and not (part.__closure__ or part.__defaults__ or part.__kwdefaults__)
+
+
+def _wired_like(twin: World) -> World:
+    world = World()
+    world.scene, world.systems, world.wired = twin.scene, list(twin.systems), True
+    world.bus.handlers = {kind: list(pairs) for kind, pairs in twin.bus.handlers.items()}
+    return world

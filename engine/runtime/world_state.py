@@ -90,8 +90,7 @@ class WorldData:
 
     def _redirect_closures(self, world: World, resources: dict[type, Any]) -> None:
         """A system defined inside its scene may hold that scene's data. Give it the restored."""
-        handlers = [handler for pairs in world.bus.handlers.values() for handler, _ in pairs]
-        functions: list[object] = [*world.systems, *handlers]
+        functions = wiring_of(world)
         for function in functions:
             for cell in getattr(function, "__closure__", None) or ():
                 # A cell is empty if the scene never assigned its variable.
@@ -113,6 +112,12 @@ class WorldData:
             if world.find(entity, kind) is held:
                 return self.entities.get(entity, {}).get(kind, held)
         return held
+
+
+def wiring_of(world: World) -> list[object]:
+    """A new list of the world's systems and handlers."""
+    handlers = [handler for pairs in world.bus.handlers.values() for handler, _ in pairs]
+    return [*world.systems, *handlers]
 
 
 def _is_constant(value: object) -> bool:

@@ -329,3 +329,37 @@ def test_only_what_looks_like_a_scene_is_saved_or_found_again():
         find_scene(stable_name(erase), enter_erase)
     with pytest.raises(HesperError, match="one parameter named world"):
         Game("Odd", enter_erase).simulate()
+
+
+@dataclass(slots=True)
+class Mode:
+    sign: int
+
+
+def count_up(world):
+    world.resource(Mixed).hits += 1
+
+
+def count_down(world):
+    world.resource(Mixed).hits -= 1
+
+
+def counting(world):
+    STARTS.append(world.resource(Mode).sign)
+    world.add_resource(Mixed())
+    world.add_systems(count_up if world.resource(Mode).sign > 0 else count_down)
+
+
+STARTS = []
+
+
+def test_a_running_scene_lends_its_wiring_only_if_it_started_with_equal_resources():
+    game = Game("Counting", counting)
+    up, down = game.simulate(resources=[Mode(1)]), game.simulate(resources=[Mode(-1)])
+    STARTS.clear()
+    up.restore(up.snapshot())
+    down.restore(up.snapshot())
+    assert STARTS == [1]
+    for sim in up, down:
+        sim.step(3)
+        assert sim.world.resource(Mixed).hits == 3
