@@ -51,13 +51,13 @@ class Verdict:
 
 @dataclass(frozen=True)
 class Beats:
-    """Hesper is `factor` times as fast as the best version of a peer, or of all peers."""
+    """Hesper is `factor` times as fast as one contender, or as the fastest of all."""
 
     factor: float
     peer: str = ""
 
     def ratio(self, result: Result, figure: str = "median") -> float | None:
-        peers = [name for name in result if name != "hesper" and name.startswith(self.peer)]
+        peers = [name for name in result if name != "hesper" and self.peer in (name, "")]
         if not peers:
             return None
         ours = result["hesper"][figure]

@@ -13,6 +13,7 @@ PYGAMES = ("pygame", "pygame_strips")
 NO_SLOWER = Beats(1)
 STYLES = {
     "loop": "moved by the game's own loop",
+    "read": "moving, and all read by the game's own loop",
     "rotating": "moving and rotating",
     "animated": "moving and animated",
     "sorted": "moving, sorted by y",
@@ -66,6 +67,7 @@ crowd = family(
 )
 still = family("still", "{n:,} still sprites and 100 moving", "scenery.still")
 spawn = family("spawn", "despawn and spawn {tenth:,} of {n:,} drawn entities", "entities.spawn")
+drawn = family("drawn", "{n:,} entities of only a position and a picture", "entities.drawn")
 query = family("query", "a query loop over {n:,}", "entities.query", driver=None)
 respawn = family(
     "query-spawn",
@@ -110,6 +112,7 @@ test = family(
     frames=5,
 )
 LEAN = Beats(10, "arcade"), Memory(0.1)
+FIVE, STRIPS = (Beats(5, "arcade"), Beats(5, "pygame")), Beats(5, "pygame_strips")
 SLOW = {"warm": 2, "frames": 3}
 
 ROWS: list[Row] = [
@@ -124,7 +127,9 @@ ROWS: list[Row] = [
     crowd("30k", 30_000, (), Grows("crowd-3k")),
     still("50k", 50_000, BOTH, Beats(0.5, "arcade")),
     still("500k", 500_000, (), Grows("still-50k")),
-    spawn("10k", 10_000, ("arcade", "arcade_pop"), Beats(2, "arcade")),
+    spawn("10k", 10_000, ("arcade", "arcade_pop"), Beats(2, "arcade"), Beats(2, "arcade_pop")),
+    drawn("20k", 20_000, ARCADE, Memory(1.5)),
+    drawn("100k", 100_000, ARCADE, Memory(1.5)),
     spawn("100k", 100_000, (), Grows("spawn-10k")),
     query("10k", 10_000, ("esper",), Beats(1, "esper")),
     respawn("10k", 10_000, ("esper",), Beats(5, "esper")),
@@ -137,12 +142,12 @@ ROWS: list[Row] = [
     texts("2k", 2_000, PYGAME, Grows("texts-200")),
     shot("55", 55, BOTH, NO_SLOWER),
     boxes("200", 200, ARCADE + PYGAMES, NO_SLOWER),
-    boxes("2k", 2_000, ARCADE + PYGAMES, Beats(5)),
-    boxes("20k", 20_000, ("arcade", "pygame_strips"), Beats(5), Grows("boxes-2k"), **SLOW),
+    boxes("2k", 2_000, ARCADE + PYGAMES, *FIVE, STRIPS),
+    boxes("20k", 20_000, ARCADE + PYGAMES, *FIVE, STRIPS, Grows("boxes-2k"), **SLOW),
     huge("2k", 2_000, PYGAME, Beats(5, "pygame"), options={"huge": 4}),
     masks("200", 200, PYGAMES, NO_SLOWER),
-    masks("2k", 2_000, PYGAMES, Beats(5, "pygame")),
-    masks("20k", 20_000, ("pygame_strips",), Beats(5, "pygame"), Grows("masks-2k")),
+    masks("2k", 2_000, PYGAMES, Beats(5, "pygame"), STRIPS),
+    masks("20k", 20_000, PYGAMES, Beats(5, "pygame"), STRIPS, Grows("masks-2k"), **SLOW),
     blast("648", 648, PYGAME, NO_SLOWER),
     blast("2048", 2048, PYGAME, Beats(2, "pygame")),
     blast("6476", 6476, PYGAME, Beats(2, "pygame"), Grows("blast-2048")),

@@ -21,6 +21,8 @@ class Work:
     """Numbers that all contenders must agree on after the same number of frames."""
     lasts: float = inf
     """After this many frames the scene is worn out, and is set up afresh."""
+    settles: int = 0
+    """Untimed frames after the check, if that disturbs the scene."""
     tidy: Callable[[], object] = lambda: None
     """Runs before each timed frame."""
     figures: Callable[[], dict[str, float]] = dict

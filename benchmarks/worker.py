@@ -65,7 +65,10 @@ class Bench:
         for _ in range(warm - 1):
             self.work.frame()
         memory = resident_bytes() - before
-        return {"memory": memory, "renderer": renderer, "check": list(self.work.check())}
+        check = list(self.work.check())
+        for _ in range(self.work.settles):
+            self.work.frame()
+        return {"memory": memory, "renderer": renderer, "check": check}
 
     def time(self, seconds: float, frames: int, profile: bool) -> list[float]:
         """The milliseconds of each frame, for that long and for that many frames at least."""

@@ -25,10 +25,10 @@ def _swaps(n):
     return [(random.randrange(n), x, y) for x, y, _, _ in islice(movers(seed=3), n // 10)]
 
 
-def spawn_hesper(n):
+def spawn_hesper(n, swapping=True):
     from engine import Position, Sprite, standard_systems
 
-    image, swaps, entities = stages.hesper_image(ball()), _swaps(n), []
+    image, swaps, entities = stages.hesper_image(ball()), _swaps(n) * swapping, []
 
     def replace(world):
         for place, x, y in swaps:
@@ -46,11 +46,15 @@ def spawn_hesper(n):
     )
 
 
-def spawn_arcade(n, by_index=False):
+def spawn_arcade(n, by_index=False, swapping=True):
     stages.arcade_window()
     from arcade import BasicSprite, SpriteList
 
-    texture, swaps, sprites = stages.arcade_texture(ball()), _swaps(n), SpriteList(capacity=n)
+    texture, swaps, sprites = (
+        stages.arcade_texture(ball()),
+        _swaps(n) * swapping,
+        SpriteList(capacity=n),
+    )
     sprites.extend(BasicSprite(texture, 1, x, y) for x, y, _, _ in islice(movers(), n))
 
     def frame():
@@ -68,6 +72,14 @@ def spawn_arcade(n, by_index=False):
 def spawn_arcade_pop(n):
     """For a game that knows where in the list each sprite is, so needn't search for it."""
     return spawn_arcade(n, by_index=True)
+
+
+def drawn_hesper(n):
+    return spawn_hesper(n, swapping=False)
+
+
+def drawn_arcade(n):
+    return spawn_arcade(n, swapping=False)
 
 
 def _drifters():

@@ -1,7 +1,8 @@
 """Entities that move and wrap, in several styles, with `churn` of them replaced every tick.
 
 The styles are "plain", "loop" (Hesper's user writes the loop, as the peers' users always do),
-"rotating", "animated", "sorted" and "images".
+"read" (a loop of the game's own also looks at every position), "rotating", "animated", "sorted"
+and "images".
 """
 
 from dataclasses import dataclass
@@ -80,6 +81,9 @@ def moving_hesper(n, style="plain", churn=0):
             position.x = (position.x + step.x) % WIDTH
             position.y = (position.y + step.y) % HEIGHT
 
+    def read(world):
+        return [entity for entity, position in world.query(Position) if position.y < 1]
+
     def spin(world):
         for _, rotation in world.query(Rotation):
             rotation.degrees += TURN
@@ -98,8 +102,8 @@ def moving_hesper(n, style="plain", churn=0):
             spawn(world)
         if style == "sorted":
             world.add_resource(YSorted())
-        own = {"loop": [drift], "rotating": [spin], "animated": [start_clips]}.get(style, [])
-        world.add_systems(own, [replace] if churn else [], standard_systems)
+        own = {"loop": [drift], "read": [read], "rotating": [spin], "animated": [start_clips]}
+        world.add_systems(own.get(style, []), [replace] if churn else [], standard_systems)
 
     def check():
         world, numbers = sim.world, {image: number for number, image in enumerate(images)}
@@ -110,7 +114,8 @@ def moving_hesper(n, style="plain", churn=0):
 
     turning = style == "rotating"
     sim = stages.hesper_sim(scene)
-    return stages.hesper_work(sim, check)
+    # The check reads every Position, which takes them out of numpy for a while.
+    return stages.hesper_work(sim, check, settles=20)
 
 
 def moving_arcade(n, style="plain", churn=0):
@@ -153,6 +158,8 @@ def moving_arcade(n, style="plain", churn=0):
             due, texture = _due(next(ticks), members, textures)
             for sprite in due:
                 sprite.texture = texture
+        elif style == "read":
+            _ = [sprite for sprite in members if sprite.center_y < 1]
         elif style == "sorted":
             sprites.sort(key=attrgetter("center_y"))
         stages.arcade_draw(sprites)
@@ -208,6 +215,8 @@ def moving_pygame(n, style="plain", churn=0):
             due, surface = _due(next(ticks), members, surfaces)
             for mover in due:
                 mover.image = surface
+        elif style == "read":
+            _ = [mover for mover in members if mover.y < 1]
         elif style == "sorted":
             order.sort(key=attrgetter("y"))
         # A generator spares the collector a list of new tuples.
@@ -249,6 +258,8 @@ def moving_pyglet(n, style="plain"):
             due, region = _due(next(ticks), sprites, regions)
             for sprite in due:
                 sprite.image = region
+        elif style == "read":
+            _ = [entity for entity, place in esper.get_component(Place) if place.y < 1]
         stages.pyglet_draw(batch)
 
     def check():

@@ -24,6 +24,7 @@ Offset = tuple[int, int]
 _HEADER = struct.Struct("<HH")
 # Two small masks are compared as one integer each, with their rows this many bits apart.
 _STRIDE = 128
+_BAND = 32
 _DRAWN = str.maketrans("01", ".#")
 
 
@@ -189,7 +190,14 @@ class Mask(Asset):
         if self.size != other.size:
             raise BadValue(f"The masks' sizes are {self.size} and {other.size}. Make them equal.")
         mine, theirs = self.bits, other.bits
-        rows = [y for y, row in enumerate(mine) if row is not theirs[y] and row != theirs[y]]
+        # Most rows are the very same objects, which tuples compare at once.
+        rows = [
+            y
+            for top in range(0, len(mine), _BAND)
+            if mine[top : top + _BAND] != theirs[top : top + _BAND]
+            for y in range(top, min(top + _BAND, len(mine)))
+            if mine[y] != theirs[y]
+        ]
         if not rows:
             return None
         columns = reduce(or_, [mine[y] ^ theirs[y] for y in rows])

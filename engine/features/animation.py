@@ -10,7 +10,7 @@ from engine.core.errors import BadType, BadValue, NotFound, choices
 from engine.core.systems import drives
 from engine.core.ticks import TICK_RATE
 from engine.core.world import World
-from engine.features.sprite import Sprite
+from engine.features.sprite import Sprite, show
 
 _STOPPED = -1
 
@@ -170,19 +170,14 @@ def _advance(world: World, entity: int, animated: Animated) -> None:
             animated.wait, animated.carry = ticks - 1, owed - ticks
         else:
             animated.carry = 0.0
-    _show(world, entity, clip, frame)
-
-
-def _show(world: World, entity: int, clip: Clip, frame: int) -> None:
-    image, sprite = clip.frames[frame], world.find(entity, Sprite)
-    if sprite is None:
+    image, held = clip.frames[frame], world.context.entities[entity]
+    if Sprite not in held:
         world.add(entity, Sprite(image))
-    elif sprite.image is not image:
-        sprite.image = image
-    current = world.find(entity, Mask)
-    if clip.masks or current is not None:
+    elif held[Sprite].image is not image:
+        show(held[Sprite], image)
+    if clip.masks or Mask in held:
         mask = clip.masks[frame] if clip.masks else Mask.from_image(image)
-        if mask is not current:
+        if mask is not held.get(Mask):
             world.add(entity, mask)
 
 

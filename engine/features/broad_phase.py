@@ -74,14 +74,13 @@ def neighbours(xy: Floats, reach: float, limit: int) -> tuple[Slots, Slots]:
     starts = np.concatenate((np.arange(1, len(keys) + 1), below))
     ends = keys.searchsorted(np.concatenate((cells, cells + _STRIP)) + (across + _COLUMN))
     counts = ends - starts
-    if counts.max(initial=0) <= limit:
-        runs, places = _spread(starts, counts)
-    else:
-        strides = np.maximum((counts + limit - 1) // limit, 1)
-        runs, steps = _spread(np.zeros_like(starts), (counts + strides - 1) // strides)
-        places = starts.take(runs) + steps * strides.take(runs)
+    strides = None
+    if counts.max(initial=0) > limit:
+        strides = np.maximum((counts + (limit - 1)) // limit, 1)
+        counts = np.ceil(counts / strides).astype(np.int64)
+    runs, places = _spread(starts, counts, strides)
     order = keys & _INDEX
-    return order.take(runs, mode="wrap"), order.take(places)
+    return np.concatenate((order, order)).take(runs), order.take(places)
 
 
 def _meet(a: Floats, b: Floats) -> NDArray[np.bool_]:
@@ -98,7 +97,12 @@ def _sorted_keys(xy: Floats, reach: Floats) -> Slots:
     return keys
 
 
-def _spread(starts: Slots, counts: Slots) -> tuple[Slots, Slots]:
+def _spread(starts: Slots, counts: Slots, strides: Slots | None = None) -> tuple[Slots, Slots]:
     """Every place in every run, with the number of its run."""
-    runs = np.arange(len(counts)).repeat(counts)
-    return runs, np.arange(len(runs)) + (starts + counts - counts.cumsum()).take(runs)
+    runs, before = np.arange(len(counts)).repeat(counts), counts.cumsum() - counts
+    places = np.arange(len(runs))
+    if strides is not None:
+        places *= strides.take(runs)
+        before *= strides
+    places += (starts - before).take(runs)
+    return runs, places

@@ -15,7 +15,7 @@ from engine.features.bodies import Body, Box, Circle, shifted
 from engine.features.coasting import coordinates_in
 from engine.features.motion import Position, Rotation, Velocity
 from engine.features.poses import PLAIN, Pose, posed
-from engine.features.sprite import Sprite
+from engine.features.sprite import POSE_WRITES, Sprite
 from engine.features.wrap import ScreenWrap, wrap_edges
 
 FAR = 1e15
@@ -163,7 +163,7 @@ class Colliders:
         self._drawn: dict[int, tuple[int, Sprite, object, object, bool, bool]] = {}
         self._extents: Floats = np.zeros((0, 5))
         self._unpacked: set[int] = set()
-        self._version, self._length = -1, 0
+        self._version, self._length, self._pose_writes = -1, 0, 0
         for kind in _PARTS:
             table.column(kind)
 
@@ -176,7 +176,8 @@ class Colliders:
             for slot in table.changed_since(self._version).tolist():
                 self._read(world, slot)
             self._version, self._length = table.version, len(table)
-        if self._drawn:
+        if self._pose_writes != POSE_WRITES[0]:
+            self._pose_writes = POSE_WRITES[0]
             for slot in [
                 slot
                 for slot, sprite, scale, anchor, flip_x, flip_y in self._drawn.values()

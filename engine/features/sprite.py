@@ -1,21 +1,32 @@
 """The Sprite component: an image, and how to draw it."""
 
 from dataclasses import dataclass, fields
-from typing import Any, final
+from typing import Any, NamedTuple, final
 
 from engine.assets.colour import Colour, rgba
 from engine.assets.image import Image
 from engine.core.errors import BadType, BadValue
 from engine.core.rect import Point
 
+POSE_WRITES = [0]
+"""How often any sprite has been flipped, scaled or anchored. Masks look again only if it grew."""
+
+_POSE = frozenset(("anchor", "flip_x", "flip_y", "scale"))
 _set = object.__setattr__
 
 
+class Writes(NamedTuple):
+    """The slots of the sprites that have been written to."""
+
+    image: set[int]
+    other: set[int]
+
+
 class _Watched:
-    """Where a sprite reports its changes: a set of slots, and its own slot."""
+    """Where a sprite reports its changes, and its own slot there."""
 
     __slots__ = ("watched_as", "watcher")
-    watcher: set[int] | None
+    watcher: Writes | None
     watched_as: int
 
 
@@ -94,9 +105,11 @@ class Sprite(_Watched):
         if name in _CHECKS:
             _CHECKS[name](value)
         _set(self, name, value)
+        if name in _POSE:
+            POSE_WRITES[0] += 1
         watcher = getattr(self, "watcher", None)
         if watcher is not None:
-            watcher.add(self.watched_as)
+            watcher[name != "image"].add(self.watched_as)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Sprite, tuple(getattr(self, field.name) for field in fields(self))
@@ -120,6 +133,13 @@ class YSorted:
 
 
 _Unwatched = type("_Unwatched", (Sprite,), {"__slots__": (), "__setattr__": _set})
+
+
+def show(sprite: Sprite, image: Image) -> None:
+    """`sprite.image = image` in a third of the time, for an image that needs no check."""
+    _set(sprite, "image", image)
+    if watcher := getattr(sprite, "watcher", None):
+        watcher.image.add(sprite.watched_as)
 
 
 def _check_image(image: object) -> None:

@@ -1,18 +1,20 @@
 """The look of each sprite in a table, worked out again only when it changes."""
 
+from itertools import count
 from math import hypot
 
 import numpy as np
 
 from engine.assets.colour import rgba
 from engine.core.table import Floats, Slots, Table, with_room
-from engine.features.sprite import Sprite
-from engine.features.wrap import wrap_edges
+from engine.features.sprite import Sprite, Writes
+from engine.features.wrap import ScreenWrap, wrap_edges
 from engine.render.atlas import Atlas
 from engine.render.frame import ADDITIVE, CLIPPED, FLIP_X, FLIP_Y, LOOK, Looks, pack_look
 
 HIDDEN, IN_WORLD, ON_SCREEN = 0, 1, 2
 
+_PART = 4096
 _set = object.__setattr__
 _NO_LOOK = bytes(LOOK.itemsize), (0.0, HIDDEN, 0.0)
 
@@ -21,67 +23,92 @@ def _byte(share: float) -> int:
     return 0 if share <= 0 else 255 if share >= 1 else int(share * 255 + 0.5)
 
 
+def _taken(written: set[int], length: int) -> Slots:
+    slots = np.fromiter(written, np.int64, len(written))
+    written.clear()
+    return slots[slots < length]
+
+
 class SpriteLooks:
     """Row n of `looks`, `layers`, `spaces` and `reach` is for the table's slot n."""
 
     def __init__(self, atlas: Atlas) -> None:
         self.looks = Looks()
         self._atlas = atlas
-        self._facts: Floats = np.zeros((0, 3), np.float64)
+        self._facts: Floats = np.zeros((3, 0), np.float64)
         self._version = 0
-        self._written: set[int] = set()
-        self.layers: Floats = self._facts[:, 0]
-        self.spaces: Floats = self._facts[:, 1]
-        self.reach: Floats = self._facts[:, 2]
+        self._writes = Writes(set(), set())
+        # Slots with one style number look alike but for their images.
+        self._styles: Slots = np.zeros(0, np.int64)
+        self._style_numbers: dict[object, int] = {}
+        self._serial = count()
+        self.layers: Floats = self._facts[0]
+        self.spaces: Floats = self._facts[1]
+        self.reach: Floats = self._facts[2]
         """How far from its position a sprite can extend, however it is turned."""
         self.order_changed = self.reach_changed = True
 
     def refresh(self, table: Table) -> bool:
         """Take in the changes, and say whether there were any."""
         self.order_changed = self.reach_changed = table.version != self._version
-        if not (self.order_changed or self._written):
+        writes = self._writes
+        if not (self.order_changed or writes.image or writes.other):
             return False
-        sprites, written, edges = table.column(Sprite), self._written, wrap_edges(table)
+        restyled = _taken(writes.other, len(table))
         if self.order_changed:
-            replaced = table.changed_since(self._version).tolist()
-            for slot in replaced:
-                if (sprite := sprites[slot]) is not None:
-                    _set(sprite, "watcher", written)
-                    _set(sprite, "watched_as", slot)
-            written.update(replaced)
-            self._version = table.version
-            self._facts = with_room(self._facts, len(table))
-            self.layers, self.spaces, self.reach = self._facts[: len(table)].T
-        slots = np.fromiter(written, np.int64, len(written))
-        slots = slots[slots < len(table)]
-        written.clear()
-        if len(slots):
-            self._rewrite(slots, [sprites[slot] for slot in slots.tolist()], edges)
+            restyled = np.concatenate((restyled, self._watch_newcomers(table)))
+        # In parts, so that a first frame doesn't take more memory than the world itself.
+        for start in range(0, len(restyled), _PART):
+            self._restyle(table, restyled[start : start + _PART])
+        slots = np.concatenate((restyled, _taken(writes.image, len(table))))
+        for start in range(0, len(slots), _PART):
+            self._rewrite(table, slots[start : start + _PART])
         return True
 
-    def _rewrite(self, slots: Slots, sprites: list[Sprite], edges: Floats) -> None:
-        # Sprites that change together mostly look alike, so each distinct look is made once.
-        keys = [
-            s and (id(s.image), s.layer, s.anchor, s.flip_x, s.flip_y, s.scale, s.tint,
+    def _watch_newcomers(self, table: Table) -> Slots:
+        slots = table.changed_since(self._version)
+        sprites, entities, slot_of = table.column(Sprite), table.entities, table.slot_of
+        for slot in slots.tolist():
+            if (sprite := sprites[slot]) is not None:
+                _set(sprite, "watcher", self._writes)
+                # The table's own int, since a new one would take 32 bytes.
+                _set(sprite, "watched_as", slot_of[entities[slot]])
+        self._version, self._styles = table.version, with_room(self._styles, len(table))
+        self._facts = with_room(self._facts, len(table), axis=1)
+        self.layers, self.spaces, self.reach = self._facts[:, : len(table)]
+        return slots
+
+    def _restyle(self, table: Table, slots: Slots) -> None:
+        styles = [
+            s and (s.layer, s.anchor, s.flip_x, s.flip_y, s.scale, s.tint,
                    s.alpha, s.flash, s.additive, s.screen, s.visible)
-            for s in sprites
+            for s in table.pick(Sprite, slots)
         ]  # fmt: skip
+        if len(self._style_numbers) > _PART:
+            self._style_numbers.clear()
+        self._styles[slots] = list(map(self._style_numbers.setdefault, styles, self._serial))
+
+    def _rewrite(self, table: Table, slots: Slots) -> None:
+        # Sprites that change together mostly look alike, so each distinct look is made once.
+        sprites = table.pick(Sprite, slots)
+        images = [id(sprite and sprite.image) for sprite in sprites]
+        keys = zip(self._styles[slots].tolist(), images, strict=True)
         firsts: dict[object, int] = {}
-        first = list(map(firsts.setdefault, keys, range(len(keys))))
+        first = list(map(firsts.setdefault, keys, range(len(slots))))
         packed, facts = zip(*[self._look(sprites[i]) for i in firsts.values()], strict=True)
         which = np.searchsorted(list(firsts.values()), first)
         rows = np.frombuffer(b"".join(packed), "V48")[which].view(LOOK)
-        wrapping = ~np.isnan(edges[0, slots])
+        wrapping = table.holds(ScreenWrap)[slots]
         if wrapping.any():
-            rows["clip"] = edges.take(slots, axis=1).T
+            rows["clip"] = wrap_edges(table)[:, slots].T
             self.looks.clipped = True
             rows["flags"] |= wrapping * np.uint8(CLIPPED)
         self.looks.write(slots, rows.tobytes())
-        fresh = np.array(facts)[which]
-        layer, space, reach = (self._facts[slots] != fresh).any(axis=0).tolist()
+        fresh = np.array(facts).T.take(which, axis=1)
+        layer, space, reach = (self._facts.take(slots, axis=1) != fresh).any(axis=1).tolist()
         self.order_changed |= layer or space
         self.reach_changed |= reach
-        self._facts[slots] = fresh
+        self._facts[:, slots] = fresh
 
     def _look(self, sprite: Sprite | None) -> tuple[bytes, tuple[float, float, float]]:
         if sprite is None or not sprite.visible:

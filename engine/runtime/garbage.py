@@ -1,10 +1,13 @@
-"""Collects garbage a little on each frame, since a full collection of a large world is a hitch."""
+"""Keeps memory management from making frames slow or uneven."""
 
 import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import numpy as np
+
+_SCRATCH = 4 << 20
 _CHECK_EVERY = 60
 _GROWTH = 1.5
 
@@ -49,3 +52,9 @@ def uncollected() -> Iterator[None]:
     finally:
         if was_on:
             gc.enable()
+
+
+def keep_scratch_memory() -> None:
+    """Stop glibc from returning each frame's arrays to the system, only to fault them in again."""
+    # Once it has freed a block this large, it keeps twice as much for reuse.
+    np.empty(_SCRATCH, np.uint8)

@@ -17,7 +17,7 @@ from engine.core.world import World
 from engine.features.settings import Settings
 from engine.runtime.controls import Controls
 from engine.runtime.encoder import Encoder
-from engine.runtime.garbage import uncollected
+from engine.runtime.garbage import keep_scratch_memory, uncollected
 from engine.runtime.snapshot import Snapshot, reading
 from engine.runtime.stage import Stage
 from engine.runtime.stage_state import Scenes, digest, encode_stage
@@ -54,6 +54,7 @@ class Simulation:
         check_callable(scene or game.scene, "A scene", ("world",))
         if not isinstance(seed, int):
             raise BadType(f"A seed is a whole number, not {seed!r}.")
+        keep_scratch_memory()
         self.game, self.disk = game, disk
         self.controls = Controls(game.actions)
         self.observers: list[Callable[[Simulation, Input], None]] = []

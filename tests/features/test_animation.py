@@ -10,7 +10,7 @@ from engine.core.world import World
 from engine.features.animation import Animated, AnimationEnded, animate
 from engine.features.collision import collisions
 from engine.features.motion import Position
-from engine.features.sprite import Sprite
+from engine.features.sprite import Sprite, Writes
 
 TICK = 1 / 60
 # A frame is known by its width.
@@ -148,7 +148,8 @@ def test_the_sprite_is_written_only_when_the_frame_changes():
     sprite = Sprite(FRAMES[0], layer=4)
     world, _ = playing(Animated(CLIPS), sprite)
     sprite.watched_as = 7
-    sprite.watcher = writes = set()
+    writes = set()
+    sprite.watcher = Writes(writes, writes)
     writes.clear()
     world.step(2)
     assert not writes
