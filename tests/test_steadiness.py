@@ -24,9 +24,12 @@ def usage():
     gc.collect()
     canvas = offscreen()
     canvas.resident.sweep()
+    from pyglet import gl
+
     return {
         "blocks": sys.getallocatedblocks(),
-        "buffers": len(canvas.resident),
+        "buffers": sum(map(gl.glIsBuffer, range(1, 20_000))),
+        "textures": sum(map(gl.glIsTexture, range(1, 2000))),
         "atlas": canvas.painter.atlas.used,
         "contexts": len(esper.list_worlds()),
     }
@@ -57,7 +60,9 @@ def test_a_game_runs_on_and_its_use_of_memory_levels_off(name, player):
         print(name, player, stage, seen[-1])
     warm, last = seen[STAGES // 2 - 1], seen[-1]
     assert last["contexts"] == warm["contexts"]
-    assert last["buffers"] <= warm["buffers"] + 2
+    assert last["textures"] == warm["textures"]
+    # The pool of upload buffers grows to fit the busiest frame.
+    assert last["buffers"] <= warm["buffers"] + 40
     # Art is painted when it is first needed and then kept, which is bounded but not over at once.
     assert last["atlas"] <= warm["atlas"] + 1_000_000
     assert last["blocks"] <= warm["blocks"] + 15_000

@@ -8,7 +8,7 @@ from engine.core.checks import can_be_shared, check_class, check_id, check_insta
 from engine.core.errors import BadValue, NotFound
 from engine.core.esper_context import Components, EsperContext
 from engine.core.owners import Owners
-from engine.core.parking import true_type
+from engine.core.parking import real_class
 from engine.core.table import Table
 from engine.core.views import EVERYTHING, Query, View
 
@@ -163,7 +163,7 @@ class Entities:
     def components(self, entity: int) -> tuple[Any, ...]:
         """All of an entity's components, ordered by the name of their type."""
         held = self._components_of(entity).values()
-        return tuple(sorted(held, key=lambda c: (true_type(c).__qualname__, type(c).__module__)))
+        return tuple(sorted(held, key=lambda c: (c.__class__.__qualname__, type(c).__module__)))
 
     def count(self, kind: type | None = None) -> int:
         """How many entities have a component of that type, or how many there are in all."""
@@ -261,12 +261,12 @@ class Entities:
         return view
 
     def _shape_of(self, components: tuple[object, ...]) -> _Shape:
-        kinds = tuple(map(true_type, components))
         for component in components:
             check_instance(component, "a component")
-        return self._learn_shape(kinds)
+        return self._learn_shape(tuple(map(type, components)))
 
     def _learn_shape(self, kinds: tuple[type, ...]) -> _Shape:
+        kinds = tuple(map(real_class, kinds))
         present = set(kinds)
         if len(present) < len(kinds):
             twice = next(kind for kind in kinds if kinds.count(kind) > 1).__name__

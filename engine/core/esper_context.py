@@ -63,6 +63,10 @@ class EsperContext:
         if not self._outer:
             del esper._context_map[self._name]
 
+    def has_wiring(self) -> bool:
+        """Whether it has any esper Processor, or handler of esper's own events."""
+        return bool(self.processor_by_type or self._handlers)
+
     def drop_caches(self) -> None:
         """Make esper's own queries see a change that the world made."""
         for cache in self.caches:
@@ -84,12 +88,6 @@ class EsperContext:
             # clear_database starts the ids again, but the world never uses one twice.
             self.next_id = max(self.next_id, next(esper._entity_count))
             esper._entity_count = self.ids
-        for parked in [kind for kind in self.members if hasattr(kind, "parked_from")]:
-            # esper files a parked component under the class that it has borrowed.
-            kind = vars(parked)["parked_from"]
-            for entity in self.members.pop(parked) & self.entities.keys():
-                self.entities[entity][kind] = self.entities[entity].pop(parked)
-                self.members.setdefault(kind, set()).add(entity)
         for ids in self.members.values():
             # A failed add_component leaves its id behind.
             ids.intersection_update(self.entities.keys() & ids)

@@ -30,6 +30,24 @@ class Lot:
             thing.__class__ = parked_class
 
 
+class _StandIn(type):
+    """Makes a parked class pass for its base, so that esper files its instances rightly."""
+
+    def __eq__(cls, other: object) -> bool:
+        return real_class(cls) is real_class(other)
+
+    def __hash__(cls) -> int:
+        return hash(real_class(cls))
+
+    def __call__(cls, *values: Any, **named: Any) -> Any:
+        return real_class(cls)(*values, **named)
+
+
+def real_class(kind: Any) -> Any:
+    """The class that a parked class stands for, or any other as it is."""
+    return kind.__base__ if type(kind) is _StandIn else kind
+
+
 def parked_class(kind: type) -> type:
     """The class that instances of a slots class with `x` and `y` have while they are parked."""
 
@@ -48,11 +66,5 @@ def parked_class(kind: type) -> type:
         wake(thing)
         setattr(thing, name, value)
 
-    traps = {"__getattribute__": read, "__setattr__": write}
-    return type(kind.__name__, (kind,), {"__slots__": (), "parked_from": kind, **traps})
-
-
-def true_type(value: object) -> type:
-    """The value's own class. If it was parked, it wakes."""
-    _ = value.__class__
-    return type(value)
+    traps = {"__slots__": (), "__getattribute__": read, "__setattr__": write}
+    return _StandIn(kind.__name__, (kind,), traps)

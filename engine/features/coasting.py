@@ -10,7 +10,6 @@ import numpy as np
 
 from engine.core.parking import Lot, parked_class
 from engine.core.table import Floats, Slots, Table, floats, with_room
-from engine.core.ticks import DT
 from engine.core.world import World
 from engine.features.motion import Position, Velocity, coordinates, placed
 
@@ -35,7 +34,7 @@ class Coasting:
         self._places = Lot(_PARKED_POSITION, float, self._woken)
         # As objects, so that a whole number comes back as one.
         self._speeds = Lot(_PARKED_VELOCITY, object, self._woken)
-        self._steps: Floats = np.zeros((2, 0))
+        self._rates: Floats = np.zeros((2, 0))
         self._parked = np.zeros(0, bool)
         self._pairs = np.zeros((2, 0), object)
         self._slots = np.zeros(0, _SLOT)
@@ -66,11 +65,11 @@ class Coasting:
             self._movers = slots, table.pick(Position, slots), table.pick(Velocity, slots)
         return self._movers
 
-    def advance(self) -> None:
+    def advance(self, dt: float) -> None:
         """Move the parked entities by a tick."""
         if self.count:
             with np.errstate(all="ignore"):
-                self._places.xy += self._steps
+                self._places.xy += self._rates * dt
 
     def park(self) -> None:
         """Park the movers that are new, and some of those that have waited long enough."""
@@ -99,7 +98,7 @@ class Coasting:
             positions, velocities = table.pick(Position, slots), table.pick(Velocity, slots)
         self._places.xy[:, slots] = coordinates(positions)
         for axis, speeds in enumerate(([v.x for v in velocities], [v.y for v in velocities])):
-            self._speeds.xy[axis, slots], self._steps[axis, slots] = speeds, floats(speeds) * DT
+            self._speeds.xy[axis, slots], self._rates[axis, slots] = speeds, floats(speeds)
         self._pairs[:, slots] = _objects(positions), _objects(velocities)
         self._parked[slots], self.count = True, self.count + len(slots)
         self._awake = self._movers = None
@@ -156,9 +155,9 @@ class Coasting:
         if len(table) > len(self._parked):
             self._parked = with_room(self._parked, len(table))
             self._slots = with_room(self._slots, len(table))
-            self._places.xy, self._speeds.xy, self._steps, self._pairs = (
+            self._places.xy, self._speeds.xy, self._rates, self._pairs = (
                 with_room(rows, len(table), axis=1)
-                for rows in (self._places.xy, self._speeds.xy, self._steps, self._pairs)
+                for rows in (self._places.xy, self._speeds.xy, self._rates, self._pairs)
             )
         gone = len(table) + np.flatnonzero(self._parked[len(table) :])
         self._give_up(np.concatenate((changed[self._parked[changed]], gone)))
@@ -175,7 +174,7 @@ class Coasting:
     def _wake(self, slots: Slots) -> None:
         for thing in self._pairs[:, slots].ravel().tolist():
             _ = thing.x
-        self._pairs[:, slots], self._steps[:, slots] = None, 0
+        self._pairs[:, slots], self._rates[:, slots] = None, 0
         self._parked[slots], self.count = False, self.count - len(slots)
         self._awake = self._movers = None
 

@@ -11,7 +11,7 @@ from engine.features.motion import Velocity
 def move(world: World) -> None:
     """Move every Position by its Velocity."""
     parked, dt = coasting(world), world.dt
-    parked.advance()
+    parked.advance(dt)
     _, positions, velocities = parked.movers()
     try:
         for position, velocity in zip(positions, velocities, strict=True):

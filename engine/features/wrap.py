@@ -40,7 +40,7 @@ def wrapped(value: float, start: float, length: float) -> float:
     """The value brought into the span from `start` up to, but short of, `start + length`."""
     result = start + (value - start) % length
     # Rounding takes a tiny negative offset to the far edge itself.
-    return float(start) if result >= start + length else result
+    return float(start if result >= start + length else result)
 
 
 def _edges(wrap: ScreenWrap) -> tuple[float, float, float, float]:

@@ -80,8 +80,8 @@ class SpriteLooks:
 
     def _restyle(self, table: Table, slots: Slots) -> None:
         styles = [
-            s and (s.layer, s.anchor, s.flip_x, s.flip_y, s.scale, s.tint,
-                   s.alpha, s.flash, s.additive, s.screen, s.visible)
+            s and (s.layer, s.anchor, s.scale, s.tint, s.alpha, s.flash,
+                   not s.flip_x, not s.flip_y, not s.additive, not s.screen, not s.visible)
             for s in table.pick(Sprite, slots)
         ]  # fmt: skip
         if len(self._style_numbers) > _PART:

@@ -14,6 +14,7 @@ from engine.core.requests import Host, Quitting, Request
 from engine.core.systems import name_of
 from engine.core.world import World
 from engine.features.settings import HOTKEYS, Settings
+from engine.runtime.names import stable_name
 
 if TYPE_CHECKING:
     from engine.runtime.game import Game
@@ -29,18 +30,25 @@ class Running:
     resources: tuple[object, ...]
     seed: int
     world: World
+    kept: object
+    """The stored values and save slots that the scene could see as it started."""
+
+
+def kept_in(host: Host) -> object:
+    """What a scene may read of the player's files."""
+    return [host.stored[kind] for kind in sorted(host.stored, key=stable_name)], sorted(host.saves)
 
 
 def start_scene(scene: Scene, resources: tuple[object, ...], seed: int, host: Host) -> Running:
     """Run a scene function on a fresh world, and freeze its wiring."""
-    world = World(seed, host=host)
+    world, kept = World(seed, host=host), kept_in(host)
     world.scene, world.input = name_of(scene), Input(actions=host.actions)
     for resource in deepcopy(resources):
         world.add_resource(resource)
     with world.esper():
         scene(world)
     world.wired = True
-    return Running(scene, resources, seed, world)
+    return Running(scene, resources, seed, world, kept)
 
 
 class Stage:

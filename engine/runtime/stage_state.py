@@ -12,7 +12,7 @@ from engine.core.world import World
 from engine.runtime.decoder import Decoder
 from engine.runtime.encoder import Digester, Encoder, pack
 from engine.runtime.names import stable_name
-from engine.runtime.stage import Running, Stage, start_scene
+from engine.runtime.stage import Running, Stage, kept_in, start_scene
 from engine.runtime.world_state import WorldData, decode_world, encode_world, wiring_of
 
 
@@ -77,8 +77,8 @@ class Scenes:
                 host, stored=dict(host.stored), recent=blank.recent, sounds=blank.sounds
             )
             twin = twins.get((scene, seed))
-            if twin and _can_lend_wiring(twin, resources):
-                running = Running(scene, resources, seed, _wired_like(twin.world))
+            if twin and _can_lend_wiring(twin, resources, host):
+                running = Running(scene, resources, seed, _wired_like(twin.world), twin.kept)
             else:
                 running = start_scene(scene, resources, seed, quiet)
             running.world.host = host
@@ -92,13 +92,13 @@ class Scenes:
         stage.seed, stage.entered, stage.fade, stage.fade_left = self.counts
 
 
-def _can_lend_wiring(twin: Running, resources: tuple[object, ...]) -> bool:
+def _can_lend_wiring(twin: Running, resources: tuple[object, ...], host: Host) -> bool:
     """Whether the scene started alike, and none of its systems and handlers can hold anything."""
-    world = twin.world
+    world, then, now = twin.world, (twin.resources, twin.kept), (resources, kept_in(host))
     return (
-        not world.context.processor_by_type
+        not world.context.has_wiring()
         and all(hasattr(part, "drives") or _is_bare(part) for part in wiring_of(world))
-        and pack(Digester().value(twin.resources)) == pack(Digester().value(resources))
+        and pack(Digester().value(then)) == pack(Digester().value(now))
     )
 
 

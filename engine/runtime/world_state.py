@@ -9,6 +9,7 @@ from typing import Any
 
 from engine.core.checks import can_be_shared
 from engine.core.errors import BadValue
+from engine.core.parking import real_class
 from engine.core.world import World
 from engine.features.coasting import Coasting, coasting
 from engine.runtime.decoder import Decoder
@@ -22,7 +23,8 @@ def encode_world(world: World, encoder: Encoder) -> dict[str, Any]:
     if world.cache(Coasting).count:
         coasting(world).wake_all()
     entities, members = world.context.entities, world.context.members
-    holders = {kind: sorted(members[kind]) for kind in sorted(members, key=stable_name)}
+    kinds: list[type] = sorted(map(real_class, members), key=stable_name)
+    holders = {kind: sorted(members[kind]) for kind in kinds}
     held = {kind: [entities[e][kind] for e in ids] for kind, ids in holders.items() if ids}
     # Assets, enums and esper's type aliases have no one list of fields.
     tabular = {k: c for k, c in held.items() if is_dataclass(k) and set(map(type, c)) == {k}}

@@ -83,6 +83,7 @@ def _next_way(world: World, steering: Steering, cell: Cell) -> Cell | None:
             is_spent = goal == steering.bumped and things_at(world, goal, Blocks)
             is_rock = world.resource(Board).solid[goal[1], goal[0]]
             if things_at(world, goal, Health) or not (is_spent or is_rock):
+                steering.route = []
                 return WAYS[action]
     return _follow_route(world, steering, cell) if steering.route else None
 

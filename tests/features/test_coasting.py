@@ -188,3 +188,32 @@ def test_entities_are_parked_again_after_one_look_but_not_under_a_loop_of_the_ga
     world.step(10)
     world.run(move)
     assert coasting(world).count == 0
+
+
+def test_plain_esper_calls_file_a_parked_component_under_its_own_class():
+    world = parked_world()
+    with world.esper():
+        esper.add_component(1, esper.remove_component(1, Velocity))
+        assert esper.has_component(1, Velocity)
+        world.add(1, Velocity(1, 2))
+        heir = esper.create_entity(esper.remove_component(2, Position))
+        assert world.has(heir, Position)
+        for component in esper.components_for_entity(3):
+            esper.remove_component(3, type(component))
+    assert world.get(1, Velocity) == Velocity(1, 2)
+    assert world.components(3) == ()
+    assert type(world.get(4, Position))(1, 2) == Position(1, 2)
+
+
+def test_a_snapshot_holds_the_real_class_when_esper_has_filed_only_parked_ones():
+    stray = parked_world().get(1, Position)
+    sim = Game("Stray", lambda world: esper.create_entity(stray)).simulate()
+    sim.restore(sim.snapshot())
+    assert sim.world.get(1, Position) == Position(2, 0)
+
+
+def test_parked_and_plain_movers_follow_the_same_dt():
+    world = parked_world()
+    world.dt, plain = 0.5, world.spawn(Position(2, 0), Velocity(60, 0))
+    world.step()
+    assert world.get(1, Position) == world.get(plain, Position) == Position(32, 0)

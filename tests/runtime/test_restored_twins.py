@@ -363,3 +363,34 @@ def test_a_running_scene_lends_its_wiring_only_if_it_started_with_equal_resource
     for sim in up, down:
         sim.step(3)
         assert sim.world.resource(Mixed).hits == 3
+
+
+def counting_as_stored(world):
+    world.add_resource(Mixed())
+    world.add_systems(count_up if world.stored(Mode).sign > 0 else count_down)
+
+
+def test_wiring_that_depends_on_a_stored_value_follows_the_snapshot():
+    game = Game("Counting", counting_as_stored)
+    up, down = game.simulate(stored=[Mode(1)]), game.simulate(stored=[Mode(-1)])
+    down.restore(up.snapshot())
+    down.step(3)
+    assert down.world.resource(Mixed).hits == 3
+
+
+def ping(world):
+    esper.dispatch_event("ping", world)
+
+
+def pinging(world):
+    world.add_resource(Mixed())
+    esper.set_handler("ping", count_up)
+    world.add_systems(ping)
+
+
+def test_handlers_of_espers_own_events_survive_a_restore():
+    sim = Game("Ping", pinging).simulate()
+    sim.step(2)
+    sim.restore(sim.snapshot())
+    sim.step(2)
+    assert sim.world.resource(Mixed).hits == 4

@@ -2,7 +2,7 @@ import pytest
 
 from engine import Animated, Camera, Listens, Sprite, TileMap, World
 from games.dungeon import art
-from games.dungeon.board import At, Board
+from games.dungeon.board import At, Board, Bumped
 from games.dungeon.cells import center
 from games.dungeon.combat import Health, Player
 from games.dungeon.hud import SLOTS, Hud
@@ -255,6 +255,21 @@ def test_a_click_waits_for_spikes_that_it_must_cross(drawn, wait):
     click(sim, (5, 1))
     sim.step(170)
     assert (where(sim), health(sim)) == ((5, 1), 16)
+
+
+@pytest.mark.parametrize("key", ["right", "down"])
+def test_a_held_key_ends_the_walk_to_a_click(drawn, key):
+    sim = drawn("######## #@.....# #......# #......# #......# ########")
+    sim.world.resource(Board).seen[:] = True
+    sim.hold(key)
+    sim.step()
+    click(sim, (6, 1))
+    sim.step(10)
+    sim.release(key)
+    stop = where(sim)
+    sim.step(90)
+    assert where(sim) == stop
+    assert not sim.events(Bumped)
 
 
 def test_a_click_stops_short_of_locked_spikes_and_ignores_the_unseen(drawn):
