@@ -64,8 +64,8 @@ def test_a_game_runs_on_and_its_use_of_memory_levels_off(name, player):
     # The pool of upload buffers grows to fit the busiest frame.
     assert last["buffers"] <= warm["buffers"] + 40
     # Art is painted when it is first needed and then kept, which is bounded but not over at once.
-    assert last["atlas"] <= warm["atlas"] + 1_000_000
-    assert last["blocks"] <= warm["blocks"] + 15_000
+    assert last["atlas"] <= warm["atlas"] + 400_000
+    assert last["blocks"] <= warm["blocks"] + 5000
 
 
 @pytest.fixture
