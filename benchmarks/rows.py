@@ -26,7 +26,7 @@ def family(name: str, title: str, case: str, **shared: Any) -> Any:
 
     def row(label: str, n: int, peers: tuple[str, ...], *targets: Any, **own: Any) -> Row:
         text = title.format(n=n, half=n // 2, tenth=n // 10, side=label)
-        return Row(f"{name}-{label}", text, case, n, peers, targets, **shared | own)
+        return replace(Row(f"{name}-{label}", text, case, n, peers, targets, **shared), **own)
 
     return row
 
@@ -164,7 +164,8 @@ ROWS: list[Row] = [
     snapshot("100k", 100_000, ("pickle",), Beats(2, "pickle"), Grows("snapshot-10k"), **SLOW),
     *(row for name in ("snake", "invaders", "dungeon") for row in sample(name)),
     start("frame", 1, BOTH, Beats(1, "arcade")),
-    test("test", 1, ARCADE, Beats(2, "arcade")),
+    test("test", 1, ARCADE, Beats(2, "arcade"), case="startup.small_test"),
+    test("all", 1, ARCADE, Beats(2, "arcade"), title="the same, with every built-in system"),
 ]
 
 # These rows run on the software rasteriser too, with these targets.

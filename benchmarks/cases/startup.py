@@ -14,6 +14,22 @@ def scene(world):
 
 sim = Game("Start", scene, size=(1280, 720)).simulate()
 """
+COINS = """
+from engine import Box, Game, Image, Position, Sprite, Velocity, collisions, move
+
+def collect(world):
+    for _, coin in collisions(world, Velocity, Sprite):
+        world.despawn(coin)
+
+def scene(world):
+    world.spawn(Position(20, 90), Velocity(120, 0), Box(16, 16))
+    world.spawn(Position(100, 90), Box(8, 8), Sprite(Image.solid(8, 8, "gold")))
+    world.add_systems(move, collect)
+
+sim = Game("Coins", scene).simulate()
+sim.step(60)
+assert not sim.world.query(Sprite)
+"""
 ARCADE = """
 import arcade
 
@@ -53,6 +69,14 @@ def first_frame_pygame(n):
 
 def test_hesper(n):
     return _process(HESPER + "sim.step(60); assert round(sim.world.single(Position)[1].x) == 60")
+
+
+def small_test_hesper(n):
+    return _process(COINS)
+
+
+def small_test_arcade(n):
+    return test_arcade(n)
 
 
 def test_arcade(n):

@@ -6,6 +6,9 @@ from engine.features.menu import Changed, Choice, Chosen, Menu, Slider
 from engine.features.menu_layout import MenuLayout
 from engine.features.widget import STEPS, Cancelled, Command, Sheet, play, read_command
 
+# Games get the component from here, so that a scene that forgets the system can be told.
+__all__ = ["Menu", "run_menus"]
+
 
 @drives(Menu, moves=False)
 def run_menus(world: World) -> None:

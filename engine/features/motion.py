@@ -10,6 +10,7 @@ import numpy as np
 from engine.core.errors import BadType
 from engine.core.jumps import note_jump
 from engine.core.rect import Point, Rect
+from engine.core.systems import COMPANIONS
 from engine.core.table import Floats, Table, floats
 from engine.core.world import World
 
@@ -92,3 +93,6 @@ def coordinates(positions: Sequence[Position]) -> Floats:
         plain = int | float | np.number
         bad = next(p for p in positions if not (isinstance(p.x, plain) and isinstance(p.y, plain)))
         raise BadType(f"{bad!r} must hold two numbers. Write Position(x, y).") from None
+
+
+COMPANIONS[Velocity] = Position

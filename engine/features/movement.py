@@ -6,6 +6,9 @@ from engine.core.world import World
 from engine.features.coasting import coasting
 from engine.features.motion import Velocity
 
+# Games get the component from here, so that a scene that forgets the system can be told.
+__all__ = ["Velocity", "move"]
+
 
 @drives(Velocity)
 def move(world: World) -> None:

@@ -13,7 +13,7 @@ from engine.assets.colour import RGBA, Colour, rgba
 from engine.assets.image import Image
 from engine.core.errors import BadType, BadValue, choices
 from engine.core.rect import Point
-from engine.core.systems import drives
+from engine.core.systems import COMPANIONS, drives
 from engine.core.ticks import TICK_RATE
 from engine.core.world import World
 from engine.features.motion import Position, Rotation
@@ -257,3 +257,6 @@ def _numbers(
     amount = {(1,): "one number", (2,): "two numbers", (1, 2): "one or two numbers"}
     wanted = amount.get(tuple(lengths), "one or more numbers")
     raise BadValue(f"The particles' {name} is {value!r}. Give {wanted} from {least:g} to 1e+09.")
+
+
+COMPANIONS[Emitter] = Position

@@ -7,6 +7,8 @@ from engine.assets.colour import Colour, rgba
 from engine.assets.image import Image
 from engine.core.errors import BadType, BadValue
 from engine.core.rect import Point
+from engine.core.systems import COMPANIONS
+from engine.features.motion import Position
 
 POSE_WRITES = [0]
 """How often any sprite has been flipped, scaled or anchored. Masks look again only if it grew."""
@@ -185,3 +187,6 @@ _CHECKS: dict[str, Any] = {
     "alpha": _check_number,
     "flash": _check_number,
 }
+
+
+COMPANIONS.update({Sprite: Position, Image: Sprite})

@@ -1,7 +1,5 @@
-"""All the built-in systems, in the order that suits most games, and what components need."""
+"""All the built-in systems, in the order that suits most games."""
 
-from engine.assets.image import Image
-from engine.core.systems import COMPANIONS
 from engine.features.animation import animate
 from engine.features.camera import camera_follow
 from engine.features.crowd import crowd_separate
@@ -10,20 +8,17 @@ from engine.features.dialogue import run_dialogues
 from engine.features.grid import grid_move
 from engine.features.lifetime import expire
 from engine.features.menu_control import run_menus
-from engine.features.motion import Position, Velocity
 from engine.features.movement import move
 from engine.features.parent import follow_parents
-from engine.features.particles import Emitter, update_particles
+from engine.features.particles import update_particles
 from engine.features.script import run_scripts
-from engine.features.sprite import Sprite
 from engine.features.swarm import move_swarms
 from engine.features.tail import tail_follow
-from engine.features.text import Text
 from engine.features.text_field import run_text_fields
 from engine.features.tile_collision import tile_collision
 from engine.features.tween import run_tweens
 from engine.features.typewriter import typewrite
-from engine.features.wrap import ScreenWrap, screen_wrap
+from engine.features.wrap import screen_wrap
 
 standard_systems = (
     run_menus,
@@ -47,6 +42,3 @@ standard_systems = (
     camera_follow,
 )
 """Pass this to `world.add_systems`. Those that aren't in use cost next to nothing."""
-
-COMPANIONS.update(dict.fromkeys((Sprite, Text, Velocity, ScreenWrap, Emitter), Position))
-COMPANIONS[Image] = Sprite

@@ -8,6 +8,8 @@ from engine.assets.font import Font
 from engine.core.checks import numbers
 from engine.core.errors import BadType, BadValue, choices
 from engine.core.rect import Point
+from engine.core.systems import COMPANIONS
+from engine.features.motion import Position
 
 ALIGN = {"left": 0.0, "center": 0.5, "right": 1.0}
 VALIGN = {"top": 0.0, "center": 0.5, "bottom": 1.0}
@@ -69,3 +71,6 @@ class Text:
         font, lines = self.font or Font.default(), self.lines()
         widest = max(map(font.width, lines), default=0)
         return widest * self.scale, len(lines) * font.line_height * self.scale
+
+
+COMPANIONS[Text] = Position

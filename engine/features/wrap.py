@@ -8,7 +8,7 @@ import numpy as np
 from engine.core.checks import numbers
 from engine.core.errors import BadValue
 from engine.core.rect import Rect
-from engine.core.systems import drives
+from engine.core.systems import COMPANIONS, drives
 from engine.core.table import Floats, Table
 from engine.core.world import World
 from engine.features.coasting import coasting
@@ -94,3 +94,6 @@ def _bring_inside(positions: list[Position], wraps: list[ScreenWrap]) -> None:
             position.x = wrapped(position.x, x, w)
         if not y <= position.y < y + h:
             position.y = wrapped(position.y, y, h)
+
+
+COMPANIONS[ScreenWrap] = Position

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from engine.assets.colour import Colour, rgba
 from engine.assets.effect import Effect
@@ -11,8 +11,10 @@ from engine.core.errors import BadType, BadValue, NoDisplay
 from engine.core.systems import check_callable
 from engine.core.world import World
 from engine.runtime.controls import DEFAULT_ACTIONS
-from engine.runtime.decoder import Migration
 from engine.runtime.simulation import Simulation
+
+if TYPE_CHECKING:
+    from engine.runtime.decoder import Migration
 
 Bot = Callable[[World], Iterable[str]]
 _LARGEST_SIDE = 8192
@@ -40,7 +42,7 @@ class Game:
         status: Callable[[World], Mapping[str, Any]] | None = None,
         effect: Effect | None = None,
         name: str | None = None,
-        migrations: Sequence[Migration] = (),
+        migrations: Sequence["Migration"] = (),
     ) -> None:
         if not isinstance(title, str):
             raise BadType("A Game's title comes first. Write Game('Title', scene, size=(w, h)).")

@@ -1,10 +1,11 @@
-"""Stable names for types and scenes, and the way back from a name. Nothing is ever imported."""
+"""Stable names for types and scenes, and the way back from a name. No name is ever imported."""
 
 import inspect
 import sys
 from collections.abc import Callable
 from dataclasses import is_dataclass
 from enum import Enum
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -95,9 +96,18 @@ def _is_own(scene: Callable[..., Any], first_scene: Callable[..., Any]) -> bool:
     return file.is_relative_to(folder) and "site-packages" not in file.relative_to(folder).parts
 
 
+@cache
+def _load_engine() -> None:
+    """The engine loads its parts on demand, but a file may hold any of them."""
+    package = sys.modules["engine"]
+    for name in package.__all__:
+        getattr(package, name)
+
+
 def _find(name: str, fits: Callable[[object], bool]) -> Any:
     module, _, path = name.partition(":")
     if module == "engine":
+        _load_engine()
         homes = [home for home in list(sys.modules) if home.startswith("engine.")]
     else:
         homes = ["__main__"] * (module == module_name("__main__")) + [module]

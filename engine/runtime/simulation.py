@@ -1,4 +1,7 @@
-"""Simulation: a running game that is stepped by hand. The window steps one too."""
+"""Simulation: a running game that is stepped by hand. The window steps one too.
+
+The codec and the renderer are imported where they are used, since most tests need neither.
+"""
 
 import builtins
 from collections.abc import Callable, Iterable, Mapping
@@ -16,12 +19,8 @@ from engine.core.ticks import DT, each_tick
 from engine.core.world import World
 from engine.features.settings import Settings
 from engine.runtime.controls import Controls
-from engine.runtime.encoder import Encoder
-from engine.runtime.garbage import keep_scratch_memory, uncollected
-from engine.runtime.snapshot import Snapshot, reading
+from engine.runtime.garbage import keep_scratch_memory
 from engine.runtime.stage import Stage
-from engine.runtime.stage_state import Scenes, digest, encode_stage
-from engine.runtime.storage import Disk, open_save, save_file
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -29,11 +28,15 @@ if TYPE_CHECKING:
     from engine.render.frame import Frame
     from engine.render.painter import Painter
     from engine.runtime.game import Bot, Game
+    from engine.runtime.snapshot import Snapshot
+    from engine.runtime.storage import Disk
 
 T = TypeVar("T")
 
 
 def _check_storable(value: object) -> None:
+    from engine.runtime.encoder import Encoder
+
     Encoder().value(value)
 
 
@@ -49,7 +52,7 @@ class Simulation:
         resources: Iterable[object] = (),
         stored: Iterable[object] = (),
         saves: Mapping[str, bytes] | None = None,
-        disk: Disk | None = None,
+        disk: "Disk | None" = None,
     ) -> None:
         check_callable(scene or game.scene, "A scene", ("world",))
         if not isinstance(seed, int):
@@ -179,42 +182,24 @@ class Simulation:
 
     def digest(self) -> str:
         """A hash of all state. The same seed and inputs give the same one in any process."""
+        from engine.runtime.stage_state import digest
+
         self.stage.settle()
         return digest(self.stage)
 
-    def snapshot(self) -> Snapshot:
+    def snapshot(self) -> "Snapshot":
         """All state, and the input that no tick has seen yet."""
-        stage = self.stage
-        stage.settle()
-        return Snapshot.of(
-            lambda encoder: [
-                encode_stage(stage, encoder),
-                encoder.value(self.controls.pending),
-                stage.host.saves,
-            ]
-        )
+        from engine.runtime.capture import take_snapshot
 
-    @uncollected()
-    def restore(self, snapshot: Snapshot) -> None:
+        return take_snapshot(self.stage, self.controls.pending)
+
+    def restore(self, snapshot: "Snapshot") -> None:
         """Go back, or forward, to a snapshot of this game. If that fails, nothing changes."""
-        if not isinstance(snapshot, Snapshot):
-            raise BadType(f"restore takes what snapshot() returned, not {type(snapshot).__name__}.")
-        (tree, pending, saves), decoder = snapshot.open()
-        scenes, stage = Scenes.decode(tree["scenes"], decoder), self.stage
-        stored = [decoder.value(value) for value in tree["stored"]]
-        pending = decoder.value(pending)
-        host, before = stage.host, (stage.host.stored, stage.host.saves)
-        host.stored, host.saves = {type(value): value for value in stored}, saves
-        try:
-            scenes.put_on(stage, scenes.wired(host, stage.stack))
-        except BaseException:
-            host.stored, host.saves = before
-            raise
-        stage.ticks, stage.ended = tree["ticks"], tree["ended"]
-        self.controls.rebind(stage.settings.bindings)
+        from engine.runtime.capture import restore_snapshot
+
+        pending = restore_snapshot(self.stage, snapshot)
+        self.controls.rebind(self.stage.settings.bindings)
         self.controls.pending, self._bot = pending, None
-        host.recent.clear()
-        host.sounds.clear()
 
     def draw(self, alpha: float = 1) -> None:
         """Draw a frame offscreen, `alpha` of the way from the last drawn tick to the latest."""
@@ -250,21 +235,8 @@ class Simulation:
         return frame
 
     def _keep(self, request: Request) -> None:
-        """Carry out a request about scores, settings or saves."""
-        stage, host = self.stage, self.stage.host
-        match request:
-            case requests.Store(kind):
-                self.controls.rebind(stage.settings.bindings)
-                if self.disk:
-                    self.disk.write_stored(host.stored[kind])
-            case requests.Save(slot) | requests.DeleteSave(slot):
-                if isinstance(request, requests.Save):
-                    host.saves[slot] = save_file(self.game, stage)
-                else:
-                    host.saves.pop(slot, None)
-                if self.disk:
-                    self.disk.write_save(slot, host.saves.get(slot))
-            case requests.Load(slot) if slot in host.saves:
-                with reading(f"The save {slot!r}"):
-                    scenes = open_save(self.game, host.saves[slot])
-                scenes.put_on(stage, scenes.wired(host))
+        from engine.runtime.capture import keep
+
+        if isinstance(request, requests.Store):
+            self.controls.rebind(self.stage.settings.bindings)
+        keep(self.stage, request, self.disk)
