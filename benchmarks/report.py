@@ -32,7 +32,7 @@ def lines(row: Row, results: Mapping[str, Result]) -> str:
     for name, figures in result.items():
         ratio = "" if name == "hesper" else times(figures["median"] / result["hesper"]["median"])
         text.append(
-            f"  {NAMES[name]:<22}{shown(figures['median']):>10}  p99{shown(figures['p99']):>10}"
+            f"  {NAMES[name]:<22}{shown(figures['median']):>10}  p99 {shown(figures['p99']):>10}"
             f"{shown(figures['memory'], 'memory'):>10}{figures['frames']:>7} frames{ratio:>8}"
         )
     return "\n".join([*text, *(f"  > {verdict}" for verdict in row.verdicts(results))])

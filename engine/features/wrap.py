@@ -88,11 +88,15 @@ def screen_wrap(world: World) -> None:
 
 
 def _bring_inside(positions: list[Position], wraps: list[ScreenWrap]) -> None:
+    area = None
     for position, wrap in zip(positions, wraps, strict=True):
-        x, y, w, h = wrap.area
-        if not x <= position.x < x + w:
+        # Most share one area.
+        if wrap.area is not area and wrap.area != area:
+            x, y, w, h = area = wrap.area
+            left, top, right, bottom = map(float, _edges(wrap))
+        if not left <= position.x < right:
             position.x = wrapped(position.x, x, w)
-        if not y <= position.y < y + h:
+        if not top <= position.y < bottom:
             position.y = wrapped(position.y, y, h)
 
 

@@ -44,6 +44,9 @@ def runs_of(screens: Column, layers: Column) -> Iterator[Run]:
     """The runs of items that are already sorted by (screen, layer)."""
     if not len(layers):
         return
+    if screens[0] == screens[-1] and layers[0] == layers[-1]:
+        yield Run(screens.item(0), layers.item(0), 0, len(layers))
+        return
     changes = (layers[1:] != layers[:-1]) | (screens[1:] != screens[:-1])
     edges: list[Any] = [0, *(np.flatnonzero(changes) + 1).tolist(), len(layers)]
     starts = edges[:-1]

@@ -104,8 +104,8 @@ class Tracker:
                 size = halves[crossed] * 2
                 flat[crossed] -= np.rint(flat[crossed] / size) * size
         if jumps:
-            identities = np.fromiter(map(id, table.column(Position)), np.uint64, len(table))
-            travel[:, np.isin(identities, np.fromiter(jumps, np.uint64))] = 0
+            jumped = map(jumps.__contains__, map(id, table.column(Position)))
+            travel[:, np.fromiter(jumped, bool, len(table))] = 0
         travel *= share
         self.xy = np.subtract(now.xy, travel, out=travel)
         if now.degrees is not None and before.degrees is not None:
