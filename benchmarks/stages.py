@@ -31,7 +31,9 @@ def hesper_work(sim: Any, check: Callable[[], Any], **options: Any) -> Work:
     def frame() -> None:
         sim.step()
         sim.draw(0.5)
-        collector.end_frame(sim)
+        # A scene's first frame is followed by a full collection, which the worker makes for all.
+        if sim.ticks > 1:
+            collector.end_frame(sim)
 
     return Work(frame, check, **options)
 

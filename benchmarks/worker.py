@@ -35,7 +35,9 @@ def load_library(contender: str, draws: bool) -> str:
     """Load what any scene needs, so that it isn't counted as memory. Returns the GL renderer."""
     library = contender.split("_")[0]
     if library == "hesper":
-        import_module("engine")
+        engine = import_module("engine")
+        for name in engine.__all__:
+            getattr(engine, name)
     if not draws and library not in ("arcade", "pygame"):
         return ""
     find_case("sprites.moving", library)(1).frame()
