@@ -68,12 +68,10 @@ class Streams:
         """Bind, as the array buffer, one that holds the array."""
         array = np.ascontiguousarray(array)
         room = 1 << (array.nbytes | 0xFFF).bit_length()
-        free = self._free[room]
-        buffer = free[-1] if free else generate(gl.glGenBuffers)
-        gl.glBindBuffer(gl.GL_ARRAY_BUFFER, buffer)
-        if free:
-            free.pop()
+        if free := self._free[room]:
+            gl.glBindBuffer(gl.GL_ARRAY_BUFFER, buffer := free.pop())
         else:
+            gl.glBindBuffer(gl.GL_ARRAY_BUFFER, buffer := generate(gl.glGenBuffers))
             gl.glBufferData(gl.GL_ARRAY_BUFFER, room, None, gl.GL_STREAM_DRAW)
         gl.glBufferSubData(gl.GL_ARRAY_BUFFER, 0, array.nbytes, array.ctypes.data)
         self._resting[-1].append((room, buffer))

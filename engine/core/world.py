@@ -164,13 +164,9 @@ class World(Entities, Asking):
 
     def step(self, ticks: int = 1) -> None:
         """Run whole ticks: the timers that are due, then each system followed by its events."""
-        # The same as `with self.esper()`, whose generator would take a tenth of an idle tick.
-        with self.context:
-            try:
-                for _ in each_tick(ticks):
-                    self._tick()
-            finally:
-                self._take_in_outside()
+        with self.esper():
+            for _ in each_tick(ticks):
+                self._tick()
 
     @contextmanager
     def esper(self) -> Iterator[None]:
@@ -179,11 +175,8 @@ class World(Entities, Asking):
             try:
                 yield
             finally:
-                self._take_in_outside()
-
-    def _take_in_outside(self) -> None:
-        self._take_in_esper()
-        self.take_in_jumps()
+                self._take_in_esper()
+                self.take_in_jumps()
 
     def take_in_jumps(self) -> None:
         """Turn the latest teleports into state. Ticks, built-in systems and snapshots do this."""

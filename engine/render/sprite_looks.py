@@ -48,12 +48,12 @@ class SpriteLooks:
         """How far from its position a sprite can extend, however it is turned."""
         self.order_changed = self.reach_changed = True
 
-    def refresh(self, table: Table) -> bool:
-        """Take in the changes, and say whether there were any."""
+    def refresh(self, table: Table) -> None:
+        """Take in the changes."""
         self.order_changed = self.reach_changed = table.version != self._version
         writes = self._writes
         if not (self.order_changed or writes.image or writes.other):
-            return False
+            return
         restyled = _taken(writes.other, len(table))
         if self.order_changed:
             restyled = np.concatenate((restyled, self._watch_newcomers(table)))
@@ -63,7 +63,6 @@ class SpriteLooks:
         slots = np.concatenate((restyled, _taken(writes.image, len(table))))
         for start in range(0, len(slots), _PART):
             self._rewrite(table, slots[start : start + _PART])
-        return True
 
     def _watch_newcomers(self, table: Table) -> Slots:
         slots = table.changed_since(self._version)
