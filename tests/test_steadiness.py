@@ -28,6 +28,7 @@ def usage():
 
     return {
         "blocks": sys.getallocatedblocks(),
+        "resident": len(canvas.resident),
         "buffers": sum(map(gl.glIsBuffer, range(1, 20_000))),
         "textures": sum(map(gl.glIsTexture, range(1, 2000))),
         "atlas": canvas.painter.atlas.used,
@@ -61,6 +62,7 @@ def test_a_game_runs_on_and_its_use_of_memory_levels_off(name, player):
     warm, last = seen[STAGES // 2 - 1], seen[-1]
     assert last["contexts"] == warm["contexts"]
     assert last["textures"] == warm["textures"]
+    assert last["resident"] <= warm["resident"] + 2
     # The pool of upload buffers grows to fit the busiest frame.
     assert last["buffers"] <= warm["buffers"] + 40
     # Art is painted when it is first needed and then kept, which is bounded but not over at once.

@@ -314,3 +314,11 @@ def test_the_world_agrees_with_a_plain_dict(seed):
             for _ in range(burst):
                 world.run(change)
         world.run(compare)
+
+
+def test_a_removed_resource_is_returned_once_and_is_gone():
+    world = World()
+    health = world.add_resource(Health(3))
+    assert world.remove_resource(Health) is health
+    assert world.remove_resource(Health) is None
+    assert not world.has_resource(Health)

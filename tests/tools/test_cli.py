@@ -1,5 +1,6 @@
 import json
 import os
+import shlex
 import subprocess
 import sys
 
@@ -119,6 +120,9 @@ def test_a_mistake_during_a_tick_is_one_line_with_the_place_and_a_replay(python,
     (tmp_path / "tiny.py").write_text(source.replace("(move)", "(lambda w: w.input.held('lfet'))"))
     line = complaint(python("tiny.py", "--headless"))
     assert all(part in line for part in ("tiny.py:6", "Did you mean 'left'?", "hesper replay"))
+    again = python("-m", "engine", *shlex.split(line.partition("again: hesper")[2]), "--headless")
+    assert again.returncode == 1
+    assert "on tick 1, as it did" in again.stderr
 
 
 @pytest.mark.parametrize("ending", ["main(game)", "game.run()"])
