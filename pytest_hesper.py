@@ -26,7 +26,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_assertrepr_compare(op: str, left: object, right: object) -> list[str] | None:
     """Draw the difference between two masks."""
-    masks = sys.modules.get("engine.assets.mask")
+    masks = sys.modules.get("engine.assets.images.mask")
     kind = getattr(masks, "Mask", ())
     if op != "==" or not (isinstance(left, kind) and isinstance(right, kind)):
         return None

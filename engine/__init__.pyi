@@ -1,44 +1,53 @@
-from .assets.aseprite import Sheet
-from .assets.clip import Clip
+from .assets.audio.sound import Sound
 from .assets.colour import Colour, rgba
-from .assets.effect import CRT, Effect
-from .assets.font import Font
-from .assets.image import Image
-from .assets.mask import Mask
+from .assets.fonts.font import Font
+from .assets.images.aseprite import Sheet
+from .assets.images.clip import Clip
+from .assets.images.effect import CRT, Effect
+from .assets.images.image import Image
+from .assets.images.mask import Mask
+from .assets.maps.tiled.maps import TiledMap
+from .assets.maps.tiled.model import TiledLayer, TiledObject, TiledTile
+from .assets.maps.tiled.properties import Properties
+from .assets.maps.tiled.tilesets import TiledTileset
+from .assets.maps.tileset import Tile, Tileset
 from .assets.paths import find_asset
-from .assets.sound import Sound
-from .assets.tiled.maps import TiledMap
-from .assets.tiled.model import TiledLayer, TiledObject, TiledTile
-from .assets.tiled.properties import Properties
-from .assets.tiled.tilesets import TiledTileset
-from .assets.tileset import Tile, Tileset
+from .core.commands import Quitting, SoundPlayed
 from .core.errors import BadFile, BadType, BadValue, HesperError, NoDisplay, NotFound
 from .core.input import Input
-from .core.rect import Point, Rect
-from .core.requests import Quitting, SoundPlayed
+from .core.rect import Cell, Point, Rect
 from .core.ticks import TICK_RATE, to_ticks
 from .core.world import Listens, World
-from .features.animation import Animated, AnimationEnded, animate
-from .features.bodies import Box, Circle
-from .features.bounce import bounce
-from .features.camera import Camera, camera_follow
-from .features.collision import collisions
-from .features.contact import Contact, contact
-from .features.crowd import Crowd, crowd_separate
-from .features.damage import Damaged, Damaging, Destructible, mask_damage
-from .features.dialogue import Answered, Dialogue, DialogueEnded, run_dialogues
-from .features.easing import eased
-from .features.grid import Grid, GridMover, TileLeaving, TileReached, grid_move
-from .features.lifetime import Lifetime, expire
-from .features.menu import Changed, Choice, Chosen, Item, Slider
-from .features.menu_control import Menu, run_menus
-from .features.motion import Position, Rotation, Still
-from .features.movement import Velocity, move
-from .features.options import options_screen, pause_menu
-from .features.parent import Parent, attach, follow_parents
-from .features.particles import Cloud, Emitter, Particles, burst, update_particles
-from .features.pathfinding import find_path, path_distances
-from .features.script import (
+from .features.animation.animated import Animated, AnimationEnded, animate
+from .features.animation.easing import eased
+from .features.animation.lifetime import Lifetime, expire
+from .features.animation.parent import Parent, attach, follow_parents
+from .features.animation.tween import Tweens, run_tweens, stop_tweens, tween
+from .features.collision.bodies import Box, Circle
+from .features.collision.bounce import bounce
+from .features.collision.contact import Contact, contact
+from .features.collision.crowd import Crowd, crowd_separate
+from .features.collision.damage import Damaged, Damaging, Destructible, mask_damage
+from .features.collision.pairs import collisions
+from .features.collision.spatial import (
+    RayHit,
+    entities_at,
+    entities_in_circle,
+    entities_in_rect,
+    nearest,
+    raycast,
+)
+from .features.drawing.camera import Camera, camera_follow
+from .features.drawing.shapes import draw_circle, draw_line, draw_polygon, draw_rect
+from .features.drawing.sprite import Sprite, YSorted
+from .features.drawing.text import Text
+from .features.maps.tiled import spawn_map
+from .features.motion.grid import Grid, GridMover, TileLeaving, TileReached, grid_move
+from .features.motion.movement import Velocity, move
+from .features.motion.position import Position, Rotation, Still
+from .features.motion.tail import TailSegment, grow_tail, tail_follow, tail_of
+from .features.motion.wrap import ScreenWrap, screen_wrap
+from .features.scripts.script import (
     Emit,
     GoTo,
     Label,
@@ -50,34 +59,25 @@ from .features.script import (
     run_scripts,
 )
 from .features.settings import Settings
-from .features.shapes import draw_circle, draw_line, draw_polygon, draw_rect
-from .features.sight import field_of_view
-from .features.spatial import (
-    RayHit,
-    entities_at,
-    entities_in_circle,
-    entities_in_rect,
-    nearest,
-    raycast,
-)
-from .features.sprite import Sprite, YSorted
 from .features.standard import standard_systems
-from .features.swarm import Swarm, move_swarms
-from .features.swarm_hits import swarm_hits
-from .features.tail import TailSegment, grow_tail, tail_follow, tail_of
-from .features.text import Text
-from .features.text_field import Entered, TextField, run_text_fields
-from .features.tile_collision import TileCollider, slide, tile_collision
-from .features.tiled import spawn_map
-from .features.tilemap import Cell, TileLayer, TileMap
-from .features.tween import Tweens, run_tweens, stop_tweens, tween
-from .features.typewriter import Typed, Typewriter, typewrite
-from .features.widget import Cancelled, Theme
-from .features.wrap import ScreenWrap, screen_wrap
-from .runtime.decoder import Migration
+from .features.swarms.particles import Cloud, Emitter, Particles, burst, update_particles
+from .features.swarms.swarm import Swarm, move_swarms
+from .features.swarms.swarm_hits import swarm_hits
+from .features.tiles.pathfinding import find_path, path_distances
+from .features.tiles.sight import field_of_view
+from .features.tiles.tile_collision import TileCollider, slide, tile_collision
+from .features.tiles.tilemap import TileLayer, TileMap
+from .features.ui.dialogue import Answered, Dialogue, DialogueEnded, run_dialogues
+from .features.ui.menu import Changed, Choice, Chosen, Item, Slider
+from .features.ui.menu_control import Menu, run_menus
+from .features.ui.options import options_screen, pause_menu
+from .features.ui.text_field import Entered, TextField, run_text_fields
+from .features.ui.typewriter import Typed, Typewriter, typewrite
+from .features.ui.widget import Cancelled, Theme
+from .runtime.codec.decoder import Migration
+from .runtime.codec.snapshot import Snapshot
 from .runtime.game import Game, main
 from .runtime.simulation import Simulation
-from .runtime.snapshot import Snapshot
 
 __all__ = [
     "CRT", "TICK_RATE", "Animated", "AnimationEnded", "Answered", "BadFile", "BadType", "BadValue",

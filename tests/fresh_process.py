@@ -12,7 +12,7 @@ import msgspec
 
 from engine import Snapshot
 from engine.testing import random_inputs
-from engine.tools.discovery import load_game
+from engine.tools.loading.discovery import load_game
 
 
 def play_on(sim, inputs):

@@ -20,8 +20,8 @@ def test_a_windowless_test_loads_only_what_it_names():
         "Game('Quick', lambda world: world.spawn(Position())).simulate().step()\n"
         "print(*sys.modules)"
     )
-    assert "engine.features.collision" in loaded
-    assert not {"msgspec", "engine.features.menu", "engine.assets.tiled"} & set(loaded)
+    assert "engine.features.collision.pairs" in loaded
+    assert not {"msgspec", "engine.features.ui.menu", "engine.assets.maps.tiled"} & set(loaded)
 
 
 def test_asking_for_a_component_loads_the_system_that_it_needs():
@@ -41,5 +41,7 @@ for name in sys.argv[1:]:
 
 
 def test_a_file_may_name_a_part_that_is_not_loaded_yet():
-    program = "from engine.runtime.names import find_type; print(find_type('engine:Menu').__name__)"
+    program = (
+        "from engine.runtime.codec.names import find_type; print(find_type('engine:Menu').__name__)"
+    )
     assert fresh(program) == ["Menu"]

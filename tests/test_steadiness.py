@@ -19,7 +19,7 @@ GAMES = ["snake", "invaders", "dungeon"]
 
 
 def usage():
-    from engine.backend.context import offscreen
+    from engine.backend.desktop.context import offscreen
 
     gc.collect()
     canvas = offscreen()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from engine.tools.scaffold import new_project
+from engine.tools.new.scaffold import new_project
 
 TUTORIAL = Path(__file__).parents[1] / "docs" / "tutorial.md"
 

@@ -10,7 +10,7 @@ import numpy as np
 import PIL.Image
 import pytest
 
-from engine.assets.tiled.maps import TiledMap
+from engine.assets.maps.tiled.maps import TiledMap
 
 needs_tiled = pytest.mark.skipif(
     not (shutil.which("tmxrasterizer") and shutil.which("tiled")),

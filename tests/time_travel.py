@@ -9,7 +9,7 @@ from pathlib import Path
 
 from engine.runtime.recorder import Recorder
 from engine.testing import random_inputs
-from engine.tools.discovery import import_path
+from engine.tools.loading.discovery import import_path
 
 ROOT = Path(__file__).parents[1]
 FIXTURES = ROOT / "tests" / "fixtures"

@@ -31,8 +31,8 @@ def bot_hesper(n, name):
 
 def rewind_hesper(n, name):
     """A frame is n ticks of two games in step, of which one keeps what `--dev` needs to rewind."""
+    from engine.runtime.live.rewind import Rewinder
     from engine.runtime.recorder import Recorder
-    from engine.runtime.rewind import Rewinder
 
     plain, recorder = _game(name).simulate(seed=1), Recorder(_game(name), seed=1, digests=False)
     rewinder, added = Rewinder(recorder), []

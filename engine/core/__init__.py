@@ -1,1 +1,1 @@
-"""Floor 1: the world, its queries, events, input value and requests."""
+"""Floor 1: the world, its queries, events, input value and commands."""

@@ -3,6 +3,8 @@
 from typing import NamedTuple
 
 Point = tuple[float, float]
+Cell = tuple[int, int]
+"""A column and a row, in that order, like x and y. Arrays are indexed the other way round."""
 
 
 class Rect(NamedTuple):

@@ -28,10 +28,10 @@ def drives(*kinds: type, moves: bool = True) -> Callable[[S], S]:
     def mark(system: S) -> S:
         @wraps(system)
         def driver(world: Any) -> None:
-            if not world.context.members.keys().isdisjoint(kinds):
-                world.driven.update(kinds)
-                world.epoch += moves
-                world.take_in_jumps()
+            if not world._context.members.keys().isdisjoint(kinds):
+                world._driven.update(kinds)
+                world._epoch += moves
+                world._take_in_jumps()
                 system(world)
 
         driver.drives = kinds  # type: ignore[attr-defined]

@@ -10,13 +10,13 @@ from typing import Any, TypeVar
 import esper
 
 from engine.core import jumps
-from engine.core.asking import Asking
 from engine.core.checks import check_class, check_instance
-from engine.core.entities import Entities
+from engine.core.command_queue import CommandQueue
+from engine.core.commands import Host
 from engine.core.errors import BadType, BadValue, HesperError, NotFound
 from engine.core.events import Events, Handler
 from engine.core.input import Input
-from engine.core.requests import Host
+from engine.core.store.entities import Entities
 from engine.core.systems import COMPANIONS, DRIVERS, System, as_system, check_callable, name_of
 from engine.core.ticks import DT, each_tick, to_ticks
 
@@ -30,7 +30,7 @@ class Listens:
     channel: str
 
 
-class World(Entities, Asking):
+class World(Entities, CommandQueue):
     """Entities, resources and events, stepped by systems. The same seed gives the same run."""
 
     dt = DT
@@ -40,38 +40,38 @@ class World(Entities, Asking):
         if not isinstance(seed, int):
             raise BadType(f"A seed is a whole number, not {seed!r}.")
         Entities.__init__(self)
-        Asking.__init__(self, host or Host())
+        CommandQueue.__init__(self, host or Host())
         self.random = Random(seed)
         """The source of all chance in a game."""
         self.input = Input()
         self.scene = ""
         """The name of the scene that filled this world."""
-        self.resources: dict[type, Any] = {}
-        self.bus = Events()
-        self.systems: list[System] = []
-        self.wired = False
-        self.driven: set[type] = set()
+        self._resources: dict[type, Any] = {}
+        self._bus = Events()
+        self._systems: list[System] = []
+        self._wired = False
+        self._driven: set[type] = set()
         self._vetted: set[type] = set()
-        self.epoch = 0
+        self._epoch = 0
         """Goes up whenever code that may have moved something has run."""
-        self.caches: dict[object, Any] = {}
+        self._caches: dict[object, Any] = {}
         self._jumps_seen = jumps.total
 
     @property
     def size(self) -> tuple[int, int]:
         """The game's size in pixels."""
-        return self.host.size
+        return self._host.size
 
     def add_resource(self, resource: T) -> T:
         """Keep one value for the whole world, in place of any of its type, and return it."""
         check_instance(resource, "a resource")
-        self.resources[type(resource)] = resource
+        self._resources[type(resource)] = resource
         return resource
 
     def resource(self, kind: type[T], default: T | None = None) -> T:
         """The resource of that type. If there is none, the default is added, or it is an error."""
         try:
-            return self.resources[kind]  # type: ignore[no-any-return]
+            return self._resources[kind]  # type: ignore[no-any-return]
         except (KeyError, TypeError):
             check_class(kind)
             if default is not None:
@@ -84,18 +84,18 @@ class World(Entities, Asking):
     def has_resource(self, kind: type) -> bool:
         """Whether there is a resource of that type."""
         check_class(kind)
-        return kind in self.resources
+        return kind in self._resources
 
     def remove_resource(self, kind: type[T]) -> T | None:
         """Take a resource away and return it, or None if there was none."""
         check_class(kind)
-        return self.resources.pop(kind, None)  # type: ignore[no-any-return]
+        return self._resources.pop(kind, None)  # type: ignore[no-any-return]
 
     def cache(self, make: Callable[[], T]) -> T:
         """This world's one `make()`. It is not state: keep in it only what can be rebuilt."""
-        if make not in self.caches:
-            self.caches[make] = make()
-        return self.caches[make]  # type: ignore[no-any-return]
+        if make not in self._caches:
+            self._caches[make] = make()
+        return self._caches[make]  # type: ignore[no-any-return]
 
     def on(
         self, kind: type[T], handler: Callable[["World", T], object], channel: str | None = None
@@ -104,37 +104,37 @@ class World(Entities, Asking):
         self._check_wiring("world.on")
         check_class(kind)
         check_callable(handler, "A handler", ("world", "event"))
-        self.bus.handlers.setdefault(kind, []).append((handler, channel))
+        self._bus.handlers.setdefault(kind, []).append((handler, channel))
 
     def emit(self, event: object, channel: str | None = None) -> None:
         """Queue an event. It is delivered when the running system returns."""
         check_instance(event, "an event")
-        self.bus.queue.append((event, channel))
-        self.host.recent.append(event)
+        self._bus.queue.append((event, channel))
+        self._host.recent.append(event)
 
     def after(self, seconds: float, event: object, channel: str | None = None) -> int:
         """Emit an event later, at the start of a tick. Returns a number for `cancel`."""
         check_instance(event, "an event")
-        return self.bus.schedule(self.tick + to_ticks(seconds), event, channel)
+        return self._bus.schedule(self.tick + to_ticks(seconds), event, channel)
 
     def cancel(self, timer: int) -> None:
         """Drop an event that `after` set. If it has already fired, nothing happens."""
-        self.bus.cancel(timer)
+        self._bus.cancel(timer)
 
     def events(self, kind: type[T]) -> list[T]:
         """The events of that type among the last 10,000, oldest first. For tests, not systems."""
         check_class(kind)
-        return [event for event in self.host.recent if type(event) is kind]
+        return [event for event in self._host.recent if type(event) is kind]
 
     @property
     def channel(self) -> str | None:
         """In a handler: the channel of the event that it was given."""
-        return self.bus.channel
+        return self._bus.channel
 
     def listeners(self, *kinds: type) -> Sequence[tuple[Any, ...]]:
         """In a handler: the rows of `query(*kinds)` that listen on the event's channel."""
         rows = self.query(*kinds, Listens)
-        return [row[:-1] for row in rows if row[-1].channel == self.bus.channel]
+        return [row[:-1] for row in rows if row[-1].channel == self._bus.channel]
 
     def add_systems(
         self, *systems: "Callable[[World], object] | esper.Processor | Iterable[System]"
@@ -144,17 +144,17 @@ class World(Entities, Asking):
         flat: list[Any] = []
         for item in systems:
             flat += item if isinstance(item, tuple | list) else [item]
-        listed = (*self.systems, *map(as_system, flat))
+        listed = (*self._systems, *map(as_system, flat))
         for system in listed:
             if hasattr(system, "drives") and listed.count(system) > 1:
                 raise BadValue(
                     f"{name_of(system)} is listed twice, so it would act twice a tick. "
                     "Drop one; standard_systems has all the built-in systems."
                 )
-        self.systems = list(listed)
+        self._systems = list(listed)
         for system in flat:
             if isinstance(system, esper.Processor):
-                self.context.processor_by_type[type(system)] = system
+                self._context.processor_by_type[type(system)] = system
 
     def run(self, system: "Callable[[World], object] | esper.Processor") -> None:
         """Run one system now and deliver its events. The tick count stays as it is."""
@@ -171,14 +171,14 @@ class World(Entities, Asking):
     @contextmanager
     def esper(self) -> Iterator[None]:
         """Make plain esper calls act on this world. Scenes, systems and handlers needn't."""
-        with self.context:
+        with self._context:
             try:
                 yield
             finally:
                 self._take_in_esper()
-                self.take_in_jumps()
+                self._take_in_jumps()
 
-    def take_in_jumps(self) -> None:
+    def _take_in_jumps(self) -> None:
         """Turn the latest teleports into state. Ticks, built-in systems and snapshots do this."""
         if self._jumps_seen != jumps.total:
             jumped, self._jumps_seen = jumps.since(self._jumps_seen), jumps.total
@@ -186,21 +186,21 @@ class World(Entities, Asking):
                 watcher(self, jumped)
 
     def _tick(self) -> None:
-        self.take_in_jumps()
+        self._take_in_jumps()
         self.tick += 1
-        self.epoch += 1
+        self._epoch += 1
         new_kinds = None if self._vetted.issuperset(self._members) else set(self._members)
-        for _, _, event, channel in self.bus.pop_due(self.tick):
+        for _, _, event, channel in self._bus.pop_due(self.tick):
             self.emit(event, channel)
         self._finish("timers")
-        present, watched = self._members.keys(), self.host.after_system
-        for system in self.systems:
+        present, watched = self._members.keys(), self._host.after_system
+        for system in self._systems:
             kinds = getattr(system, "drives", None)
             if kinds is None or not present.isdisjoint(kinds) or watched:
                 self._run(system)
-        for processor in tuple(self.context.processors):
+        for processor in tuple(self._context.processors):
             self._run(as_system(processor))
-        self.take_in_jumps()
+        self._take_in_jumps()
         jumps.end_tick()
         if new_kinds:
             self._warn_of_forgotten(new_kinds - self._vetted)
@@ -208,24 +208,24 @@ class World(Entities, Asking):
     def _run(self, system: System) -> None:
         system(self)
         if not hasattr(system, "drives"):
-            self.epoch += 1
+            self._epoch += 1
             self._take_in_esper()
-        if self.bus.queue or self.host.after_system:
+        if self._bus.queue or self._host.after_system:
             self._finish(name_of(system))
 
     def _finish(self, name: str) -> None:
-        if self.bus.queue:
-            self.bus.deliver(self._call_handler)
-        if self.host.after_system:
-            self.host.after_system(self, name)
+        if self._bus.queue:
+            self._bus.deliver(self._call_handler)
+        if self._host.after_system:
+            self._host.after_system(self, name)
 
     def _call_handler(self, handler: Handler, event: object) -> None:
         handler(self, event)
-        self.epoch += 1
+        self._epoch += 1
         self._take_in_esper()
 
     def _check_wiring(self, call: str) -> None:
-        if self.wired:
+        if self._wired:
             raise HesperError(
                 f"{call} was called after the scene {self.scene} returned, so a restored game "
                 "would lack it. Call it in the scene, and let the function check a resource."
@@ -237,12 +237,12 @@ class World(Entities, Asking):
         members = self._members
         for kind in sorted(kinds & members.keys(), key=name_of):
             driver, companion = DRIVERS.get(kind), COMPANIONS.get(kind)
-            if driver and kind not in self.driven and driver not in self.systems:
+            if driver and kind not in self._driven and driver not in self._systems:
                 lack = (
                     f"the scene{self.scene and ' '}{self.scene} lists the system "
                     f"{name_of(driver)}. Pass it, or standard_systems, to world.add_systems"
                 )
-            elif self.wired and companion and members[kind].isdisjoint(members.get(companion, ())):
+            elif self._wired and companion and members[kind].isdisjoint(members.get(companion, ())):
                 lack = f"its entity also has a {companion.__name__}. Spawn them together"
             else:
                 continue

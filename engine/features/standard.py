@@ -1,24 +1,24 @@
 """All the built-in systems, in the order that suits most games."""
 
-from engine.features.animation import animate
-from engine.features.camera import camera_follow
-from engine.features.crowd import crowd_separate
-from engine.features.damage import mask_damage
-from engine.features.dialogue import run_dialogues
-from engine.features.grid import grid_move
-from engine.features.lifetime import expire
-from engine.features.menu_control import run_menus
-from engine.features.movement import move
-from engine.features.parent import follow_parents
-from engine.features.particles import update_particles
-from engine.features.script import run_scripts
-from engine.features.swarm import move_swarms
-from engine.features.tail import tail_follow
-from engine.features.text_field import run_text_fields
-from engine.features.tile_collision import tile_collision
-from engine.features.tween import run_tweens
-from engine.features.typewriter import typewrite
-from engine.features.wrap import screen_wrap
+from engine.features.animation.animated import animate
+from engine.features.animation.lifetime import expire
+from engine.features.animation.parent import follow_parents
+from engine.features.animation.tween import run_tweens
+from engine.features.collision.crowd import crowd_separate
+from engine.features.collision.damage import mask_damage
+from engine.features.drawing.camera import camera_follow
+from engine.features.motion.grid import grid_move
+from engine.features.motion.movement import move
+from engine.features.motion.tail import tail_follow
+from engine.features.motion.wrap import screen_wrap
+from engine.features.scripts.script import run_scripts
+from engine.features.swarms.particles import update_particles
+from engine.features.swarms.swarm import move_swarms
+from engine.features.tiles.tile_collision import tile_collision
+from engine.features.ui.dialogue import run_dialogues
+from engine.features.ui.menu_control import run_menus
+from engine.features.ui.text_field import run_text_fields
+from engine.features.ui.typewriter import typewrite
 
 standard_systems = (
     run_menus,

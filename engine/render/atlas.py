@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
-from engine.assets.image import Image
-from engine.assets.mask import Mask
+from engine.assets.images.image import Image
+from engine.assets.images.mask import Mask
 from engine.core.errors import HesperError
 
 _FIRST_SIDE = 512

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.core.rect import Point, Rect
-from engine.core.table import with_room
+from engine.core.store.table import with_room
 
 Rgba = tuple[int, int, int, int]
 Column = NDArray[Any]

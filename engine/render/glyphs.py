@@ -4,8 +4,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from engine.assets.font import Font
-from engine.core.table import with_room
+from engine.assets.fonts.font import Font
+from engine.core.store.table import with_room
 from engine.render.atlas import Atlas
 from engine.render.frame import Column, Looks, pack_look
 

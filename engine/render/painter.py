@@ -9,30 +9,30 @@ import numpy as np
 from engine.assets.colour import rgba
 from engine.core.rect import Rect
 from engine.core.world import World
-from engine.features.camera import Camera
+from engine.features.drawing.camera import Camera
 from engine.render.atlas import Atlas
+from engine.render.batcher import Batcher
 from engine.render.frame import Batch, Frame, Lens, Pane, Rgba, Triangles, to_pixels
 from engine.render.shapes import Shapes
-from engine.render.source import Source
 from engine.render.sprites import Sprites, StillSprites
 from engine.render.swarms import Swarms
 from engine.render.texts import Texts
 from engine.render.tiles import Tiles
 from engine.render.tracker import Tracker
 
-_SOURCES = (Tiles, StillSprites, Sprites, Swarms, Shapes, Texts)
+_BATCHERS = (Tiles, StillSprites, Sprites, Swarms, Shapes, Texts)
 
 
-class _Item(NamedTuple):
+class _Stretch(NamedTuple):
     layer: float
     kind: int
     start: int
     stop: int
-    source: Source
+    batcher: Batcher
 
 
-class _Sources(list[Source]):
-    """A world's sources. A sprite reports its changes to only one, so there is only one set."""
+class _Batchers(list[Batcher]):
+    """A world's batchers. A sprite reports its changes to only one, so there is only one set."""
 
 
 class Painter:
@@ -58,20 +58,20 @@ class Painter:
             frame.panes.append(Pane(Rect(0, 0, *size), (0, 0, 0, round(darkness * 255)), []))
         return frame
 
-    def _sources(self, world: World) -> list[Source]:
-        sources = world.cache(_Sources)
-        if not sources or sources[0].atlas is not self.atlas:
-            sources[:] = [source(self.atlas) for source in _SOURCES]
-        return sources
+    def _batchers(self, world: World) -> list[Batcher]:
+        batchers = world.cache(_Batchers)
+        if not batchers or batchers[0].atlas is not self.atlas:
+            batchers[:] = [batcher(self.atlas) for batcher in _BATCHERS]
+        return batchers
 
     def _panes(self, world: World, alpha: float, size: tuple[int, int]) -> list[Pane]:
         tracker = world.cache(Tracker)
         tracker.update(world, alpha)
-        in_world: list[_Item] = []
-        on_screen: list[_Item] = []
-        for source in self._sources(world):
-            for screen, layer, start, stop in source.prepare(world, alpha):
-                item = _Item(layer, source.kind, start, stop, source)
+        in_world: list[_Stretch] = []
+        on_screen: list[_Stretch] = []
+        for batcher in self._batchers(world):
+            for screen, layer, start, stop in batcher.prepare(world, alpha):
+                item = _Stretch(layer, batcher.kind, start, stop, batcher)
                 (on_screen if screen else in_world).append(item)
         for items in (in_world, on_screen):
             items.sort(key=lambda item: item[:3])
@@ -92,17 +92,17 @@ class Painter:
         return [*panes, Pane(whole, None, _batches([(item, plain) for item in rest]))]
 
 
-def _batches(items: Sequence[tuple[_Item, Lens]]) -> list[Batch | Triangles]:
-    """Draw the items, asking for each unbroken stretch of one source at once."""
+def _batches(items: Sequence[tuple[_Stretch, Lens]]) -> list[Batch | Triangles]:
+    """Draw the items, asking for each unbroken stretch of one batcher at once."""
     batches: list[Batch | Triangles] = []
     start = None
     for index, (item, lens) in enumerate(items):
         start = item.start if start is None else start
         if index + 1 < len(items):
             following, next_lens = items[index + 1]
-            if (following.source, following.start, next_lens) == (item.source, item.stop, lens):
+            if (following.batcher, following.start, next_lens) == (item.batcher, item.stop, lens):
                 continue
-        batches += item.source.batches(start, item.stop, lens)
+        batches += item.batcher.batches(start, item.stop, lens)
         start = None
     return batches
 

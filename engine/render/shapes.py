@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from engine.core.table import floats
+from engine.core.store.table import floats
 from engine.core.world import World
-from engine.features.motion import Position, placed
-from engine.features.shapes import (
+from engine.features.drawing.shapes import (
     CIRCLE,
     COLOUR,
     FIELDS,
@@ -23,18 +22,19 @@ from engine.features.shapes import (
     SCREEN,
     WIDTH,
 )
+from engine.features.motion.position import Position, placed
 from engine.render import quads
 from engine.render.atlas import Atlas
+from engine.render.batcher import Batcher, Run, runs_of
 from engine.render.frame import Batch, Column, Kind, Lens, Triangles, to_pixels
 from engine.render.glyphs import glyphs_in
-from engine.render.source import Run, Source, runs_of
 from engine.render.tracker import Tracker
 from engine.render.widgets import with_widgets
 
 _TWO_TRIANGLES = (0, 1, 2, 0, 2, 3)
 
 
-class Shapes(Source):
+class Shapes(Batcher):
     """What `draw_rect` and its kin asked for, in the order of the calls, and then the widgets."""
 
     kind = Kind.SHAPES
@@ -48,14 +48,14 @@ class Shapes(Source):
 
     def prepare(self, world: World, alpha: float) -> Iterable[Run]:
         """Sort the shapes, and find the entities that they follow."""
-        canvas = with_widgets(world)
-        if not canvas.marks:
+        drawn = with_widgets(world)
+        if not drawn.marks:
             return ()
-        marks = floats(canvas.marks).reshape(-1, FIELDS)
+        marks = floats(drawn.marks).reshape(-1, FIELDS)
         anchors = _anchors(world, marks[:, FOLLOW].astype(np.int64))
         order = np.lexsort((marks[:, LAYER], marks[:, SCREEN]))
         order = order[np.isfinite(anchors[order]).all(axis=1)]
-        self._marks, self._anchors, self._extras = marks[order], anchors[order], canvas.extras
+        self._marks, self._anchors, self._extras = marks[order], anchors[order], drawn.extras
         return runs_of(self._marks[:, SCREEN] != 0, self._marks[:, LAYER])
 
     def batches(self, start: int, stop: int, lens: Lens) -> Iterator[Batch | Triangles]:

@@ -6,9 +6,9 @@ from math import hypot
 import numpy as np
 
 from engine.assets.colour import rgba
-from engine.core.table import Floats, Slots, Table, with_room
-from engine.features.sprite import Sprite, Writes
-from engine.features.wrap import ScreenWrap, wrap_edges
+from engine.core.store.table import Floats, Slots, Table, with_room
+from engine.features.drawing.sprite import Sprite, Writes
+from engine.features.motion.wrap import ScreenWrap, wrap_edges
 from engine.render.atlas import Atlas
 from engine.render.frame import ADDITIVE, CLIPPED, FLIP_X, FLIP_Y, LOOK, Looks, pack_look
 

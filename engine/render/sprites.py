@@ -4,14 +4,14 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from engine.core.table import Floats, Slots, Table
+from engine.core.store.table import Floats, Slots, Table
 from engine.core.world import World
-from engine.features.motion import Position, Still, coordinates, placed
-from engine.features.sprite import Sprite, YSorted
-from engine.features.wrap import ScreenWrap, wrap_edges
+from engine.features.drawing.sprite import Sprite, YSorted
+from engine.features.motion.position import Position, Still, coordinates, placed
+from engine.features.motion.wrap import ScreenWrap, wrap_edges
 from engine.render.atlas import Atlas
+from engine.render.batcher import Batcher, Run, runs_of
 from engine.render.frame import Batch, Column, Kind, Lens
-from engine.render.source import Run, Source, runs_of
 from engine.render.sprite_looks import HIDDEN, ON_SCREEN, SpriteLooks
 from engine.render.tracker import Tracker, angles
 
@@ -23,7 +23,7 @@ _COPIES = np.arange(16)[:, None] & _NEEDED == _NEEDED
 """Which of the shifts a sprite needs, by the edges that it crosses."""
 
 
-class _SpriteSource(Source):
+class _SpriteSource(Batcher):
     def __init__(self, atlas: Atlas) -> None:
         super().__init__(atlas)
         self._known = SpriteLooks(atlas)
@@ -138,7 +138,7 @@ class StillSprites(_SpriteSource):
         if not world.count(Still):
             return ()
         table = world.table(Position, Sprite, Still)
-        y_sorted = world.resources.get(YSorted)
+        y_sorted = world._resources.get(YSorted)
         self._known.refresh(table)
         if self._known.order_changed or y_sorted != self._y_sorted:
             self._sort(table)

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.assets.image import Image
+from engine.assets.images.image import Image
 from engine.core.rect import Rect
 from engine.core.world import World
-from engine.features.swarm import Swarm
+from engine.features.swarms.swarm import Swarm
 from engine.render.atlas import Atlas
+from engine.render.batcher import Batcher, Run
 from engine.render.frame import ADDITIVE, CLIPPED, Batch, Kind, Lens, Looks, pack_look
-from engine.render.source import Run, Source
 
 _WHITE = (255, 255, 255, 255)
 
@@ -30,7 +30,7 @@ class _Dressed:
         return same and self.images is swarm.images
 
 
-class Swarms(Source):
+class Swarms(Batcher):
     """The swarms of one world."""
 
     kind = Kind.SWARMS
@@ -46,7 +46,7 @@ class Swarms(Source):
         self._dressed = {entity: self._dress(entity, swarm) for entity, swarm in rows}
         shown = [(swarm, self._dressed[e].looks) for e, swarm in rows if swarm.visible and swarm]
         self._items = sorted(shown, key=lambda item: (item[0].screen, item[0].layer))
-        self._lead = (alpha - 1) * world.dt if Swarm in world.driven else 0
+        self._lead = (alpha - 1) * world.dt if Swarm in world._driven else 0
         return [Run(s.screen, s.layer, at, at + 1) for at, (s, _) in enumerate(self._items)]
 
     def batches(self, start: int, stop: int, lens: Lens) -> Iterator[Batch]:

@@ -7,21 +7,21 @@ from typing import Any
 import numpy as np
 
 from engine.assets.colour import rgba
-from engine.assets.font import Font
-from engine.core.table import floats
+from engine.assets.fonts.font import Font
+from engine.core.store.table import floats
 from engine.core.world import World
-from engine.features.motion import Position, placed
-from engine.features.text import ALIGN, VALIGN, Text
+from engine.features.drawing.text import ALIGN, VALIGN, Text
+from engine.features.motion.position import Position, placed
 from engine.render.atlas import Atlas
+from engine.render.batcher import Batcher, Run, runs_of
 from engine.render.frame import Batch, Column, Kind, Lens
 from engine.render.glyphs import glyphs_in
-from engine.render.source import Run, Source, runs_of
 from engine.render.tracker import Tracker
 
 _style_of = attrgetter(*(name for name in Text.__slots__ if name != "text"))
 
 
-class Texts(Source):
+class Texts(Batcher):
     """Text is read on every frame, and laid out again when any of it has changed."""
 
     kind = Kind.TEXT

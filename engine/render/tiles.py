@@ -9,19 +9,19 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.assets.clip import Clip
 from engine.assets.colour import rgba
-from engine.assets.image import Image
-from engine.assets.tileset import ID_BITS, Tile, Tileset
+from engine.assets.images.clip import Clip
+from engine.assets.images.image import Image
+from engine.assets.maps.tileset import ID_BITS, Tile, Tileset
 from engine.core.jumps import recent_jumps
 from engine.core.rect import Point, Rect
 from engine.core.ticks import TICK_RATE
 from engine.core.world import World
-from engine.features.motion import Position
-from engine.features.tilemap import TileLayer, TileMap, corner
+from engine.features.motion.position import Position
+from engine.features.tiles.tilemap import TileLayer, TileMap, corner
 from engine.render.atlas import Atlas
+from engine.render.batcher import Batcher, Run, runs_of
 from engine.render.frame import Batch, Column, Kind, Lens, Looks, pack_look
-from engine.render.source import Run, Source, runs_of
 
 _FLIP_BITS = np.uint32(0xFFFFFFFF ^ ID_BITS)
 _UNSEEN = 0xFFFFFFFF
@@ -96,7 +96,7 @@ class _Item(NamedTuple):
     palette: _Palette
 
 
-class Tiles(Source):
+class Tiles(Batcher):
     """Every visible layer of every TileMap. The cost depends on the view, not on the maps."""
 
     kind = Kind.TILES

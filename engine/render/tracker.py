@@ -8,12 +8,12 @@ import numpy as np
 from engine.core.checks import number
 from engine.core.jumps import recent_jumps
 from engine.core.rect import Point
-from engine.core.table import Floats, Slots, Table, floats
+from engine.core.store.table import Floats, Slots, Table, floats
 from engine.core.world import World
-from engine.features.camera import Camera
-from engine.features.coasting import coasting
-from engine.features.motion import Position, Rotation, placed
-from engine.features.wrap import Polled, ScreenWrap, wrap_edges
+from engine.features.drawing.camera import Camera
+from engine.features.motion.parked_movers import parked_movers
+from engine.features.motion.position import Position, Rotation, placed
+from engine.features.motion.wrap import PositionCache, ScreenWrap, wrap_edges
 
 
 class _Seen(NamedTuple):
@@ -75,9 +75,9 @@ class Tracker:
 
     def _observe(self, world: World) -> _Seen:
         table, latest = placed(world), self._latest
-        xy = world.cache(Polled).take(world)
+        xy = world.cache(PositionCache).take(world)
         if xy is None:
-            xy = coasting(world).coordinates()
+            xy = parked_movers(world).coordinates()
         if latest and latest.tick != world.tick:
             self._before = latest
         self._latest = _Seen(

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from engine.assets.colour import Colour, rgba
-from engine.assets.effect import Effect
+from engine.assets.images.effect import Effect
 from engine.core.controls import check_control
 from engine.core.errors import BadType, BadValue, NoDisplay
 from engine.core.systems import check_callable
@@ -14,7 +14,7 @@ from engine.runtime.controls import DEFAULT_ACTIONS
 from engine.runtime.simulation import Simulation
 
 if TYPE_CHECKING:
-    from engine.runtime.decoder import Migration
+    from engine.runtime.codec.decoder import Migration
 
 Bot = Callable[[World], Iterable[str]]
 _LARGEST_SIDE = 8192
@@ -79,7 +79,7 @@ class Game:
 
     def run(self, seed: int | None = None) -> None:
         """Play in a window until it is closed. Where none can open, exit with one line on why."""
-        from engine.tools.play import PlayOptions, play
+        from engine.tools.playing.play import PlayOptions, play
 
         try:
             play(self, PlayOptions(seed=seed))

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 from engine.core.input import Input
 from engine.core.ticks import TICK_RATE
-from engine.runtime.files import write_atomically
-from engine.runtime.replay import Check, Contents, Replay, package_of
+from engine.runtime.codec.files import write_atomically
+from engine.runtime.codec.snapshot import Snapshot
+from engine.runtime.replay.playback import Check, Contents, Replay, package_of
+from engine.runtime.replay.tape import Tape
+from engine.runtime.saves.storage import Disk, stored_file
 from engine.runtime.simulation import Simulation
-from engine.runtime.snapshot import Snapshot
-from engine.runtime.storage import Disk, stored_file
-from engine.runtime.tape import Tape
 
 if TYPE_CHECKING:
     from engine.runtime.game import Game

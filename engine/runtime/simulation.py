@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterable, Mapping
 from copy import deepcopy
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from engine.core import requests
-from engine.core.asking import Scene
+from engine.core import commands
 from engine.core.checks import numbers
+from engine.core.command_queue import Scene
+from engine.core.commands import Command, Host
 from engine.core.errors import BadType, BadValue, HesperError
 from engine.core.input import FULL_STRENGTH, Input
-from engine.core.requests import Host, Request
 from engine.core.systems import check_callable
 from engine.core.ticks import DT, each_tick
 from engine.core.world import World
@@ -27,15 +27,15 @@ if TYPE_CHECKING:
 
     from engine.render.frame import Frame
     from engine.render.painter import Painter
+    from engine.runtime.codec.snapshot import Snapshot
     from engine.runtime.game import Bot, Game
-    from engine.runtime.snapshot import Snapshot
-    from engine.runtime.storage import Disk
+    from engine.runtime.saves.storage import Disk
 
 T = TypeVar("T")
 
 
 def _check_storable(value: object) -> None:
-    from engine.runtime.encoder import Encoder
+    from engine.runtime.codec.encoder import Encoder
 
     Encoder().value(value)
 
@@ -75,7 +75,7 @@ class Simulation:
         self.stage = Stage(game, seed, host, self._keep)
         self.controls.rebind(self.stage.settings.bindings)
         given = deepcopy(tuple(resources))
-        self.stage.enter(requests.Enter(scene or game.scene, given, overlay=False))
+        self.stage.enter(commands.Enter(scene or game.scene, given, overlay=False))
         self.stage.settle()
 
     @property
@@ -182,20 +182,20 @@ class Simulation:
 
     def digest(self) -> str:
         """A hash of all state. The same seed and inputs give the same one in any process."""
-        from engine.runtime.stage_state import digest
+        from engine.runtime.state.stage_state import digest
 
         self.stage.settle()
         return digest(self.stage)
 
     def snapshot(self) -> "Snapshot":
         """All state, and the input that no tick has seen yet."""
-        from engine.runtime.capture import take_snapshot
+        from engine.runtime.saves.capture import take_snapshot
 
         return take_snapshot(self.stage, self.controls.pending)
 
     def restore(self, snapshot: "Snapshot") -> None:
         """Go back, or forward, to a snapshot of this game. If that fails, nothing changes."""
-        from engine.runtime.capture import restore_snapshot
+        from engine.runtime.saves.capture import restore_snapshot
 
         pending = restore_snapshot(self.stage, snapshot)
         self.controls.rebind(self.stage.settings.bindings)
@@ -203,23 +203,23 @@ class Simulation:
 
     def draw(self, alpha: float = 1) -> None:
         """Draw a frame offscreen, `alpha` of the way from the last drawn tick to the latest."""
-        from engine.backend.context import finish, offscreen
+        from engine.backend.desktop.context import finish, offscreen
 
-        canvas = offscreen()
-        canvas.draw(self.frame(canvas.painter, alpha))
+        renderer = offscreen()
+        renderer.draw(self.frame(renderer.painter, alpha))
         finish()
 
     def screenshot(self, alpha: float = 1, *, scale: int | None = None) -> "Image":
         """The picture, at the game's size; or `scale` times that, through the game's effect."""
-        from engine.backend.context import offscreen
+        from engine.backend.desktop.context import offscreen
 
         for world in self.worlds:
             # The caller may have moved something since the tick.
-            world.epoch += 1
-        canvas = offscreen()
-        frame = self.frame(canvas.painter, alpha)
-        canvas.draw(frame)
-        return canvas.screenshot(frame, scale)
+            world._epoch += 1
+        renderer = offscreen()
+        frame = self.frame(renderer.painter, alpha)
+        renderer.draw(frame)
+        return renderer.screenshot(frame, scale)
 
     def frame(self, painter: "Painter", alpha: float = 1) -> "Frame":
         """The picture as arrays."""
@@ -234,9 +234,9 @@ class Simulation:
         frame.effect = game.effect.source if game.effect and stage.settings.effect else None
         return frame
 
-    def _keep(self, request: Request) -> None:
-        from engine.runtime.capture import keep
+    def _keep(self, command: Command) -> None:
+        from engine.runtime.saves.capture import keep
 
-        if isinstance(request, requests.Store):
+        if isinstance(command, commands.Store):
             self.controls.rebind(self.stage.settings.bindings)
-        keep(self.stage, request, self.disk)
+        keep(self.stage, command, self.disk)

@@ -6,20 +6,20 @@ from dataclasses import dataclass, replace
 from hashlib import sha256
 from typing import TYPE_CHECKING
 
-from engine.core import requests
-from engine.core.asking import Scene
+from engine.core import commands
+from engine.core.command_queue import Scene
+from engine.core.commands import Command, Host, Quitting
 from engine.core.errors import HesperError
 from engine.core.input import Input
-from engine.core.requests import Host, Quitting, Request
 from engine.core.systems import name_of
 from engine.core.world import World
 from engine.features.settings import HOTKEYS, Settings
-from engine.runtime.names import stable_name
+from engine.runtime.codec.names import stable_name
 
 if TYPE_CHECKING:
     from engine.runtime.game import Game
 
-_MOST_REQUESTS = 1000
+_MOST_COMMANDS = 1000
 
 
 @dataclass(slots=True)
@@ -47,14 +47,14 @@ def start_scene(scene: Scene, resources: tuple[object, ...], seed: int, host: Ho
         world.add_resource(resource)
     with world.esper():
         scene(world)
-    world.wired = True
+    world._wired = True
     return Running(scene, resources, seed, world, kept)
 
 
 class Stage:
     """All the state of one running game."""
 
-    def __init__(self, game: "Game", seed: int, host: Host, keep: Callable[[Request], None]):
+    def __init__(self, game: "Game", seed: int, host: Host, keep: Callable[[Command], None]):
         self.game, self.seed, self.host = game, seed, host
         self.stack: list[Running] = []
         self.ticks = 0
@@ -71,15 +71,15 @@ class Stage:
         """The player's settings. Don't change them here; store new ones."""
         return self.host.stored[Settings]  # type: ignore[no-any-return]
 
-    def enter(self, request: requests.Enter) -> None:
+    def enter(self, command: commands.Enter) -> None:
         """Start a scene, with a seed that derives from the game's."""
         seed = int.from_bytes(sha256(f"{self.seed} {self.entered}".encode()).digest()[:7])
-        running = start_scene(request.scene, request.resources, seed, self.host)
+        running = start_scene(command.scene, command.resources, seed, self.host)
         self.entered += 1
-        if request.overlay:
+        if command.overlay:
             self.stack.append(running)
         else:
-            self.fade = self.fade_left = request.fade_ticks
+            self.fade = self.fade_left = command.fade_ticks
             self.leaving = [old.world for old in self.stack] if self.fade else []
             self.stack = [running]
 
@@ -100,14 +100,14 @@ class Stage:
         self.settle()
 
     def settle(self) -> None:
-        """Carry out all requests, including those that new scenes and handlers make."""
-        for _ in range(_MOST_REQUESTS):
-            asker = next((r.world for r in self.stack if r.world.requests), None)
+        """Carry out all commands, including those that new scenes and handlers make."""
+        for _ in range(_MOST_COMMANDS):
+            asker = next((r.world for r in self.stack if r.world._commands), None)
             if asker is None:
                 return
-            pending, asker.requests = asker.requests, []
-            for request in pending:
-                self._carry_out(request, asker)
+            pending, asker._commands = asker._commands, []
+            for command in pending:
+                self._carry_out(command, asker)
         raise HesperError(
             f"Scenes keep starting one another ({self.stack[-1].world.scene} was the last) and "
             "the tick can't end. Switch from a system or handler, not from the scene itself."
@@ -122,24 +122,24 @@ class Stage:
             _deliver(running.world, Quitting())
         self.settle()
 
-    def _carry_out(self, request: Request, asker: World) -> None:
+    def _carry_out(self, command: Command, asker: World) -> None:
         # Two systems may both end a scene on one tick. The first has its way.
         present = not self.ended and any(running.world is asker for running in self.stack)
-        match request:
-            case requests.Enter():
+        match command:
+            case commands.Enter():
                 if present:
-                    self.enter(request)
-            case requests.Pop(event):
+                    self.enter(command)
+            case commands.Pop(event):
                 if present:
                     self._pop(asker, event)
-            case requests.Quit():
+            case commands.Quit():
                 self.end()
-            case requests.Save():
-                # A scene that has just started may have requests, which a save doesn't hold.
+            case commands.Save():
+                # A scene that has just started may have commands, which a save doesn't hold.
                 self.settle()
-                self._keep(request)
+                self._keep(command)
             case _:
-                self._keep(request)
+                self._keep(command)
 
     def _pop(self, asker: World, event: object) -> None:
         if len(self.stack) == 1:

@@ -4,13 +4,13 @@ from collections.abc import Callable, Container, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from engine.core.asking import Scene
+from engine.core.command_queue import Scene
 from engine.core.errors import BadValue
 from engine.core.input import Input
 from engine.core.world import World
 from engine.runtime.game import Game
-from engine.runtime.parts import differing, stage_parts
 from engine.runtime.simulation import Simulation
+from engine.runtime.state.parts import differing, stage_parts
 from engine.testing.monkey import random_inputs
 
 # A prime, so that it doesn't keep in step with a game's own rhythms.

@@ -3,9 +3,9 @@
 from collections import Counter
 from typing import Any, TypeVar
 
-from engine.assets.sound import Sound
+from engine.assets.audio.sound import Sound
+from engine.core.commands import SoundPlayed
 from engine.core.errors import BadType, NotFound, choices
-from engine.core.requests import SoundPlayed
 from engine.core.world import World
 from engine.runtime.simulation import Simulation
 
@@ -55,6 +55,6 @@ def _latest(events: list[Any]) -> str:
 
 def _other_kinds(running: Simulation | World) -> str:
     world = running.world if isinstance(running, Simulation) else running
-    counts = Counter(type(event).__name__ for event in world.host.recent)
+    counts = Counter(type(event).__name__ for event in world._host.recent)
     others = ", ".join(f"{count} {name}" for name, count in counts.most_common(_MOST_SHOWN))
     return f"Other events: {others}." if others else "There were no events at all."

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.assets.mask import Mask
+from engine.assets.images.mask import Mask
 
 _WIDEST, _TALLEST, _MARGIN = 24, 24, 2
 _CELLS = np.array(list(".LR#"))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from random import Random
 
-from engine.core.asking import Scene
+from engine.core.command_queue import Scene
 from engine.core.controls import KEYS
 from engine.core.input import Input
 from engine.runtime.controls import Controls

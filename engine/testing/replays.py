@@ -3,7 +3,7 @@
 import os
 
 from engine.runtime.game import Game
-from engine.runtime.replay import Diverged, Playback, Replay
+from engine.runtime.replay.playback import Diverged, Playback, Replay
 from engine.runtime.simulation import Simulation
 
 

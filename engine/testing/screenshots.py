@@ -8,9 +8,9 @@ import pytest
 from numpy.typing import NDArray
 from PIL import Image
 
-from engine.assets.image_file import decode_image
+from engine.assets.images.image_file import decode_image
 from engine.core.errors import NoDisplay
-from engine.runtime.files import save_picture
+from engine.runtime.codec.files import save_picture
 from engine.runtime.simulation import Simulation
 
 _GAP = 4

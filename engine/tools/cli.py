@@ -8,9 +8,9 @@ import typer
 
 from engine.core.errors import HesperError, NoDisplay
 from engine.runtime.game import Game
-from engine.tools.loading import check_not_loading
-from engine.tools.mistakes import placed_message
-from engine.tools.play import HEADLESS_TICKS, PlayOptions, play
+from engine.tools.loading.guard import check_not_loading
+from engine.tools.loading.mistakes import placed_message
+from engine.tools.playing.play import HEADLESS_TICKS, PlayOptions, play
 
 Seed = Annotated[int | None, typer.Option(help="The same seed and inputs give the same game.")]
 Bot = Annotated[bool, typer.Option("--bot", help="Let the game's bot play.")]
@@ -38,7 +38,7 @@ app = _new_app()
 def launcher(context: typer.Context) -> None:
     """Hesper, a 2D game engine. With no command, pick an installed game to play."""
     if context.invoked_subcommand is None:
-        from engine.tools.launcher import launch
+        from engine.tools.playing.launcher import launch
 
         launch()
 
@@ -55,7 +55,7 @@ def play_command(
     dev: Dev = False,
 ) -> None:
     """Play a game."""
-    from engine.tools.discovery import load_game
+    from engine.tools.loading.discovery import load_game
 
     play(load_game(target), PlayOptions(seed, bot, headless, ticks, screenshot, record, dev))
 
@@ -73,7 +73,7 @@ def replay_command(
     gif: Annotated[Path | None, typer.Option(help="Export it as an animated GIF.")] = None,
 ) -> None:
     """Watch, check or export a replay."""
-    from engine.tools.replay import replay
+    from engine.tools.replay.command import replay
 
     replay(file, headless=headless, screenshot=screenshot, game=game, gif=gif)
 
@@ -81,7 +81,7 @@ def replay_command(
 @app.command("new")
 def new_command(name: str) -> None:
     """Start a project: a small game with a test."""
-    from engine.tools.scaffold import new_project
+    from engine.tools.new.scaffold import new_project
 
     new_project(name)
 
@@ -95,7 +95,7 @@ def build_command(
     out: Annotated[Path, typer.Option(help="The folder to build in.")] = Path("dist"),
 ) -> None:
     """Make a folder and a zip that run without Python."""
-    from engine.tools.build import build
+    from engine.tools.bundle.build import build
 
     build(target, out)
 
@@ -106,7 +106,7 @@ def view_command(
     screenshot: Annotated[Path | None, typer.Option(help="Write the whole map, and exit.")] = None,
 ) -> None:
     """Look at a Tiled map."""
-    from engine.tools.viewer import view_map
+    from engine.tools.view.viewer import view_map
 
     view_map(map_file, screenshot)
 

@@ -10,9 +10,9 @@ from pathlib import Path
 from engine.core.errors import HesperError
 from engine.runtime.game import Game
 from engine.runtime.recorder import Recorder
-from engine.runtime.storage import data_folder
-from engine.tools.homes import home_of, is_installed
-from engine.tools.mistakes import placed_message
+from engine.runtime.saves.storage import data_folder
+from engine.tools.loading.homes import home_of, is_installed
+from engine.tools.loading.mistakes import placed_message
 
 KEPT = 10
 """How many crashes' replays a game's data folder keeps."""

@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from engine.assets.sizes import MAX_SIDE
 from engine.core.errors import BadValue
 from engine.core.ticks import TICK_RATE
-from engine.runtime.files import check_writable, write_atomically
+from engine.runtime.codec.files import check_writable, write_atomically
 from engine.runtime.game import Game
-from engine.runtime.replay import Playback, Replay
+from engine.runtime.replay.playback import Playback, Replay
 
 if TYPE_CHECKING:
     from PIL.Image import Image

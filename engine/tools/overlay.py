@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from engine.assets.colour import Colour
-from engine.assets.font import Font
+from engine.assets.fonts.font import Font
 from engine.core.rect import Rect
 from engine.core.ticks import TICK_RATE
 from engine.core.world import World
-from engine.features.motion import Position
-from engine.features.shapes import draw_rect
-from engine.features.text import Text
+from engine.features.drawing.shapes import draw_rect
+from engine.features.drawing.text import Text
+from engine.features.motion.position import Position
 
 PLAIN, DIM, ACCENT, GOOD, BAD = "#f2f2f7", "#a4abc8", "#ffd98a", "#7dffa8", "#ff8f85"
 SHADE = (12, 12, 24, 215)

@@ -37,7 +37,7 @@ def test_a_misspelt_name_gets_a_suggestion():
 
 def test_white_images_and_the_built_in_font_need_no_pillow():
     code = (
-        "import sys; from engine.assets.image import Image; from engine.assets.font import Font;"
+        "import sys; from engine import Font, Image;"
         "Image.solid(1, 1, 'white'); Font.default().glyph('é'); print('PIL' in sys.modules)"
     )
     root = Path(__file__).parents[2]

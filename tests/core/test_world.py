@@ -254,7 +254,7 @@ def test_a_system_that_runs_is_not_called_forgotten(systems):
 
 def test_wiring_is_frozen_once_the_scene_returns():
     world = World()
-    world.wired = True
+    world._wired = True
     with pytest.raises(HesperError, match="after the scene"):
         world.add_systems(move)
 

@@ -170,7 +170,7 @@ def test_a_teleport_is_not_drawn_on_the_way(inside_a_tick):
     sim = start((501, 1), (place, Sprite(dot("r"))))
     sim.draw()
     if inside_a_tick:
-        sim.world.systems.append(lambda world: place.teleport(500, 0))
+        sim.world._systems.append(lambda world: place.teleport(500, 0))
     else:
         place.teleport(500, 0)
     sim.step()
@@ -243,7 +243,7 @@ def test_text_aligns_wraps_and_follows_its_changes():
 
 
 def test_sprites_and_text_take_a_draw_call_each_however_many():
-    from engine.backend.context import offscreen
+    from engine.backend.desktop.context import offscreen
 
     things = [(Position(), Sprite(Image.solid(1, 1, (n, 0, 0)), n)) for n in range(200)]
     start((9, 9), *things, *[(Position(), Text(str(n), layer=500)) for n in range(50)]).draw()
@@ -259,7 +259,7 @@ def test_images_survive_the_atlas_growing():
 
 
 def test_a_damaged_picture_follows_its_mask_in_the_same_atlas_space():
-    from engine.backend.context import offscreen
+    from engine.backend.desktop.context import offscreen
 
     sprite, used = Sprite(FLAG), set()
     sim = start((2, 2), (Position(1, 1), sprite))

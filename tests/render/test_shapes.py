@@ -3,14 +3,20 @@ import random
 import numpy as np
 import pytest
 
-from engine.assets.image import Image
+from engine.assets.images.image import Image
 from engine.core.errors import HesperError
 from engine.core.world import World
-from engine.features.camera import Camera, camera_follow
-from engine.features.motion import Position, Velocity
-from engine.features.movement import move
-from engine.features.shapes import canvas_of, draw_circle, draw_line, draw_polygon, draw_rect
-from engine.features.sprite import Sprite
+from engine.features.drawing.camera import Camera, camera_follow
+from engine.features.drawing.shapes import (
+    draw_circle,
+    draw_line,
+    draw_list,
+    draw_polygon,
+    draw_rect,
+)
+from engine.features.drawing.sprite import Sprite
+from engine.features.motion.movement import move
+from engine.features.motion.position import Position, Velocity
 from engine.render.atlas import Atlas
 from engine.render.frame import Lens
 from engine.render.shapes import Shapes
@@ -151,9 +157,9 @@ def test_shapes_last_one_tick_and_never_pile_up():
     world = World()
     world.add_systems(lambda w: w.tick <= 50 and draw_rect(w, (0, 0, 1, 1), "red"))
     world.step()
-    one = len(canvas_of(world).marks)
+    one = len(draw_list(world).marks)
     world.step(49)
-    assert len(canvas_of(world).marks) == one
+    assert len(draw_list(world).marks) == one
     assert_shows(world, "#")
     world.step()
     assert_shows(world, ".")
@@ -187,7 +193,7 @@ def test_a_mistake_fails_at_the_call_and_draws_nothing(mistake):
     world = World()
     with pytest.raises(HesperError):
         mistake(world)
-    assert not canvas_of(world).marks
+    assert not draw_list(world).marks
 
 
 def test_shapes_are_outside_the_digest():

@@ -1,9 +1,9 @@
 import pytest
 
-from engine.assets.image import Image
+from engine.assets.images.image import Image
 from engine.core.rect import Rect
 from engine.core.world import World
-from engine.features.swarm import Swarm, move_swarms
+from engine.features.swarms.swarm import Swarm, move_swarms
 from engine.render.atlas import Atlas
 from engine.render.frame import Lens
 from engine.render.swarms import Swarms

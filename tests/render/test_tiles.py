@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
-from engine.assets.clip import Clip
-from engine.assets.image import Image
-from engine.assets.tileset import Tile, Tileset
+from engine.assets.images.clip import Clip
+from engine.assets.images.image import Image
+from engine.assets.maps.tileset import Tile, Tileset
 from engine.core.world import World
-from engine.features.camera import Camera, camera_follow
-from engine.features.motion import Position
-from engine.features.tilemap import TileLayer, TileMap
+from engine.features.drawing.camera import Camera, camera_follow
+from engine.features.motion.position import Position
+from engine.features.tiles.tilemap import TileLayer, TileMap
 from engine.render.atlas import Atlas
 from engine.render.frame import Lens
 from engine.render.tiles import Tiles

@@ -2,15 +2,15 @@ import random
 
 import pytest
 
-from engine.features.dialogue import Dialogue, run_dialogues
-from engine.features.menu import Choice, Item, Menu, Slider
-from engine.features.menu_control import run_menus
-from engine.features.motion import Position
-from engine.features.options import options_screen
-from engine.features.text import Text
-from engine.features.text_field import TextField, run_text_fields
-from engine.features.typewriter import Typewriter, typewrite
-from engine.features.widget import Theme
+from engine.features.drawing.text import Text
+from engine.features.motion.position import Position
+from engine.features.ui.dialogue import Dialogue, run_dialogues
+from engine.features.ui.menu import Choice, Item, Menu, Slider
+from engine.features.ui.menu_control import run_menus
+from engine.features.ui.options import options_screen
+from engine.features.ui.text_field import TextField, run_text_fields
+from engine.features.ui.typewriter import Typewriter, typewrite
+from engine.features.ui.widget import Theme
 from engine.runtime.game import Game
 
 

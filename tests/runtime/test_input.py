@@ -3,7 +3,7 @@ import math
 import pytest
 
 from engine import BadValue, Game, NotFound, Position, Settings
-from engine.runtime.driver import Clock, Driver
+from engine.runtime.live.driver import Clock, Driver
 
 
 def recorded(**options):

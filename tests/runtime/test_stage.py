@@ -105,10 +105,10 @@ def test_sounds_are_data_and_a_loop_belongs_to_its_scene():
         sim.world.play(HUM, 0.5)
     sim.step()
     assert sim.events(SoundPlayed) == [SoundPlayed(HUM, 1, True), *[SoundPlayed(HUM, 0.5)] * 300]
-    assert sim.world.loops == {HUM: 1}
+    assert sim.world._loops == {HUM: 1}
     sim.world.switch(paused)
     sim.step()
-    assert not sim.world.loops
+    assert not sim.world._loops
 
 
 def test_stored_values_last_across_scenes_but_never_reach_the_disk(data_folder):

@@ -8,10 +8,10 @@ from pathlib import Path
 from engine.core.rect import Point, Rect
 from engine.core.ticks import TICK_RATE
 from engine.core.world import World
-from engine.runtime.driver import RecordingDriver, Surface
 from engine.runtime.game import Game
+from engine.runtime.live.driver import RecordingDriver, Surface
+from engine.runtime.live.rewind import Rewinder
 from engine.runtime.recorder import Recorder
-from engine.runtime.rewind import Rewinder
 from engine.tools.crashes import report_crash, summary, traceback_text
 from engine.tools.dev.inspector import Inspector
 from engine.tools.dev.reloader import Reloader, might_mend

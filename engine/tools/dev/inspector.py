@@ -10,8 +10,8 @@ from time import perf_counter
 
 from engine.core.rect import Point
 from engine.core.world import World
-from engine.features.sprite import Sprite
-from engine.runtime.driver import Surface
+from engine.features.drawing.sprite import Sprite
+from engine.runtime.live.driver import Surface
 from engine.runtime.simulation import Simulation
 from engine.tools.dev.outlines import draw_outlines, entity_under
 from engine.tools.overlay import ACCENT, DIM, LINE, PLAIN, Line, Overlay, height_of, wrapped
@@ -104,14 +104,14 @@ def describe(world: World, entity: int, w: float) -> Iterator[Line]:
 
 def _counts(world: World) -> Iterator[Line]:
     yield f"Entities in {world.scene}", ACCENT, str(world.count())
-    counts = sorted((-len(ids), kind.__name__) for kind, ids in world.context.members.items())
+    counts = sorted((-len(ids), kind.__name__) for kind, ids in world._context.members.items())
     for count, name in counts[:_ROWS]:
         yield name, PLAIN, str(-count)
 
 
 def _events(world: World) -> Iterator[Line]:
     yield "Events, newest first", ACCENT
-    latest = islice(reversed(world.host.recent), 500)
+    latest = islice(reversed(world._host.recent), 500)
     for _, run in islice(groupby(latest, type), _ROWS):
         newest, *others = run
         yield _brief(newest), PLAIN, f"x{len(others) + 1}" if others else ""

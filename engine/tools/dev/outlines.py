@@ -7,18 +7,18 @@ from math import inf
 
 import numpy as np
 
-from engine.assets.image import Image
-from engine.assets.mask import Mask
+from engine.assets.images.image import Image
+from engine.assets.images.mask import Mask
 from engine.core.rect import Point, Rect
 from engine.core.world import World
-from engine.features.bodies import Circle
-from engine.features.camera import Camera
-from engine.features.colliders import Collider, collider_of
-from engine.features.motion import Position
-from engine.features.shapes import draw_circle, draw_rect
-from engine.features.spatial import entities_at, entities_in_rect, nearest
-from engine.features.sprite import Sprite
-from engine.runtime.driver import Surface
+from engine.features.collision.bodies import Circle
+from engine.features.collision.colliders import Collider, collider_of
+from engine.features.collision.spatial import entities_at, entities_in_rect, nearest
+from engine.features.drawing.camera import Camera
+from engine.features.drawing.shapes import draw_circle, draw_rect
+from engine.features.drawing.sprite import Sprite
+from engine.features.motion.position import Position
+from engine.runtime.live.driver import Surface
 from engine.tools.overlay import ACCENT, GOOD, Overlay
 
 MOST_OUTLINES = 1000

@@ -6,17 +6,17 @@ from pathlib import Path
 from typing import Any
 
 from engine.assets.asset import Asset
-from engine.assets.image import Image
+from engine.assets.images.image import Image
 from engine.assets.paths import loaded_files
+from engine.core.commands import Enter, Host
 from engine.core.errors import HesperError
-from engine.core.requests import Enter, Host
 from engine.core.world import World
-from engine.runtime.decoder import Migration
-from engine.runtime.encoder import Unstorable, field_names
+from engine.runtime.codec.decoder import Migration
+from engine.runtime.codec.encoder import Unstorable, field_names
+from engine.runtime.codec.snapshot import Snapshot
 from engine.runtime.game import Game
 from engine.runtime.recorder import Recorder
 from engine.runtime.simulation import Simulation
-from engine.runtime.snapshot import Snapshot
 from engine.runtime.stage import Running, start_scene
 from engine.tools.dev.scenery import merge_scene
 from engine.tools.dev.sources import Sources
@@ -119,7 +119,7 @@ def might_mend(file: Path) -> bool:
 
 def _pristine(running: Running, like: Host | None = None) -> World:
     """What a scene makes as it starts, with nothing heard or stored."""
-    host = like or running.world.host
+    host = like or running.world._host
     quiet = Host(host.size, host.actions, host.effect, dict(host.stored), dict(host.saves))
     return start_scene(running.scene, running.resources, running.seed, quiet).world
 

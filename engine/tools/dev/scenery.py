@@ -10,11 +10,11 @@ from dataclasses import fields
 from typing import Any, NamedTuple
 
 from engine.core.world import World
-from engine.features.camera import Camera
-from engine.features.motion import Position, Still
-from engine.features.sprite import Sprite
-from engine.features.tilemap import TileMap
-from engine.runtime.parts import content_hash
+from engine.features.drawing.camera import Camera
+from engine.features.drawing.sprite import Sprite
+from engine.features.motion.position import Position, Still
+from engine.features.tiles.tilemap import TileMap
+from engine.runtime.state.parts import content_hash
 from engine.tools.dev.swaps import Swaps, by_name
 
 
@@ -29,8 +29,8 @@ class _Placed(NamedTuple):
 
 def merge_scene(live: World, old: World, new: World, swaps: Swaps, *, objects: bool) -> None:
     """Apply what changed from `old` to `new`. Without `objects`, only Still things come and go."""
-    for kind, resource in new.resources.items():
-        if kind.__qualname__ not in by_name(old.resources) and not live.has_resource(kind):
+    for kind, resource in new._resources.items():
+        if kind.__qualname__ not in by_name(old._resources) and not live.has_resource(kind):
             live.add_resource(deepcopy(resource))
     cameras = ([camera for _, camera in world.query(Camera)] for world in (live, old, new))
     for held, earlier, later in zip(*cameras, strict=False):

@@ -12,7 +12,7 @@ from types import ModuleType
 
 from engine.core.errors import NotFound
 from engine.runtime.game import Game
-from engine.tools.loading import load_unplayed
+from engine.tools.loading.guard import load_unplayed
 
 _ENGINE = Path(__file__).resolve().parents[2]
 
@@ -21,7 +21,7 @@ class Sources:
     """The modules in a game's top package; or for a single file, those in its folder."""
 
     def __init__(self, game: Game) -> None:
-        from engine.tools.homes import home_of
+        from engine.tools.loading.homes import home_of
 
         # A script may make its game anywhere, even inside the call to main.
         home, self._attribute = home_of(game) or (sys.modules["__main__"], "game")

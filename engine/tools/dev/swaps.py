@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from engine.assets.asset import Asset
-from engine.assets.image import Image
+from engine.assets.images.image import Image
 from engine.core.errors import BadFile
 from engine.core.world import World
 
@@ -53,8 +53,8 @@ class Swaps:
 
     def pair_worlds(self, old: World, new: World) -> None:
         """Pair the assets in what one scene made before the reload, and makes now."""
-        self.pair(by_name(old.resources), by_name(new.resources))
-        ours, theirs = ([by_name(c) for c in w.context.entities.values()] for w in (old, new))
+        self.pair(by_name(old._resources), by_name(new._resources))
+        ours, theirs = ([by_name(c) for c in w._context.entities.values()] for w in (old, new))
         # With an entity more or fewer, the others no longer line up.
         if [set(parts) for parts in ours] == [set(parts) for parts in theirs]:
             self.pair(ours, theirs)

@@ -7,11 +7,11 @@ import pytest
 from PIL import Image as Picture
 
 from engine import Box, Position, Rect, Sprite, Text, TileMap
-from engine.runtime.driver import Surface
+from engine.runtime.live.driver import Surface
 from engine.runtime.recorder import Recorder
 from engine.testing import check_replay
 from engine.tools.dev.driver import DevDriver
-from engine.tools.discovery import load_game
+from engine.tools.loading.discovery import load_game
 from tests.tiled_files import layer, objects, write_map
 from tests.time_travel import ROOT
 

@@ -1,0 +1,1 @@
+"""Sounds: from files, synthesised, or composed."""

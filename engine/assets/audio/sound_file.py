@@ -1,0 +1,73 @@
+"""WAV, OGG and MP3 files, read through soundfile."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BytesIO
+from typing import Any
+
+import numpy as np
+
+from engine.assets.audio.synth import MAX_SECONDS, Signal
+from engine.core.errors import BadFile
+
+MAX_BYTES = 128 * 2**20
+# Ten minutes at 48 kHz. A small compressed file with a high rate could fill memory otherwise.
+MAX_FRAMES = MAX_SECONDS * 48_000
+
+
+@contextmanager
+def quiet_stderr() -> Iterator[None]:
+    """Drop what C libraries print meanwhile. Decoders and audio drivers have no switch for it."""
+    if sys.stderr is None:  # A windowed program has no terminal.
+        yield
+        return
+    sys.stderr.flush()
+    terminal = os.dup(2)
+    try:
+        with open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        yield
+    finally:
+        os.dup2(terminal, 2)
+        os.close(terminal)
+
+
+@contextmanager
+def _opened(data: bytes, name: str) -> Iterator[Any]:
+    import soundfile
+
+    try:
+        with quiet_stderr(), soundfile.SoundFile(BytesIO(data)) as file:
+            yield file
+    except soundfile.LibsndfileError as error:
+        cause = error.error_string.rstrip(".")
+        raise BadFile(f"{name} can't be read ({cause}). Save it as WAV, OGG or MP3.") from None
+
+
+def read_header(data: bytes, name: str) -> tuple[int, int]:
+    """The sample rate and the number of frames. Raises `BadFile` if broken or past a limit."""
+    with _opened(data, name) as file:
+        rate, count, channels = file.samplerate, file.frames, file.channels
+    if channels > 2:
+        raise BadFile(f"{name} has {channels} channels. Save it as mono or stereo.")
+    if not 0 < count < 2**62:  # libsndfile gives the largest count to a file with no end.
+        raise BadFile(f"{name} is empty or cut short. Save it again.")
+    if count > min(MAX_FRAMES, MAX_SECONDS * rate):
+        raise BadFile(
+            f"{name} lasts {count / rate:,.0f} seconds, and the limit at {rate} Hz is "
+            f"{min(MAX_SECONDS, MAX_FRAMES // rate)}. Shorten it."
+        )
+    return rate, count
+
+
+def decode(data: bytes, name: str) -> Signal:
+    """The samples between -1 and 1, one row a frame, of a file that passed `read_header`."""
+    with _opened(data, name) as file:
+        # Not read as integers: libsndfile doesn't scale float files, which then come out silent.
+        signal: Signal = file.read(file.frames, dtype="float32", always_2d=True)
+    if not len(signal):
+        raise BadFile(f"{name} has no samples after its header. Save it again.")
+    np.nan_to_num(signal, copy=False)
+    return np.clip(signal, -1, 1, out=signal)

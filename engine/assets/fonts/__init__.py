@@ -1,0 +1,1 @@
+"""Fonts: the built-in one, and those from files."""

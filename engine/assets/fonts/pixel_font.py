@@ -1,0 +1,65 @@
+"""The built-in font: its drawings become glyphs, with accents put on as they are needed."""
+
+from unicodedata import category, normalize
+
+import numpy as np
+
+from engine.assets.fonts.glyph import Glyph, inked_glyph
+from engine.assets.fonts.glyph_drawings import GLYPHS, LOOK_ALIKES, MARKS_ABOVE, MARKS_BELOW
+
+_HEADROOM = 2
+_BASELINE = _HEADROOM + 7
+_SPACE = 4
+
+
+class PixelFace:
+    """Capitals 7 pixels high, with 2 rows above for accents and 2 below for descenders."""
+
+    line_height = _BASELINE + 2
+
+    def __init__(self) -> None:
+        self._drawings: dict[str, tuple[str, ...]] = {}
+        for block in GLYPHS.strip().split("\n\n"):
+            for char, *rows in zip(*map(str.split, block.splitlines()), strict=True):
+                self._drawings[char] = tuple(rows)
+
+    def draw(self, char: str) -> Glyph:
+        """The glyph for a character; a hollow box for one that the font lacks."""
+        if category(char) == "Zs":
+            return Glyph(None, 0, 0, _SPACE)
+        rows = self._line(LOOK_ALIKES.get(char, char)) or self._accented(char) or self._line("�")
+        alpha = np.array([[255 * (cell == "#") for cell in row] for row in rows], np.uint8)
+        return inked_glyph(alpha, 0, 0, len(rows[0]) + 1)
+
+    def _line(self, char: str) -> list[str]:
+        """The character's drawing padded to the line's height, or no rows if it has none."""
+        if not (rows := self._drawings.get(char)):
+            return []
+        blank = ["." * len(rows[0])]
+        return [*blank * _HEADROOM, *rows, *blank * (self.line_height - _HEADROOM - len(rows))]
+
+    def _accented(self, char: str) -> list[str]:
+        parts = normalize("NFD", char)
+        letter, mark = parts[0], parts[1:]
+        drawings = MARKS_ABOVE.get(mark) or MARKS_BELOW.get(mark)
+        rows = self._line("ı" if letter == "i" else letter)
+        if not drawings or not rows:
+            return []
+        accent = drawings[len(rows[0]) % 2 == 0].split()
+        if mark in MARKS_BELOW:
+            rows[_BASELINE : _BASELINE + len(accent)] = accent
+        else:
+            if "#" in rows[_HEADROOM]:
+                rows = _shortened(rows)
+            top = next(y for y, row in enumerate(rows) if "#" in row)
+            start = max(0, top - 1 - len(accent))
+            rows[start : start + len(accent)] = accent
+        width = max(map(len, rows))
+        return [row.center(width, ".") for row in rows]
+
+
+def _shortened(rows: list[str]) -> list[str]:
+    """A tall letter less one row, a repeated one if it has any, to make room for an accent."""
+    repeated = (y for y in range(_BASELINE - 1, _HEADROOM, -1) if rows[y] == rows[y - 1])
+    drop = next(repeated, _HEADROOM + 1)
+    return [rows[0], *rows[:drop], *rows[drop + 1 :]]

@@ -1,0 +1,1 @@
+"""Images, masks, clips, sprite sheets and screen effects."""

@@ -1,0 +1,1 @@
+"""Tilesets, and the map files that editors write."""

@@ -1,0 +1,1 @@
+"""The window, speakers and devices of a desktop, through pyglet."""

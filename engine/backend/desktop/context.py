@@ -1,0 +1,67 @@
+"""Opens a GL context, or says in one line why this machine can't."""
+
+import sys
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+import pyglet
+
+from engine.core.errors import NoDisplay
+
+if TYPE_CHECKING:
+    from engine.backend.gl.renderer import Renderer
+
+_NO_DISPLAY = (
+    "There is no display to open a window on. Run this from a desktop or under xvfb-run, "
+    "or pass --headless to play without a window."
+)
+_INSTALL_GL = (
+    "On Debian or Ubuntu: sudo apt install libgl1 libegl1 libgl1-mesa-dri"
+    if sys.platform == "linux"
+    else "Update the graphics driver"
+)
+
+
+def open_window(*, visible: bool, **options: Any) -> Any:
+    """A pyglet window with an OpenGL 3.3 context."""
+    if visible and pyglet.options["headless"]:
+        raise NoDisplay(_NO_DISPLAY)
+    try:
+        from pyglet import display, gl, window
+
+        display.get_display()
+        if xlib := sys.modules.get("pyglet.display.xlib"):
+            # pyglet fails on a fractional Xft.dpi. The window is sized in real pixels anyway.
+            setattr(xlib.XlibScreen, "get_dpi", lambda screen: 96)  # noqa: B010
+        config = gl.Config(major_version=3, minor_version=3, double_buffer=True)
+        config.forward_compatible = sys.platform == "darwin"
+        return window.Window(visible=False, config=config, **options)
+    # pyglet reports a missing library or driver with many unrelated exception types.
+    except Exception as error:
+        if type(error).__name__ == "NoSuchDisplayException" and not pyglet.options["headless"]:
+            raise NoDisplay(_NO_DISPLAY) from error
+        cause = " ".join(str(error).split()).rstrip(".") or type(error).__name__
+        raise NoDisplay(f"OpenGL 3.3 isn't available ({cause}). {_INSTALL_GL}.") from error
+
+
+@cache
+def _hidden() -> tuple[Any, "Renderer"]:
+    window = open_window(visible=False, width=1, height=1)
+    # A window that nobody sees must not keep the event loop alive.
+    pyglet.app.windows.discard(window)
+    from engine.backend.gl.renderer import Renderer
+
+    return window, Renderer()
+
+
+def offscreen() -> "Renderer":
+    """The process's one offscreen renderer, with its context made current."""
+    window, renderer = _hidden()
+    if pyglet.gl.current_context is not window.context:
+        window.switch_to()
+    return renderer
+
+
+def finish() -> None:
+    """Wait until the GPU has drawn all that it was given."""
+    pyglet.gl.glFinish()

@@ -1,0 +1,188 @@
+"""Thin owners of GL programs, buffers and render targets."""
+
+import ctypes
+import weakref
+from collections import defaultdict, deque
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from pyglet import gl
+
+from engine.backend.gl.shaders import HEADER
+from engine.core.errors import BadValue
+from engine.render.frame import Column, Looks
+
+
+def generate(maker: Callable[..., None]) -> int:
+    """One new GL name from a glGen function."""
+    name = gl.GLuint()
+    maker(1, ctypes.byref(name))
+    return int(name.value)
+
+
+def delete(deleter: Callable[..., None], name: int) -> None:
+    """Give one GL name to a glDelete function."""
+    deleter(1, ctypes.byref(gl.GLuint(name)))
+
+
+def new_texture(target: int, smooth: bool = False) -> int:
+    """Make and bind a texture without mipmaps or repeating."""
+    texture = generate(gl.glGenTextures)
+    gl.glBindTexture(target, texture)
+    for name in (gl.GL_TEXTURE_MIN_FILTER, gl.GL_TEXTURE_MAG_FILTER):
+        gl.glTexParameteri(target, name, gl.GL_LINEAR if smooth else gl.GL_NEAREST)
+    for name in (gl.GL_TEXTURE_WRAP_S, gl.GL_TEXTURE_WRAP_T):
+        gl.glTexParameteri(target, name, gl.GL_CLAMP_TO_EDGE)
+    return texture
+
+
+def largest_texture() -> int:
+    """The most pixels a side that this GPU's textures can have."""
+    side = gl.GLint()
+    gl.glGetIntegerv(gl.GL_MAX_TEXTURE_SIZE, ctypes.byref(side))
+    return int(side.value)
+
+
+def fill(buffer: int, array: Column) -> None:
+    """Bind a buffer as the array buffer, and replace its contents."""
+    array = np.ascontiguousarray(array)
+    gl.glBindBuffer(gl.GL_ARRAY_BUFFER, buffer)
+    gl.glBufferData(gl.GL_ARRAY_BUFFER, array.nbytes, array.ctypes.data, gl.GL_STREAM_DRAW)
+
+
+class Streams:
+    """Buffers for what changes on every frame. Each rests until the GPU has surely drawn it."""
+
+    def __init__(self) -> None:
+        self._free: dict[int, list[int]] = defaultdict(list)
+        self._resting: deque[list[tuple[int, int]]] = deque([[], [], []])
+
+    def next_frame(self) -> None:
+        """Free the buffers of the oldest frame."""
+        for room, buffer in self._resting.popleft():
+            self._free[room].append(buffer)
+        self._resting.append([])
+
+    def fill(self, array: Column) -> None:
+        """Bind, as the array buffer, one that holds the array."""
+        array = np.ascontiguousarray(array)
+        room = 1 << (array.nbytes | 0xFFF).bit_length()
+        if free := self._free[room]:
+            gl.glBindBuffer(gl.GL_ARRAY_BUFFER, buffer := free.pop())
+        else:
+            gl.glBindBuffer(gl.GL_ARRAY_BUFFER, buffer := generate(gl.glGenBuffers))
+            gl.glBufferData(gl.GL_ARRAY_BUFFER, room, None, gl.GL_STREAM_DRAW)
+        gl.glBufferSubData(gl.GL_ARRAY_BUFFER, 0, array.nbytes, array.ctypes.data)
+        self._resting[-1].append((room, buffer))
+
+
+def _check(name: int, read: Callable[..., None], status: int, log: Callable[..., None]) -> None:
+    succeeded = gl.GLint()
+    read(name, status, ctypes.byref(succeeded))
+    if not succeeded.value:
+        text = ctypes.create_string_buffer(2000)
+        log(name, len(text), None, text)
+        faults = "; ".join(text.value.decode(errors="replace").strip().splitlines()[:3])
+        raise BadValue(
+            f"The shader doesn't compile: {faults}. "
+            "An effect is GLSL 330 that defines vec4 effect(vec2 uv)."
+        )
+
+
+class Program:
+    """A linked shader program. pyglet's ShaderProgram can't hold a buffer texture."""
+
+    def __init__(self, vertex: str, fragment: str, *defines: str) -> None:
+        header = HEADER + "".join(f"#define {name}\n" for name in defines)
+        self._id = gl.glCreateProgram()
+        for kind, source in ((gl.GL_VERTEX_SHADER, vertex), (gl.GL_FRAGMENT_SHADER, fragment)):
+            shader, text = gl.glCreateShader(kind), ctypes.c_char_p((header + source).encode())
+            pointer = ctypes.cast(text, ctypes.POINTER(ctypes.c_char))
+            gl.glShaderSource(shader, 1, ctypes.byref(pointer), None)
+            gl.glCompileShader(shader)
+            _check(shader, gl.glGetShaderiv, gl.GL_COMPILE_STATUS, gl.glGetShaderInfoLog)
+            gl.glAttachShader(self._id, shader)
+            gl.glDeleteShader(shader)
+        gl.glLinkProgram(self._id)
+        _check(self._id, gl.glGetProgramiv, gl.GL_LINK_STATUS, gl.glGetProgramInfoLog)
+        self._locations: dict[str, int] = {}
+
+    def use(self) -> None:
+        """Make it the current program."""
+        gl.glUseProgram(self._id)
+
+    def __getitem__(self, uniform: str) -> int:
+        if uniform not in self._locations:
+            name = ctypes.create_string_buffer(uniform.encode())
+            self._locations[uniform] = gl.glGetUniformLocation(self._id, name)
+        return self._locations[uniform]
+
+
+class Target:
+    """A texture to draw into. Its first row is the picture's top."""
+
+    def __init__(self) -> None:
+        self.size = (0, 0)
+        self.texture = new_texture(gl.GL_TEXTURE_2D, smooth=True)
+        self._framebuffer = generate(gl.glGenFramebuffers)
+
+    def bind(self, size: tuple[int, int]) -> None:
+        """Draw into it from now on, at that size."""
+        gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self._framebuffer)
+        if size == self.size:
+            return
+        if max(size) > (most := largest_texture()):
+            raise BadValue(f"This GPU can't draw {size[0]}×{size[1]}. Stay within {most} a side.")
+        gl.glBindTexture(gl.GL_TEXTURE_2D, self.texture)
+        gl.glTexImage2D(
+            gl.GL_TEXTURE_2D, 0, gl.GL_RGBA8, *size, 0, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, None
+        )
+        gl.glFramebufferTexture2D(
+            gl.GL_FRAMEBUFFER, gl.GL_COLOR_ATTACHMENT0, gl.GL_TEXTURE_2D, self.texture, 0
+        )
+        self.size = size
+
+    def read(self) -> Column:
+        """Its premultiplied RGBA pixels, rows first."""
+        self.bind(self.size)
+        pixels = np.zeros((self.size[1], self.size[0], 4), np.uint8)
+        gl.glReadPixels(0, 0, *self.size, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels.ctypes.data)
+        return pixels
+
+
+class Resident:
+    """Buffers that mirror read-only columns and tables of looks, for as long as those live."""
+
+    def __init__(self) -> None:
+        self._held: dict[int, list[Any]] = {}
+        self._dropped: list[int] = []
+
+    def __len__(self) -> int:
+        return len(self._held) + len(self._dropped)
+
+    def column(self, array: Column) -> None:
+        """Bind the array's buffer as the array buffer."""
+        gl.glBindBuffer(gl.GL_ARRAY_BUFFER, self._buffer(array, array, 0))
+
+    def looks(self, looks: Looks) -> None:
+        """Attach the table's buffer to the bound buffer texture."""
+        buffer = self._buffer(looks, looks.rows, looks.version)
+        gl.glTexBuffer(gl.GL_TEXTURE_BUFFER, gl.GL_RGBA32UI, buffer)
+
+    def sweep(self) -> None:
+        """Delete the buffers of whatever has been dropped."""
+        while self._dropped:
+            delete(gl.glDeleteBuffers, self._dropped.pop())
+
+    def _buffer(self, owner: object, array: Column, version: int) -> int:
+        key, held, dropped = id(owner), self._held, self._dropped
+        if key not in held:
+            # The callback may run at any time, so it must not touch GL itself.
+            alive = weakref.ref(owner, lambda _: dropped.append(held.pop(key)[0]))
+            held[key] = [generate(gl.glGenBuffers), None, alive]
+        entry = held[key]
+        if entry[1] != version:
+            fill(entry[0], array)
+            entry[1] = version
+        return entry[0]  # type: ignore[no-any-return]

@@ -1,0 +1,210 @@
+"""Draws frames with OpenGL 3.3, the same way for a window and offscreen."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from pyglet import gl
+
+from engine.backend.gl import shaders
+from engine.backend.gl.objects import (
+    Program,
+    Resident,
+    Streams,
+    Target,
+    delete,
+    generate,
+    largest_texture,
+    new_texture,
+)
+from engine.core.errors import HesperError
+from engine.render.frame import Batch, Frame, Pane, Rgba, Triangles
+from engine.render.painter import Painter
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+_LOOK, _TINT = 2, 6
+# The type and the default value of each input of the quad shader, by location.
+_INPUTS = (
+    (np.float32, 0), (np.float32, 0), (np.uint32, 0), (np.float32, 0), (np.float32, 1),
+    (np.float32, 1), (np.uint8, 1), (np.float32, 0), (np.float32, 0),
+)  # fmt: skip
+
+
+class Renderer:
+    """A painter and the GL objects that show its frames. Its GL context must be current."""
+
+    def __init__(self) -> None:
+        self.painter = Painter()
+        self.resident = Resident()
+        self.draw_calls = 0
+        self._picture, self._enlarged = Target(), Target()
+        self._quad_programs: dict[tuple[bool, bool], Program] = {}
+        self._effects: dict[str, Program] = {}
+        self._flat: Program | None = None
+        self._quads, self._triangles, self._bare = (generate(gl.glGenVertexArrays) for _ in "123")
+        self._streams = Streams()
+        self._looks_texture = generate(gl.glGenTextures)
+        self._atlas_texture = 0
+        self._is_column: list[bool | None] = [None] * len(_INPUTS)
+        gl.glBindVertexArray(self._quads)
+        for location in range(len(_INPUTS)):
+            gl.glVertexAttribDivisor(location, 1)
+
+    def draw(self, frame: Frame) -> None:
+        """Draw the frame at the game's size."""
+        self.draw_calls = 0
+        self.resident.sweep()
+        self._streams.next_frame()
+        self._picture.bind(frame.size)
+        self._upload_atlas()
+        gl.glActiveTexture(gl.GL_TEXTURE1)
+        gl.glBindTexture(gl.GL_TEXTURE_BUFFER, self._looks_texture)
+        _clear(frame.background)
+        gl.glEnable(gl.GL_BLEND)
+        gl.glBlendFunc(gl.GL_ONE, gl.GL_ONE_MINUS_SRC_ALPHA)
+        for pane in frame.panes:
+            self._draw_pane(pane)
+        gl.glDisable(gl.GL_BLEND)
+        gl.glActiveTexture(gl.GL_TEXTURE0)
+
+    def present(self, frame: Frame, area: tuple[int, int, int, int]) -> None:
+        """Scale the drawn frame, through its effect, into an area of the window."""
+        gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, 0)
+        _clear((0, 0, 0, 255))
+        self._enlarge(frame, area, upward=-1)
+
+    def screenshot(self, frame: Frame, scale: int | None = None) -> "Image":
+        """The drawn frame; with a scale, as a window that many times its size shows it."""
+        from PIL import Image
+
+        target = self._picture
+        if scale is not None:
+            target, size = self._enlarged, (frame.size[0] * scale, frame.size[1] * scale)
+            target.bind(size)
+            self._enlarge(frame, (0, 0, *size), upward=1)
+        pixels = target.read().tobytes()
+        if frame.background[3] == 255:
+            return Image.frombytes("RGB", target.size, pixels, "raw", "RGBX")
+        return Image.frombytes("RGBa", target.size, pixels).convert("RGBA")
+
+    def effect(self, source: str | None) -> Program:
+        """The compiled form of an effect. It raises if the source is wrong."""
+        source = source or shaders.NO_EFFECT
+        if source not in self._effects:
+            fragment = shaders.PRESENT_FRAGMENT + source
+            self._effects[source] = Program(shaders.PRESENT_VERTEX, fragment)
+        return self._effects[source]
+
+    def _enlarge(self, frame: Frame, area: tuple[int, int, int, int], upward: int) -> None:
+        program = self.effect(frame.effect)
+        program.use()
+        gl.glViewport(*area)
+        gl.glUniform1f(program["upward"], upward)
+        gl.glUniform2f(program["size"], *frame.size)
+        gl.glUniform2f(program["output_size"], *area[2:])
+        gl.glUniform1f(program["time"], frame.seconds)
+        gl.glBindTexture(gl.GL_TEXTURE_2D, self._picture.texture)
+        gl.glBindVertexArray(self._bare)
+        gl.glDrawArrays(gl.GL_TRIANGLE_STRIP, 0, 4)
+
+    def _upload_atlas(self) -> None:
+        atlas, target = self.painter.atlas, gl.GL_TEXTURE_2D_ARRAY
+        layout = gl.GL_RGBA, gl.GL_UNSIGNED_BYTE
+        grown, uploads = atlas.take_uploads()
+        if grown:
+            if atlas.side > (most := largest_texture()):
+                raise HesperError(f"An image is too large for this GPU. Stay within {most} a side.")
+            delete(gl.glDeleteTextures, self._atlas_texture)
+            self._atlas_texture = new_texture(target)
+            size = atlas.side, atlas.side, atlas.pages
+            gl.glTexImage3D(target, 0, gl.GL_RGBA8, *size, 0, *layout, None)
+        gl.glBindTexture(target, self._atlas_texture)
+        for x, y, page, pixels in uploads:
+            pixels = np.ascontiguousarray(pixels)
+            h, w = pixels.shape[:2]
+            gl.glTexSubImage3D(target, 0, x, y, page, w, h, 1, *layout, pixels.ctypes.data)
+
+    def _draw_pane(self, pane: Pane) -> None:
+        x, y, w, h = map(int, pane.area)
+        gl.glViewport(x, y, w, h)
+        if pane.background:
+            cover = np.array([(0, 0), (2 * w, 0), (0, 2 * h)], np.float32)
+            self._draw_triangles(Triangles(cover, np.array([pane.background] * 3, np.uint8)), w, h)
+        for batch in pane.batches:
+            if isinstance(batch, Triangles):
+                self._draw_triangles(batch, w, h)
+            elif len(batch.x):
+                self._draw_quads(batch)
+
+    def _draw_quads(self, batch: Batch) -> None:
+        lens, clipped = batch.lens, batch.looks.clipped
+        program = self._quad_program(lens.zoom < 1, clipped)
+        program.use()
+        gl.glUniform4f(program["view"], *lens.origin, *lens.size)
+        gl.glUniform4f(program["options"], lens.zoom, batch.lead, batch.projected, batch.seamless)
+        self.resident.looks(batch.looks)
+        gl.glBindVertexArray(self._quads)
+        columns = (batch.x, batch.y, batch.look, batch.degrees, batch.scale, batch.alpha)
+        for location, column in enumerate((*columns, batch.tint, *(batch.velocity or (None,) * 2))):
+            if self._is_column[location] is not (column is not None):
+                self._is_column[location] = column is not None
+                _switch_input(location, column is not None)
+            if column is None:
+                continue
+            kind = _INPUTS[location][0]
+            if column.flags.writeable or column.dtype != kind:
+                self._streams.fill(column.astype(kind, copy=False))
+            else:
+                self.resident.column(column)
+            if location == _LOOK:
+                gl.glVertexAttribIPointer(location, 1, gl.GL_UNSIGNED_INT, 0, 0)
+            elif location == _TINT:
+                gl.glVertexAttribPointer(location, 4, gl.GL_UNSIGNED_BYTE, True, 0, 0)
+            else:
+                gl.glVertexAttribPointer(location, 1, gl.GL_FLOAT, False, 0, 0)
+        planes = [gl.GL_CLIP_DISTANCE0 + plane for plane in range(4 * clipped)]
+        for plane in planes:
+            gl.glEnable(plane)
+        gl.glDrawArraysInstanced(gl.GL_TRIANGLE_STRIP, 0, 4, len(batch.x))
+        for plane in planes:
+            gl.glDisable(plane)
+        self.draw_calls += 1
+
+    def _quad_program(self, shrunk: bool, clipped: bool) -> Program:
+        if (shrunk, clipped) not in self._quad_programs:
+            defines = ["SHRUNK"] * shrunk + ["CLIP"] * clipped
+            program = Program(shaders.QUAD_VERTEX, shaders.QUAD_FRAGMENT, *defines)
+            program.use()
+            gl.glUniform1i(program["looks"], 1)
+            self._quad_programs[shrunk, clipped] = program
+        return self._quad_programs[shrunk, clipped]
+
+    def _draw_triangles(self, triangles: Triangles, w: int, h: int) -> None:
+        self._flat = self._flat or Program(shaders.FLAT_VERTEX, shaders.FLAT_FRAGMENT)
+        self._flat.use()
+        gl.glUniform4f(self._flat["view"], 0, 0, w, h)
+        gl.glBindVertexArray(self._triangles)
+        self._streams.fill(triangles.xy.astype(np.float32, copy=False))
+        gl.glVertexAttribPointer(0, 2, gl.GL_FLOAT, False, 0, 0)
+        self._streams.fill(triangles.colour)
+        gl.glVertexAttribPointer(1, 4, gl.GL_UNSIGNED_BYTE, True, 0, 0)
+        gl.glEnableVertexAttribArray(0)
+        gl.glEnableVertexAttribArray(1)
+        gl.glDrawArrays(gl.GL_TRIANGLES, 0, triangles.xy.size // 2)
+        self.draw_calls += 1
+
+
+def _switch_input(location: int, is_column: bool) -> None:
+    if is_column:
+        gl.glEnableVertexAttribArray(location)
+    else:
+        gl.glDisableVertexAttribArray(location)
+        constant = gl.glVertexAttribI4ui if location == _LOOK else gl.glVertexAttrib4f
+        constant(location, *[_INPUTS[location][1]] * 4)
+
+
+def _clear(colour: Rgba) -> None:
+    r, g, b, a = (part / 255 for part in colour)
+    gl.glClearColor(r * a, g * a, b * a, a)
+    gl.glClear(gl.GL_COLOR_BUFFER_BIT)

@@ -1,0 +1,131 @@
+"""The half of a World that asks the game around it for things: scenes, sound and storage."""
+
+import re
+from collections.abc import Callable
+from copy import deepcopy
+from dataclasses import is_dataclass
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from engine.core import commands
+from engine.core.checks import check_class, check_instance
+from engine.core.commands import Command, Host, SoundPlayed
+from engine.core.errors import BadType, BadValue, NotFound
+from engine.core.systems import check_callable
+from engine.core.ticks import to_ticks
+
+if TYPE_CHECKING:
+    from engine.assets.audio.sound import Sound
+
+T = TypeVar("T")
+Scene = Callable[[Any], object]
+
+SLOT_NAME = re.compile(r"[a-z0-9_-]{1,40}")
+
+
+class CommandQueue:
+    """Commands are data, carried out in order at the end of the tick. See `World`."""
+
+    def __init__(self, host: Host) -> None:
+        self._host = host
+        self._commands: list[Command] = []
+        self._loops: dict[Sound, float] = {}
+        """The looping sounds that this scene plays, with their volumes."""
+
+    def emit(self, event: object, channel: str | None = None) -> None:
+        """Queue an event."""
+        raise NotImplementedError
+
+    def switch(self, scene: Scene, *resources: object, fade: float = 0) -> None:
+        """Replace all scenes with a new one, which gets copies of the resources.
+
+        With `fade`, the picture goes through black over that many seconds.
+        """
+        self._enter(scene, resources, overlay=False, fade_ticks=to_ticks(fade) if fade else 0)
+
+    def push(self, scene: Scene, *resources: object) -> None:
+        """Pause this scene, and run another one over it with copies of the resources."""
+        self._enter(scene, resources, overlay=True, fade_ticks=0)
+
+    def pop(self, event: object = None) -> None:
+        """End this scene. The one below gets a copy of the event; if none is, the game ends."""
+        if event is not None:
+            check_instance(event, "an event")
+        self._commands.append(commands.Pop(deepcopy(event)))
+
+    def quit(self) -> None:
+        """End the game."""
+        self._commands.append(commands.Quit())
+
+    def play(self, sound: "Sound", volume: float = 1.0, loop: bool = False) -> None:
+        """Play a sound. A loop goes on while this scene is on top, or until `stop`."""
+        if not hasattr(type(sound), "samples"):
+            raise BadType(f"play takes a Sound, not {sound!r}. Use Sound.load or Sound.synth.")
+        if not 0 <= volume <= 1:
+            raise BadValue(f"A volume goes from 0 to 1, but {volume!r} was given.")
+        played = SoundPlayed(sound, volume, loop)
+        self.emit(played)
+        if loop:
+            self._loops[sound] = volume
+        else:
+            self._host.sounds.append(played)
+
+    def stop(self, sound: "Sound") -> None:
+        """End a looping sound, if it is playing."""
+        self._loops.pop(sound, None)
+
+    def stored(self, kind: type[T]) -> T:
+        """A copy of the value of that type that was last stored, in any run, or else `kind()`."""
+        check_class(kind)
+        if kind in self._host.stored:
+            return deepcopy(self._host.stored[kind])  # type: ignore[no-any-return]
+        try:
+            return kind()
+        except TypeError:
+            raise BadType(
+                f"No {kind.__name__} is stored yet, and it has no default. "
+                "Give each of its fields a default value."
+            ) from None
+
+    def store(self, value: object) -> None:
+        """Keep a copy of a dataclass, such as a high score or settings, for later runs."""
+        check_instance(value, "a stored value")
+        if not is_dataclass(value):
+            raise BadType(f"store takes a dataclass, not {value!r}. Wrap the value in one.")
+        self._host.check_storable(value)
+        self._host.stored[type(value)] = deepcopy(value)
+        self._commands.append(commands.Store(type(value)))
+
+    def save(self, slot: str = "save") -> None:
+        """Save the whole game at the end of this tick, after the commands made before this one.
+
+        So in a pause menu, `pop()` and then `save()` saves the game without the menu.
+        """
+        self._commands.append(commands.Save(_checked(slot)))
+
+    def load(self, slot: str = "save") -> None:
+        """Replace the whole game with a saved one. Scores and settings stay as they are."""
+        if not self.has_save(slot):
+            raise NotFound(f"There is no save {slot!r}. Check world.has_save first.")
+        self._commands.append(commands.Load(slot))
+
+    def has_save(self, slot: str = "save") -> bool:
+        """Whether the slot holds a save that this game can open."""
+        return _checked(slot) in self._host.saves
+
+    def delete_save(self, slot: str = "save") -> None:
+        """Empty a slot."""
+        self._commands.append(commands.DeleteSave(_checked(slot)))
+
+    def _enter(
+        self, scene: Scene, resources: tuple[object, ...], overlay: bool, fade_ticks: int
+    ) -> None:
+        check_callable(scene, "A scene", ("world",))
+        for resource in resources:
+            check_instance(resource, "a resource")
+        self._commands.append(commands.Enter(scene, deepcopy(resources), overlay, fade_ticks))
+
+
+def _checked(slot: str) -> str:
+    if not isinstance(slot, str) or not SLOT_NAME.fullmatch(slot):
+        raise BadValue(f"{slot!r} can't name a save. Use up to 40 of a-z, 0-9, - and _.")
+    return slot

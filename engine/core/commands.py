@@ -1,0 +1,98 @@
+"""What a world asks of the game around it, as data, and what the two share."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from engine.assets.audio.sound import Sound
+
+RECENT_EVENTS = 10_000
+
+
+@dataclass(frozen=True, slots=True)
+class SoundPlayed:
+    """The event that `world.play` emits."""
+
+    sound: "Sound"
+    volume: float = 1.0
+    loop: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Quitting:
+    """Sent to every scene on the stack when the game ends, as its last chance to save."""
+
+
+@dataclass(frozen=True, slots=True)
+class Enter:
+    """Start a scene, in place of all others or as an overlay."""
+
+    scene: Callable[[Any], object]
+    resources: tuple[object, ...]
+    overlay: bool
+    fade_ticks: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Pop:
+    """End the top scene and hand an event to the one below."""
+
+    event: object
+
+
+@dataclass(frozen=True, slots=True)
+class Quit:
+    """End the game."""
+
+
+@dataclass(frozen=True, slots=True)
+class Store:
+    """Keep the stored value of this type between runs."""
+
+    kind: type
+
+
+@dataclass(frozen=True, slots=True)
+class Save:
+    """Write the whole game to a slot."""
+
+    slot: str
+
+
+@dataclass(frozen=True, slots=True)
+class Load:
+    """Replace the whole game with a slot's."""
+
+    slot: str
+
+
+@dataclass(frozen=True, slots=True)
+class DeleteSave:
+    """Empty a slot."""
+
+    slot: str
+
+
+Command = Enter | Pop | Quit | Store | Save | Load | DeleteSave
+
+
+@dataclass(slots=True)
+class Host:
+    """What all the worlds of one running game share."""
+
+    size: tuple[int, int] = (320, 180)
+    actions: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """The game's own bindings, before the player's changes."""
+    effect: str | None = None
+    """The name of the game's screen effect, if it has one."""
+    stored: dict[type, Any] = field(default_factory=dict)
+    saves: dict[str, bytes] = field(default_factory=dict)
+    recent: deque[Any] = field(default_factory=lambda: deque(maxlen=RECENT_EVENTS))
+    sounds: deque[SoundPlayed] = field(default_factory=lambda: deque(maxlen=256))
+    """Effects that the speakers haven't taken yet."""
+    check_storable: Callable[[object], object] = id
+    """Raises for a value that can't be written to disk."""
+    after_system: Callable[[Any, str], None] | None = None
+    """Called with the world and a system's name once it and its events are done."""

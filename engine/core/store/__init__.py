@@ -1,0 +1,1 @@
+"""Entities, components, and the queries and tables over them."""

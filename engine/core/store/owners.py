@@ -1,0 +1,34 @@
+"""Which entity holds a component, so that one is never given to two."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable
+
+from engine.core.store.esper_context import Components
+
+# No two objects that hold anything start within 32 bytes of each other.
+_GRAIN_BITS, _PAGE_BITS = 5, 14
+_PLACES = 1 << _PAGE_BITS - _GRAIN_BITS
+
+
+class Owners:
+    """The entity that last held each address. Pages of numbers take a quarter of a dict's room."""
+
+    def __init__(self, entities: dict[int, Components]) -> None:
+        self._entities = entities
+        self._pages: dict[int, array[int]] = defaultdict(lambda: array("q", bytes(8 * _PLACES)))
+        for entity, components in entities.items():
+            self.note(entity, components.values())
+
+    def note(self, entity: int, components: Iterable[object]) -> None:
+        """The entity holds these now."""
+        pages = self._pages
+        for address in map(id, components):
+            pages[address >> _PAGE_BITS][(address >> _GRAIN_BITS) % _PLACES] = entity
+
+    def of(self, component: object) -> int | None:
+        """The entity that holds the component, if any does."""
+        address = id(component)
+        entity = self._pages[address >> _PAGE_BITS][(address >> _GRAIN_BITS) % _PLACES]
+        held = self._entities.get(entity)
+        return entity if held and held.get(type(component)) is component else None

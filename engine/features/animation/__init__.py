@@ -1,0 +1,1 @@
+"""Clips, tweens, lifetimes and parents."""

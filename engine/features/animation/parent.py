@@ -1,0 +1,132 @@
+"""Entities that are attached to others."""
+
+from dataclasses import dataclass, field
+from math import isfinite
+from operator import index
+from typing import TypeVar
+
+from engine.core.errors import BadType, BadValue
+from engine.core.jumps import WATCHERS
+from engine.core.rect import Point
+from engine.core.systems import drives
+from engine.core.world import World
+from engine.features.motion.position import Position, Rotation, Still
+from engine.features.motion.wrap import ScreenWrap
+
+Placing = TypeVar("Placing", Position, Rotation)
+
+
+@dataclass(slots=True)
+class Parent:
+    """Keeps its entity at an offset from another, and despawns it when that one has gone."""
+
+    entity: int
+    offset: Point = (0, 0)
+    rotate: bool = False
+    """The offset turns with the parent's Rotation, and so does the entity."""
+    degrees: float = 0
+    """With `rotate`: the entity's angle from its parent's."""
+    placed: bool = field(default=False, repr=False)
+
+    def __post_init__(self) -> None:
+        try:
+            self.entity = index(self.entity)
+            dx, dy = self.offset
+            finite = isfinite(dx + dy + self.degrees)
+        except (TypeError, ValueError):
+            raise BadType(f"{self!r} is wrong. Write Parent(entity_id, (dx, dy)).") from None
+        if not finite:
+            raise BadValue(f"{self!r} is nowhere. Give a finite offset and angle.")
+
+
+def attach(
+    world: World, child: int, parent: int, offset: Point | None = None, *, rotate: bool = False
+) -> None:
+    """Give `child` a Parent. With no offset it stays where it is. A cycle is refused."""
+    chain = [child, parent]
+    while chain[-1] not in chain[:-1] and (above := world.find(chain[-1], Parent)):
+        chain.append(above.entity)
+    if chain[-1] in chain[:-1]:
+        raise _cycle(chain)
+    turn = (world.find(parent, Rotation) if rotate else None) or Rotation()
+    if offset is None:
+        here, there = world.get(child, Position), world.get(parent, Position)
+        offset = turned((here.x - there.x, here.y - there.y), Rotation(-turn.degrees))
+    own = world.find(child, Rotation)
+    world.add(child, Parent(parent, offset, rotate, own.degrees - turn.degrees if own else 0))
+
+
+@drives(Parent)
+def follow_parents(world: World) -> None:
+    """Put each child in its place, parents first, and despawn those whose parent has gone."""
+    waiting, jumped = dict(world.query(Parent)), set[int]()
+    for entity, link in world.query(Parent):
+        if entity not in waiting:
+            continue
+        if link.entity not in waiting:
+            _follow(world, entity, waiting.pop(entity), jumped)
+            continue
+        chain: dict[int, Parent] = {}
+        while entity in waiting:
+            chain[entity] = waiting.pop(entity)
+            entity = chain[entity].entity
+        if entity in chain:
+            raise _cycle([*chain, entity])
+        for child in reversed(chain):
+            _follow(world, child, chain[child], jumped)
+
+
+def _cycle(chain: list[int]) -> BadValue:
+    loop = " -> ".join(map(str, chain[chain.index(chain[-1]) :]))
+    return BadValue(f"Entities {loop} form a cycle of parents. Remove the Parent from one of them.")
+
+
+def _follow(world: World, entity: int, link: Parent, jumped: set[int]) -> None:
+    anchor = world.find(link.entity, Position)
+    if anchor is None:
+        if not world.alive(link.entity):
+            world.despawn(entity)
+        return
+    dx, dy = link.offset
+    if link.rotate:
+        turn = world.find(link.entity, Rotation) or Rotation()
+        dx, dy = turned(link.offset, turn)
+        _own(world, entity, Rotation).degrees = turn.degrees + link.degrees
+    x, y = anchor.x + dx, anchor.y + dy
+    position = _own(world, entity, Position)
+    wrap = world.find(link.entity, ScreenWrap)
+    crossed = wrap and (
+        abs(x - position.x) > wrap.area.w / 2 or abs(y - position.y) > wrap.area.h / 2
+    )
+    if world.has(entity, Still) and (link.rotate or (x, y) != (position.x, position.y)):
+        # Scenery is read again only when it is given a Position.
+        world.add(entity, position)
+    if crossed or not link.placed or link.entity in jumped:
+        position.teleport(x, y)
+        link.placed = True
+        jumped.add(entity)
+    else:
+        position.x, position.y = x, y
+
+
+def _unplace_children(world: World, jumped: set[int]) -> None:
+    for _, link, position in world.query(Parent, Position):
+        if id(world.find(link.entity, Position)) in jumped and id(position) not in jumped:
+            link.placed = False
+
+
+WATCHERS.append(_unplace_children)
+
+
+def _own(world: World, entity: int, kind: type[Placing]) -> Placing:
+    component = world.find(entity, kind)
+    if component is None:
+        world.add(entity, kind())
+        return world.get(entity, kind)
+    return component
+
+
+def turned(offset: Point, turn: Rotation) -> Point:
+    """The offset turned clockwise by a rotation."""
+    (dx, dy), (cos, sin) = offset, turn.direction
+    return dx * cos - dy * sin, dx * sin + dy * cos

@@ -1,0 +1,185 @@
+"""Tweens: fields of components that change smoothly over time."""
+
+from collections.abc import Mapping
+from copy import copy
+from dataclasses import dataclass, field, is_dataclass, replace
+from math import inf
+from typing import Any
+
+from engine.core.checks import check_class, check_instance
+from engine.core.errors import BadType, BadValue
+from engine.core.systems import drives
+from engine.core.ticks import to_ticks
+from engine.core.world import World
+from engine.features.animation.easing import EASINGS, eased
+from engine.features.animation.interpolation import Span, field_form, span
+from engine.features.motion.position import Still
+
+
+@dataclass(frozen=True, slots=True)
+class TweenPlan:
+    """What a tween is to do, with its times in ticks."""
+
+    kind: type
+    ends: tuple[tuple[str, Any], ...]
+    ticks: int
+    ease: str
+    delay: int
+    yoyo: bool
+    length: int | None
+    """The ticks of all its plays together, or None if it never ends."""
+    event: object
+    channel: str | None
+    despawn: bool
+
+
+@dataclass(slots=True)
+class Tweening:
+    """One tween in progress."""
+
+    plan: TweenPlan
+    elapsed: int
+    """Negative during the delay."""
+    spans: dict[str, Span] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class Tweens:
+    """The tweens on an entity. `tween` adds it, and it goes when the last one ends."""
+
+    running: list[Tweening] = field(default_factory=list)
+
+
+def plan_tween(
+    kind: type,
+    /,
+    seconds: float,
+    ease: str = "linear",
+    *,
+    delay: float = 0,
+    repeat: float = 0,
+    yoyo: bool = False,
+    event: object = None,
+    channel: str | None = None,
+    despawn: bool = False,
+    to: Mapping[str, Any] | None = None,
+    **ends: Any,
+) -> TweenPlan:
+    """Check all of a tween that can be checked without its entity. See `tween`."""
+    check_class(kind)
+    if not is_dataclass(kind):
+        raise BadType(f"{kind.__name__} has no fields to tween. Pass a dataclass, like Position.")
+    ends.update(to or {})
+    if not ends:
+        raise BadValue("The tween changes nothing. Name a field and its end value, like x=100.")
+    for name in ends:
+        field_form(kind, name)
+    eased(ease, 0)
+    if isinstance(repeat, bool) or not (repeat == inf or (repeat >= 0 and repeat % 1 == 0)):
+        raise BadValue(f"A tween can't repeat {repeat!r} times. Give a whole number, or math.inf.")
+    if event is not None:
+        check_instance(event, "an event")
+    ticks, wait = to_ticks(seconds), to_ticks(delay) if delay else 0
+    length = None if repeat == inf else ticks * (int(repeat) + 1) * (2 if yoyo else 1)
+    pairs = tuple(ends.items())
+    return TweenPlan(kind, pairs, ticks, ease, wait, yoyo, length, event, channel, despawn)
+
+
+def tween(
+    world: World, entity: int, kind: type, /, seconds: float, ease: str = "linear", **options: Any
+) -> None:
+    """Take fields of a component to new values: `tween(world, e, Position, 0.3, "out", x=100)`.
+
+    It starts after `delay` seconds, from the values of that moment, and takes those fields over
+    from older tweens. With `yoyo` each play goes there and back. `repeat` is the number of further
+    plays, or math.inf. At the end it emits `event` on `channel`, and with `despawn` the entity
+    goes. A field that shares its name with an option goes in a dict: `to={"delay": 2}`.
+    """
+    start_tween(world, entity, plan_tween(kind, seconds, ease, **options))
+
+
+def start_tween(world: World, entity: int, plan: TweenPlan) -> None:
+    """Set a planned tween going on an entity."""
+    component: Any = world.get(entity, plan.kind)
+    # Writing to a copy lets the component refuse an end value now, rather than mid-tween.
+    _written(copy(component), {name: way.end for name, way in _spans(plan, component).items()})
+    if not world.has(entity, Tweens):
+        world.add(entity, Tweens())
+    world.get(entity, Tweens).running.append(Tweening(plan, -plan.delay))
+
+
+def stop_tweens(world: World, entity: int, kind: type | None = None) -> None:
+    """Drop an entity's tweens, or those on one component, where they are and with no event."""
+    if tweens := world.find(entity, Tweens):
+        tweens.running = [t for t in tweens.running if kind not in (None, t.plan.kind)]
+        if not tweens.running:
+            world.remove(entity, Tweens)
+
+
+@drives(Tweens)
+def run_tweens(world: World) -> None:
+    """Advance every tween by a tick. One whose component has gone is dropped."""
+    for entity, tweens in world.query(Tweens):
+        ended = False
+        for tweening in tweens.running:
+            tweening.elapsed += 1
+            if tweening.elapsed == 1:
+                _begin(world, entity, tweening, tweens)
+        for tweening in tweens.running:
+            if tweening.elapsed > 0:
+                _apply(world, entity, tweening)
+                ended = ended or not tweening.spans
+        if ended and world.alive(entity):
+            tweens.running = [t for t in tweens.running if t.spans or t.elapsed <= 0]
+            if not tweens.running:
+                world.remove(entity, Tweens)
+
+
+def _spans(plan: TweenPlan, component: object) -> dict[str, Span]:
+    return {name: span(plan.kind, name, getattr(component, name), end) for name, end in plan.ends}
+
+
+def _begin(world: World, entity: int, tweening: Tweening, tweens: Tweens) -> None:
+    component: Any = world.find(entity, tweening.plan.kind)
+    if component is not None:
+        spans = _spans(tweening.plan, component)
+        for other in tweens.running:
+            if other.plan.kind is tweening.plan.kind:
+                other.spans = {name: way for name, way in other.spans.items() if name not in spans}
+        tweening.spans = spans
+
+
+def _apply(world: World, entity: int, tweening: Tweening) -> None:
+    """Write the tween's values, and empty its spans if it is over."""
+    plan, spans = tweening.plan, tweening.spans
+    component: Any = world.find(entity, plan.kind)
+    if component is None or not spans:
+        spans.clear()
+        return
+    leg, tick = divmod(tweening.elapsed - 1, plan.ticks)
+    tick = plan.ticks - tick - 1 if plan.yoyo and leg % 2 else tick + 1
+    t = tick / plan.ticks
+    share = EASINGS[plan.ease](t) if 0 < t < 1 else t
+    try:
+        changed = _written(component, {name: way.at(share) for name, way in spans.items()})
+    except BadValue:
+        # An easing that overshoots may pass a limit, such as a scale of 0: it waits at the end.
+        share = min(max(share, 0), 1)
+        changed = _written(component, {name: way.at(share) for name, way in spans.items()})
+    if changed is not component or world.has(entity, Still):
+        world.add(entity, changed)
+    if tweening.elapsed == plan.length:
+        spans.clear()
+        if plan.event is not None:
+            world.emit(plan.event, plan.channel)
+        if plan.despawn:
+            world.despawn(entity)
+
+
+def _written(component: Any, values: dict[str, Any]) -> Any:
+    """The component with those values: itself, or a new one if it is frozen."""
+    if component.__dataclass_params__.frozen:
+        return replace(component, **values)
+    for name, value in values.items():
+        setattr(component, name, value)
+    return component

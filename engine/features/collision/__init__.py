@@ -1,0 +1,1 @@
+"""Shapes, pairs, contacts, spatial queries, damage and crowds."""

@@ -1,0 +1,290 @@
+"""Entities as colliders: one at a time, and all those of one kind, kept up to date."""
+
+import warnings
+from math import ceil, floor, isfinite, sqrt
+
+import numpy as np
+
+from engine.assets.images.mask import Mask
+from engine.core.errors import BadValue
+from engine.core.rect import Point
+from engine.core.store.table import Floats, Slots, Table, floats, with_room
+from engine.core.ticks import DT
+from engine.core.world import World
+from engine.features.collision.bodies import Body, Box, Circle, shifted
+from engine.features.collision.poses import PLAIN, Pose, posed
+from engine.features.drawing.sprite import POSE_WRITES, Sprite
+from engine.features.motion.parked_movers import coordinates_in
+from engine.features.motion.position import Position, Rotation, Velocity
+from engine.features.motion.wrap import ScreenWrap, wrap_edges
+
+FAR = 1e15
+"""Nothing collides this far from the origin, where floats no longer tell pixels apart."""
+FASTEST = 1e7
+"""Travel of more than this in one tick is not swept."""
+
+BOX, CIRCLE, MASK, OTHER = range(4)
+"""Which pairs can be judged in bulk: those with one code, unless it is OTHER."""
+
+Span = tuple[float, float, float, float]
+
+_PARTS = (Position, Mask, Circle, Box, Sprite, Rotation, Velocity, ScreenWrap)
+_NOWHERE = (np.nan, np.nan, np.nan, np.nan, OTHER)
+
+
+class Collider:
+    """One entity's shape. `left`, `top`, `right` and `bottom` bound it, from its position."""
+
+    __slots__ = (
+        *("area", "bottom", "code", "entity", "left", "mask", "pose"),
+        *("position", "right", "rotation", "shape", "sprite", "top", "velocity"),
+    )
+
+    def __init__(
+        self, world: World, entity: int, position: Position, shape: Mask | Circle | Box
+    ) -> None:
+        self.entity, self.position = entity, position
+        self.velocity = world.find(entity, Velocity)
+        wrap = world.find(entity, ScreenWrap)
+        self.area = wrap.area if wrap else None
+        self.rotation: Rotation | None = None
+        self.sprite: Sprite | None = None
+        self.shape: Mask | Circle | None
+        if type(shape) is Box:
+            self.code, self.shape, half_w, half_h = BOX, None, shape.w / 2, shape.h / 2
+        elif type(shape) is Circle:
+            self.code, self.shape, half_w, half_h = CIRCLE, shape, shape.radius, shape.radius
+        elif type(shape) is Mask:
+            self._follow(shape, world.find(entity, Sprite), world.find(entity, Rotation))
+            return
+        self.left, self.top, self.right, self.bottom = -half_w, -half_h, half_w, half_h
+
+    def _follow(self, mask: Mask, sprite: Sprite | None, rotation: Rotation | None) -> None:
+        self.mask, self.sprite, self.rotation, self.pose = mask, sprite, rotation, PLAIN
+        if sprite and (
+            sprite.flip_x or sprite.flip_y or sprite.scale != 1 or sprite.anchor != PLAIN.anchor
+        ):
+            self.pose = Pose(sprite.anchor, sprite.flip_x, sprite.flip_y, sprite.scale_xy)
+        if rotation:
+            # The bounds hold at any angle, so that only near misses need the mask turned.
+            x, y, w, h = self.pose.frame(mask.size)
+            reach = ceil(sqrt(max(-x, x + w) ** 2 + max(-y, y + h) ** 2)) + 3
+            self.code, self.shape = OTHER, mask
+            self.left, self.top, self.right, self.bottom = -reach, -reach, reach, reach
+            return
+        if self.pose is PLAIN:
+            x, y = -(mask.width // 2), -(mask.height // 2)
+        else:
+            mask, x, y = posed(mask, self.pose)
+        self.code, self.shape = MASK, mask
+        self.left, self.top, self.right, self.bottom = x, y, x + mask.width, y + mask.height
+
+    def turned_pose(self) -> Pose:
+        """A mask's pose, with its angle to the nearest degree."""
+        if self.rotation is None or not isfinite(self.rotation.degrees):
+            return self.pose
+        return self.pose._replace(degrees=round(self.rotation.degrees) % 360)
+
+    def travel(self) -> Point:
+        """How far its Velocity has carried it in one tick; in whole pixels for a mask."""
+        if self.velocity is None:
+            return 0, 0
+        dx, dy = self.velocity.x * DT, self.velocity.y * DT
+        if not (abs(dx) < FASTEST and abs(dy) < FASTEST):
+            return 0, 0
+        if self.code < MASK:
+            return dx, dy
+        x, y = self.position.x % 1, self.position.y % 1
+        # The margin keeps rounding from putting a start on a whole pixel into the one before.
+        return -floor(x - dx + 1e-9) if dx else 0, -floor(y - dy + 1e-9) if dy else 0
+
+    def bodies(self, swept: bool = False) -> list[Body]:
+        """Where it is, then its copies across a wrap. Empty if it is at no real place."""
+        x, y = self.position.x, self.position.y
+        if not (-FAR < x < FAR and -FAR < y < FAR):
+            return []
+        if self.code >= MASK:
+            x, y = floor(x), floor(y)
+        body: Body
+        if self.rotation is None:
+            body = x + self.left, y + self.top, x + self.right, y + self.bottom, self.shape
+        else:
+            mask, left, top = posed(self.mask, self.turned_pose())
+            body = x + left, y + top, x + left + mask.width, y + top + mask.height, mask
+        if self.area is None:
+            return [body]
+        left_edge, top_edge, w, h = self.area
+        span = swept_span(body, self.travel()) if swept else body
+        across = [0, *[w] * (span[0] < left_edge), *[-w] * (span[2] > left_edge + w)]
+        down = [0, *[h] * (span[1] < top_edge), *[-h] * (span[3] > top_edge + h)]
+        return [shifted(body, dx, dy) for dx in across for dy in down]
+
+    def reach(self) -> Span:
+        """Bounds that surely hold it, copies aside: quicker to find than its body."""
+        x, y = self.position.x, self.position.y
+        return x + self.left - 1, y + self.top - 1, x + self.right, y + self.bottom
+
+    def spans(self, swept: bool) -> list[Span]:
+        """The bounds of each of its bodies, over the tick's whole travel if `swept`."""
+        bodies = self.bodies(swept)
+        travel = self.travel() if swept and bodies else (0, 0)
+        return [swept_span(body, travel) for body in bodies]
+
+
+def swept_span(body: Body, travel: Point) -> Span:
+    """The bounds of all that a body covered on its way here."""
+    left, top, right, bottom, _ = body
+    dx, dy = travel
+    if not (dx or dy):
+        return left, top, right, bottom
+    return left - max(dx, 0), top - max(dy, 0), right - min(dx, 0), bottom - min(dy, 0)
+
+
+def collider_of(world: World, entity: int) -> Collider:
+    """The entity's collider. It is an error if it has no position or no shape."""
+    position, shape = world.get(entity, Position), _shape_of(world, entity)
+    if shape is None:
+        raise BadValue(f"Entity {entity} has no shape. Give it a Box, a Circle or a Mask.")
+    return Collider(world, entity, position, shape)
+
+
+def _shape_of(world: World, entity: int) -> Mask | Circle | Box | None:
+    return world.find(entity, Mask) or world.find(entity, Circle) or world.find(entity, Box)
+
+
+class Colliders:
+    """The colliders of the entities that have one type of component, by their table's slots."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.by_slot: dict[int, Collider] = {}
+        self.wrapping: set[int] = set()
+        self.vetted = False
+        self._drawn: dict[int, tuple[int, Sprite, object, object, bool, bool]] = {}
+        self._extents: Floats = np.zeros((0, 5))
+        self._unpacked: set[int] = set()
+        self._version, self._length, self._pose_writes = -1, 0, 0
+        for kind in _PARTS:
+            table.column(kind)
+
+    def refresh(self, world: World) -> None:
+        """Take in new and changed entities, and sprites that were flipped or scaled."""
+        table = self.table
+        if self._version != table.version:
+            for slot in range(len(table), self._length):
+                self._forget(slot)
+            for slot in table.changed_since(self._version).tolist():
+                self._read(world, slot)
+            self._version, self._length = table.version, len(table)
+        if self._pose_writes != POSE_WRITES[0]:
+            self._pose_writes = POSE_WRITES[0]
+            for slot in [
+                slot
+                for slot, sprite, scale, anchor, flip_x, flip_y in self._drawn.values()
+                if sprite.scale is not scale
+                or sprite.anchor is not anchor
+                or sprite.flip_x is not flip_x
+                or sprite.flip_y is not flip_y
+            ]:
+                self._read(world, slot)
+
+    def near(self, span: Span | Body) -> list[Collider]:
+        """Those whose bounds may overlap the span, copies across a wrap left aside."""
+        # A mask lies up to a pixel above and to the left of its position's own bounds.
+        left, top, right, bottom = span[0], span[1], span[2] + 1, span[3] + 1
+        return [
+            c
+            for c in self.by_slot.values()
+            if left <= c.position.x + c.right
+            and c.position.x + c.left < right
+            and top <= c.position.y + c.bottom
+            and c.position.y + c.top < bottom
+        ]
+
+    def bounds(self, world: World, swept: bool) -> tuple[Floats, Slots, Floats]:
+        """A column (left, top, right, bottom) for each body, with its slot and its code."""
+        table, extents = self.table, self._packed()
+        codes = extents[4]
+        xy = coordinates_in(world, table)
+        if codes.max(initial=BOX) >= MASK:
+            xy = np.where(codes >= MASK, np.floor(xy), xy)
+        boxes = np.concatenate((xy, xy)) + extents[:4]
+        if swept:
+            moving, _, velocities = table.having(Velocity)
+            travel = np.zeros_like(xy)
+            travel[0, moving] = floats([v.x for v in velocities])
+            travel[1, moving] = floats([v.y for v in velocities])
+            travel = np.where(np.abs(travel) * DT < FASTEST, travel * DT, 0)
+            boxes[:2] -= np.maximum(travel, 0) + 1
+            boxes[2:] -= np.minimum(travel, 0) - 1
+        slots = np.arange(len(table))
+        if not self.wrapping and len(self.by_slot) == len(table) and np.abs(xy).max() < FAR:
+            return boxes, slots, codes
+        plain = (np.abs(xy) < FAR).all(axis=0) & ~np.isnan(extents[0])
+        straddling: list[int] = []
+        if self.wrapping:
+            edges = wrap_edges(table)
+            beyond = (boxes[:2] < edges[:2]) | (boxes[2:] > edges[2:])
+            straddling = np.flatnonzero(plain & (beyond[0] | beyond[1])).tolist()
+            plain[straddling] = False
+        copies = [(*span, slot) for slot in straddling for span in self.by_slot[slot].spans(swept)]
+        extra = np.array(copies, np.float64).reshape(-1, 5).T
+        return (
+            np.concatenate((boxes.compress(plain, axis=1), extra[:4]), axis=1),
+            np.concatenate((slots[plain], extra[4].astype(np.int64))),
+            np.concatenate((codes[plain], np.full(len(copies), OTHER))),
+        )
+
+    def radii(self) -> Floats:
+        """The radius in each slot that holds a circle."""
+        return self._packed()[2]  # type: ignore[no-any-return]
+
+    def _packed(self) -> Floats:
+        """Each slot's bounds and code as five rows, packed only when bulk work asks for them."""
+        if self._unpacked:
+            slots, values = list(self._unpacked), list[float]()
+            for c in map(self.by_slot.get, slots):
+                values += (c.left, c.top, c.right, c.bottom, c.code) if c else _NOWHERE
+            self._extents = with_room(self._extents, self._length)
+            self._extents[slots] = floats(values).reshape(-1, 5)
+            self._unpacked.clear()
+        return self._extents[: self._length].T
+
+    def _forget(self, slot: int) -> None:
+        self.by_slot.pop(slot, None)
+        self._drawn.pop(slot, None)
+        self.wrapping.discard(slot)
+        self._unpacked.discard(slot)
+
+    def _read(self, world: World, slot: int) -> None:
+        self._forget(slot)
+        self._unpacked.add(slot)
+        entity = self.table.entities[slot]
+        shape = _shape_of(world, entity)
+        if shape is None:
+            return
+        c = self.by_slot[slot] = Collider(world, entity, world.get(entity, Position), shape)
+        if c.area is not None:
+            self.wrapping.add(slot)
+        if sprite := c.sprite:
+            look = sprite.scale, sprite.anchor, sprite.flip_x, sprite.flip_y
+            self._drawn[slot] = (slot, sprite, *look)
+
+
+class _Known(dict[type, Colliders]):
+    """A world's colliders, by kind."""
+
+
+def colliders(world: World, kind: type) -> Colliders:
+    """The colliders of the entities that have a Position, a shape and a `kind`, as of now."""
+    table, known = world.table(Position, kind), world.cache(_Known)
+    found = known.get(kind)
+    if found is None or found.table is not table:
+        found = known[kind] = Colliders(table)
+    found.refresh(world)
+    if not found.vetted and table.entities:
+        found.vetted = True
+        if not found.by_slot and kind is not Position:
+            cure = "Give its entities a Box, a Circle or a Mask."
+            warnings.warn(f"No {kind.__name__} has a shape, so none collides. {cure}", stacklevel=4)
+    return found

@@ -1,0 +1,144 @@
+"""What is at a point, in an area, along a ray, or nearest."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from math import inf, isfinite, nextafter, sqrt
+
+import numpy as np
+
+from engine.core.errors import BadType, BadValue
+from engine.core.rect import Point, Rect
+from engine.core.world import World
+from engine.features.collision.bodies import Body, Circle, overlap
+from engine.features.collision.colliders import FAR, FASTEST, Collider, Span, colliders
+from engine.features.collision.contact import at_impact
+from engine.features.collision.sweep import impact
+from engine.features.motion.parked_movers import coordinates_in
+from engine.features.motion.position import Position
+
+# Below this many, a plain loop is quicker than numpy.
+_MANY = 100
+
+
+@dataclass(frozen=True, slots=True)
+class RayHit:
+    """Where a ray met a collider."""
+
+    entity: int
+    point: Point
+    normal: Point
+    """Of length 1, out of the surface."""
+    distance: float
+    """From the ray's start; 0 if it starts inside the collider."""
+
+
+def entities_at(world: World, point: Position | Point, kind: type = Position) -> list[int]:
+    """The entities with a `kind` whose collider holds the point, in spawn order."""
+    return _overlapping(world, _dot(*_xy(point)), kind)
+
+
+def entities_in_rect(world: World, rect: Rect, kind: type = Position) -> list[int]:
+    """The entities with a `kind` whose collider overlaps the rectangle, in spawn order."""
+    x, y, w, h = rect
+    return _overlapping(world, (x, y, x + w, y + h, None), kind) if w > 0 and h > 0 else []
+
+
+def entities_in_circle(
+    world: World, center: Position | Point, radius: float, kind: type = Position
+) -> list[int]:
+    """The entities with a `kind` whose collider overlaps the disc, in spawn order."""
+    (x, y), disc = _xy(center), Circle(radius)
+    return _overlapping(world, (x - radius, y - radius, x + radius, y + radius, disc), kind)
+
+
+def raycast(
+    world: World,
+    start: Position | Point,
+    end: Position | Point,
+    kind: type = Position,
+    ignore: Collection[int] = (),
+) -> RayHit | None:
+    """The first collider with a `kind` on the line from `start` to `end`, or None.
+
+    Of two that are equally near, the older wins. Entities in `ignore` are passed through.
+    """
+    (x0, y0), (x1, y1) = _xy(start), _xy(end)
+    dx, dy = x1 - x0, y1 - y0
+    length = sqrt(dx * dx + dy * dy)
+    if not length < FASTEST:
+        raise BadValue(f"The ray from {start} to {end} is too long. Keep it under {FASTEST:,.0f}.")
+    span = min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)
+    hits = [
+        (hit.time, collider.entity, hit)
+        for collider in _near(world, span, kind)
+        if collider.entity not in ignore
+        for body in collider.bodies()
+        if (hit := impact(_dot(x1, y1), body, dx, dy))
+    ]
+    if not hits:
+        return None
+    time, entity, hit = min(hits, key=lambda found: found[:2])
+    normal = hit.normal or at_impact(hit).normal
+    return RayHit(entity, (x0 + dx * time, y0 + dy * time), normal, length * time)
+
+
+def nearest(
+    world: World,
+    point: Position | Point,
+    kind: type = Position,
+    within: float = inf,
+    ignore: Collection[int] = (),
+) -> int | None:
+    """The entity with a `kind` whose Position is nearest, and no further than `within`, or None.
+
+    It needs no collider. Of two that are equally near, the older wins.
+    """
+    x, y = _xy(point)
+    table = world.table(Position, kind)
+    entities, positions = table.entities, table.column(Position)
+    if len(table) > _MANY + len(ignore):
+        with np.errstate(all="ignore"):
+            dx, dy = coordinates_in(world, table) - [[x], [y]]
+            squares = dx * dx + dy * dy
+        bar = np.partition(squares, len(ignore))[len(ignore)]
+        slots = np.flatnonzero(~(squares > bar)).tolist()
+        entities, positions = [entities[s] for s in slots], [positions[s] for s in slots]
+    found = [
+        (square, entity)
+        for entity, p in zip(entities, positions, strict=True)
+        if (square := (p.x - x) * (p.x - x) + (p.y - y) * (p.y - y)) < inf and entity not in ignore
+    ]
+    best = min(found, default=None)
+    return best[1] if best and sqrt(best[0]) <= within else None
+
+
+def _xy(point: Position | Point) -> Point:
+    try:
+        x, y = point
+    except (TypeError, ValueError):
+        raise BadType(f"{point!r} is not a point. Give a Position or (x, y).") from None
+    return x, y
+
+
+def _dot(x: float, y: float) -> Body:
+    # The least box there is: like a Rect, a collider then holds its left and top edges.
+    return x, y, nextafter(x, inf), nextafter(y, inf), None
+
+
+def _near(world: World, span: Span | Body, kind: type) -> list[Collider]:
+    group = colliders(world, kind)
+    left, top, right, bottom = span[:4]
+    if not (group.wrapping and group.by_slot):
+        return group.near(span)
+    boxes, slots, _ = group.bounds(world, swept=False)
+    near = (boxes[0] <= right) & (boxes[1] <= bottom) & (boxes[2] >= left) & (boxes[3] >= top)
+    return [group.by_slot[slot] for slot in np.unique(slots[near]).tolist()]
+
+
+def _overlapping(world: World, area: Body, kind: type) -> list[int]:
+    if not all(map(isfinite, area[:2])):
+        return []
+    if area[4] is None:
+        area = area[0], area[1], min(area[2], 2 * FAR), min(area[3], 2 * FAR), None
+    near = _near(world, area, kind)
+    return sorted(c.entity for c in near if any(overlap(area, body) for body in c.bodies()))

@@ -1,0 +1,1 @@
+"""Sprites, text, cameras and shapes."""

@@ -1,0 +1,1 @@
+"""Putting an editor's map in a world."""

@@ -1,0 +1,205 @@
+"""Putting a Tiled map in a world."""
+
+import warnings
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from engine.assets.fonts.font import Font
+from engine.assets.images.clip import Clip
+from engine.assets.images.image import Image
+from engine.assets.maps.tiled.maps import TiledMap
+from engine.assets.maps.tiled.model import TiledLayer, TiledObject, TiledText, TiledTile
+from engine.core.checks import check_instance
+from engine.core.errors import BadType
+from engine.core.rect import Point, Rect
+from engine.core.systems import check_callable
+from engine.core.world import World
+from engine.features.animation.animated import Animated
+from engine.features.drawing.camera import Camera
+from engine.features.drawing.sprite import Sprite
+from engine.features.drawing.text import ALIGN, VALIGN, Text
+from engine.features.maps.tiled_layers import (
+    Components,
+    Staged,
+    image_sprites,
+    layer_sprite,
+    nearest,
+    tile_maps,
+)
+from engine.features.motion.position import Position, Rotation, Still
+
+Factory = Callable[[TiledObject], object]
+"""Gives the components for one of a map's objects. See `spawn_map`."""
+
+
+def spawn_map(
+    world: World,
+    tiled_map: TiledMap,
+    factories: Mapping[str, Factory] | None = None,
+    *,
+    at: Point = (0, 0),
+    first_layer: float | None = None,
+    parallax: bool = True,
+) -> dict[int, int]:
+    """Spawn the map with its (0, 0) on `at`, and return its objects' entities by object id.
+
+    An object whose class is in `factories` is passed to that function, which returns a component
+    or a list of them. The entity also gets the object's Position, Rotation and picture, except
+    where the factory gave its own. A factory may instead return an entity that it spawned, or None
+    for no entity. Other tile and text objects become scenery, and other shapes are left out.
+
+    Layers are numbered upward from `first_layer`, by default so that the top one is -1. Those with
+    parallax are registered with the cameras that the world already has.
+    """
+    if not isinstance(tiled_map, TiledMap):
+        raise BadType(f"spawn_map takes a TiledMap, not {tiled_map!r}. Use TiledMap.load(path).")
+    factories = factories or {}
+    _check_factories(factories, tiled_map)
+    scrolls = parallax and any(layer.parallax != (1, 1) for layer in tiled_map.layers)
+    cameras = [camera for _, camera in world.query(Camera)] if scrolls else []
+    if scrolls and not cameras:
+        warnings.warn(
+            f"{tiled_map.path.name} has parallax layers, but there is no Camera to scroll them. "
+            "Spawn the camera before the map, or pass parallax=False.",
+            stacklevel=2,
+        )
+    first = -len(tiled_map.layers) if first_layer is None else first_layer
+    extent, view = tiled_map.extent, cameras[0].view if cameras else None
+    stages = [
+        _stage(layer, first + index, at, extent, view, tiled_map.parallax_origin)
+        for index, layer in enumerate(tiled_map.layers)
+    ]
+    # The factories run before anything is spawned, so that a mistake leaves no half of a map.
+    scenery = list(tile_maps(tiled_map, stages, at))
+    scenery += [sprite for stage in stages for sprite in image_sprites(tiled_map, stage)]
+    objects = [
+        (thing.id, _entity(_moved(thing, stage.shift), stage, factories.get(thing.class_name)))
+        for stage in stages
+        for thing in stage.source.objects
+    ]
+    for components in scenery:
+        world.spawn(*components)
+    for camera in cameras:
+        camera.parallax |= {
+            s.layer: s.source.parallax for s in stages if s.source.parallax != (1, 1)
+        }
+    return {
+        number: made if isinstance(made, int) else world.spawn(*made)
+        for number, made in objects
+        if made is not None
+    }
+
+
+def _check_factories(factories: Mapping[str, Factory], tiled_map: TiledMap) -> None:
+    if not isinstance(factories, Mapping) or not all(isinstance(key, str) for key in factories):
+        raise BadType('Factories are listed by the name of a class in Tiled, as in {"Coin": coin}.')
+    unmatched = {thing.class_name for thing in tiled_map.objects()} - factories.keys()
+    near_misses = {name.casefold(): name for name in sorted(unmatched)}
+    for name, factory in factories.items():
+        check_callable(factory, f"The factory for {name!r}", ("tiled_object",))
+        if name.casefold() in near_misses:
+            warnings.warn(
+                f"{tiled_map.path.name} has objects of the class {near_misses[name.casefold()]!r}, "
+                f"but the factory is for {name!r}. Spell them alike.",
+                stacklevel=3,
+            )
+
+
+def _stage(
+    layer: TiledLayer, number: float, at: Point, extent: Rect, view: Rect | None, origin: Point
+) -> Staged:
+    stated = layer.properties.get("layer")
+    number = stated if type(stated) in (int, float) else number
+    if view is None:
+        return Staged(layer, number, at, extent)
+    # A camera scrolls a layer from the view's corner; Tiled does so from the view's centre,
+    # and has it in its place when that centre is on the parallax origin.
+    rate, span = np.array(layer.parallax), np.array(view[2:])
+    shift = np.array(at) + (1 - rate) * (span / 2 - origin - at)
+    corner, size = np.array(extent[:2]) + at, np.array(extent[2:])
+    ends = rate * np.array([corner, corner + size - span]) - shift
+    low, high = ends.min(axis=0), ends.max(axis=0) + span
+    x, y = shift.tolist()
+    return Staged(layer, number, (x, y), Rect(*low.tolist(), *(high - low).tolist()))
+
+
+def _moved(thing: TiledObject, shift: Point) -> TiledObject:
+    if shift == (0, 0):
+        return thing
+    center, *points = ((x + shift[0], y + shift[1]) for x, y in (thing.center, *thing.points))
+    return replace(thing, center=center, points=tuple(points))
+
+
+def _on_whole_pixels(thing: TiledObject) -> TiledObject:
+    """Scenery covers the very pixels that it does in Tiled, so pieces that meet there meet here."""
+    box = Rect.around(thing.center, *thing.size)
+    left, top = nearest(box.left), nearest(box.top)
+    size = thing.size if thing.rotation else (nearest(box.right) - left, nearest(box.bottom) - top)
+    return replace(thing, center=Rect(left, top, *size).center, size=size)
+
+
+def _entity(thing: TiledObject, stage: Staged, factory: Factory | None) -> Components | int | None:
+    if factory is None and thing.tile:
+        thing = _on_whole_pixels(thing)
+    standard: Components = [Position(*thing.center)]
+    if thing.rotation:
+        standard.append(Rotation(thing.rotation))
+    if thing.tile:
+        standard += _picture(thing, thing.tile, stage)
+    if factory is None:
+        if thing.text:
+            return _lettering(thing, thing.text, stage)
+        return [*standard, Still()] if thing.tile else None
+    made = factory(thing)
+    if made is None or isinstance(made, int):
+        return made
+    given = list(made) if isinstance(made, Iterable) and not hasattr(made, "_fields") else [made]
+    for component in given:
+        check_instance(component, "a component")
+        if isinstance(component, Sprite | Text) and component.layer == 0 and not component.screen:
+            component.layer = stage.layer
+    kinds = set(map(type, given))
+    if Sprite in kinds or Animated in kinds:
+        # The tile only stood in for the game's own picture, so its size and frames don't apply.
+        standard = [c for c in standard if not isinstance(c, Sprite | Animated)]
+        standard += [
+            Sprite(c.clip.frames[c.frame], stage.layer) for c in given if type(c) is Animated
+        ]
+    return [component for component in standard if type(component) not in kinds] + given
+
+
+def _picture(thing: TiledObject, tile: TiledTile, stage: Staged) -> Components:
+    frames = tile.clip.frames if tile.clip else (tile.image,)
+    sx, sy = replace(tile, image=frames[0]).scale_to(thing.size)
+    if thing.flip_diagonal:
+        frames = tuple(Image(frame.pixels.swapaxes(0, 1)) for frame in frames)
+        sx, sy = sy, sx
+    sprite = layer_sprite(stage, frames[0])
+    sprite.scale = sx if sx == sy else (sx, sy)
+    sprite.flip_x, sprite.flip_y = thing.flip_x, thing.flip_y
+    sprite.alpha *= thing.alpha
+    sprite.visible &= thing.visible
+    if not tile.clip:
+        return [sprite]
+    clip = Clip(frames, tile.clip.durations, tile.clip.mode) if thing.flip_diagonal else tile.clip
+    return [sprite, Animated(clip)]
+
+
+def _lettering(thing: TiledObject, words: TiledText, stage: Staged) -> Components:
+    (w, h), source = thing.size, stage.source
+    x = thing.center[0] + (ALIGN[words.align] - 0.5) * w
+    y = thing.center[1] + (VALIGN[words.valign] - 0.5) * h
+    text = Text(
+        words.text,
+        words.colour,
+        words.align,
+        words.valign,
+        width=w if words.wrap and w else None,
+        scale=max(1, words.height // Font.default().line_height),
+        layer=stage.layer,
+        alpha=source.alpha * thing.alpha,
+        visible=source.visible and thing.visible,
+    )
+    return [Position(x, y), text]

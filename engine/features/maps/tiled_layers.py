@@ -1,0 +1,181 @@
+"""Turns a Tiled map's tile layers into TileMaps, and its image layers into sprites."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from math import ceil, floor
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.assets.images.image import Image
+from engine.assets.maps.tiled.maps import TiledMap
+from engine.assets.maps.tiled.model import TiledLayer, TiledTile
+from engine.assets.maps.tileset import ID_BITS, Tile, Tileset, Trait
+from engine.core.errors import BadFile
+from engine.core.rect import Point, Rect
+from engine.features.drawing.sprite import Sprite
+from engine.features.motion.position import Position, Still
+from engine.features.tiles.tilemap import TileLayer, TileMap
+
+MAX_REPEATS = 2**16
+
+Components = list[object]
+
+_NO = "", "0", "false", "no"
+# A small repeating picture is first repeated to about this size, so that few sprites are needed.
+_PATCH_SIDE = 256
+
+
+class Staged(NamedTuple):
+    """A Tiled layer, and where it goes in the world."""
+
+    source: TiledLayer
+    layer: float
+    """The engine's layer that it is drawn on."""
+    shift: Point
+    """What is added to all its positions: the map's place, and what parallax needs."""
+    seen: Rect
+    """The part of the layer, in the map's own pixels, that a camera can come to show."""
+
+
+def tile_maps(tiled: TiledMap, stages: Iterable[Staged], at: Point) -> Iterator[Components]:
+    """The components of the entities that show the tile layers.
+
+    There is one, and one more for each offset at which a layer blocks, so that walls stand where
+    they are drawn.
+    """
+    tiles = {gid: _tile(tile, tiled.cell_size) for gid, tile in tiled.tiles.items()}
+    layers = [
+        (stage, _with_traits(stage.source, stage.source.cells, tiles))
+        for stage in stages
+        if stage.source.cells is not None
+    ]
+    tileset = Tileset(tiles)
+    by_offset: dict[tuple[int, int], list[TileLayer]] = {}
+    for (source, number, shift, _), cells in layers:
+        blocks = source.parallax == (1, 1)
+        is_wall = blocks and (tileset.traits(cells) & (Trait.SOLID | Trait.ONE_WAY).value).any()
+        dx, dy = (nearest(source.offset[axis] + shift[axis] - at[axis]) for axis in (0, 1))
+        (x, y), offset = ((dx, dy), (0, 0)) if is_wall else ((0, 0), (dx, dy))
+        by_offset.setdefault((x, y), []).append(
+            TileLayer(
+                cells,
+                source.name,
+                number,
+                offset=offset,
+                tint=source.tint,
+                alpha=source.alpha,
+                visible=source.visible,
+                blocks=blocks,
+            )
+        )
+    left, top = at[0] + tiled.bounds.x, at[1] + tiled.bounds.y
+    for (x, y), group in by_offset.items():
+        order, orientation = tiled.render_order, tiled.orientation
+        tilemap = TileMap(
+            tileset, group, tiled.cell_size, orientation=orientation, render_order=order
+        )
+        yield [tilemap, Position(left + x, top + y)]
+
+
+def image_sprites(tiled: TiledMap, stage: Staged) -> Iterator[Components]:
+    """The components of the sprite that shows an image layer, or of its many if it repeats."""
+    source = stage.source
+    if source.image is None:
+        return
+    image = _patch(source.image, source.repeat)
+    across, down = (
+        _copies(stage.seen[axis] - source.offset[axis], stage.seen[axis + 2], image.size[axis])
+        if source.repeat[axis]
+        else range(1)
+        for axis in (0, 1)
+    )
+    if len(across) * len(down) > MAX_REPEATS:
+        raise BadFile(
+            f"{tiled.path}, layer {source.name!r}: Its image repeats over {MAX_REPEATS:,} times. "
+            "Use a larger image, or a smaller map."
+        )
+    left, top = (nearest(source.offset[axis] + stage.shift[axis]) for axis in (0, 1))
+    for row in down:
+        for column in across:
+            corner = Position(left + column * image.width, top + row * image.height)
+            sprite = layer_sprite(stage, image)
+            sprite.anchor = 0, 0
+            yield [corner, sprite, Still()]
+
+
+def layer_sprite(stage: Staged, image: Image) -> Sprite:
+    """A sprite with the settings of that layer."""
+    source = stage.source
+    return Sprite(
+        image,
+        stage.layer,
+        tint=source.tint,
+        alpha=source.alpha,
+        additive=source.blend == "add",
+        visible=source.visible,
+    )
+
+
+def nearest(edge: float) -> int:
+    """The whole pixel that Tiled draws an edge on. Left alone, the engine would round it down."""
+    return floor(edge + 0.5)
+
+
+def _says(thing: TiledTile | TiledLayer, trait: str) -> bool:
+    """Whether a property or a class gives the trait. Old maps have only string properties."""
+    spelling = trait.replace("_", "")
+
+    def means(name: str) -> bool:
+        return "".join(filter(str.isalpha, name)).lower() == spelling
+
+    for name, value in thing.properties.items():
+        if means(name):
+            return value.strip().lower() not in _NO if isinstance(value, str) else bool(value)
+    groups = thing.groups if isinstance(thing, TiledLayer) else ()
+    return any(means(owner.class_name) for owner in (thing, *groups))
+
+
+def _tile(tile: TiledTile, cell_size: Point) -> Tile:
+    box = cell_size if tile.fills_cell else tile.image.size
+    sx, sy = tile.scale_to(box)
+    w, h = tile.image.width * sx, tile.image.height * sy
+    return Tile(
+        tile.clip or tile.image,
+        solid=_says(tile, "solid"),
+        one_way=_says(tile, "one_way"),
+        offset=(tile.offset[0] * sx + (box[0] - w) / 2, tile.offset[1] * sy - (box[1] - h) / 2),
+        size=(w, h),
+        properties=({"class": tile.class_name} if tile.class_name else {}) | dict(tile.properties),
+    )
+
+
+def _with_traits(
+    layer: TiledLayer, cells: NDArray[np.uint32], tiles: dict[int, Tile]
+) -> NDArray[np.uint32]:
+    """A copy of the cells. A layer's trait goes to copies of its tiles, which join `tiles`."""
+    solid, one_way = _says(layer, "solid"), _says(layer, "one_way")
+    if not (solid or one_way):
+        return cells.copy()
+    ids = cells & ID_BITS
+    last = max(tiles, default=0)
+    renumbered = np.arange(last + 1, dtype=np.uint32)
+    for gid in np.unique(ids[ids > 0]).tolist():
+        # A tile's own word comes first, so that a platform can lie on a solid layer.
+        if not (tiles[gid].solid or tiles[gid].one_way):
+            renumbered[gid] = last = last + 1
+            tiles[last] = replace(tiles[gid], solid=solid, one_way=one_way)
+    return np.asarray(cells ^ ids | renumbered[ids], np.uint32)
+
+
+def _patch(image: Image, repeat: tuple[bool, bool]) -> Image:
+    across, down = (
+        max(1, _PATCH_SIDE // side * wanted)
+        for side, wanted in zip(image.size, repeat, strict=True)
+    )
+    return image if across == down == 1 else Image(np.tile(image.pixels, (down, across, 1)))
+
+
+def _copies(start: float, length: float, side: int) -> range:
+    return range(floor(start / side), ceil((start + length) / side))

@@ -1,0 +1,1 @@
+"""Positions, velocities, wrapping, grids and tails."""

@@ -1,0 +1,27 @@
+"""The system that applies velocities."""
+
+from engine.core.errors import BadType
+from engine.core.systems import drives
+from engine.core.world import World
+from engine.features.motion.parked_movers import parked_movers
+from engine.features.motion.position import Velocity
+
+# Games get the component from here, so that a scene that forgets the system can be told.
+__all__ = ["Velocity", "move"]
+
+
+@drives(Velocity)
+def move(world: World) -> None:
+    """Move every Position by its Velocity."""
+    parked, dt = parked_movers(world), world.dt
+    parked.advance(dt)
+    _, positions, velocities = parked.movers()
+    try:
+        for position, velocity in zip(positions, velocities, strict=True):
+            position.x = position.x + velocity.x * dt
+            position.y = position.y + velocity.y * dt
+    except TypeError:
+        raise BadType(
+            f"{position!r} and {velocity!r} must hold two numbers each. Write Velocity(x, y)."
+        ) from None
+    parked.park()

@@ -1,0 +1,98 @@
+"""Where things are, and how fast they go."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import cos, radians, sin, sqrt
+from struct import error as PackError
+
+import numpy as np
+
+from engine.core.errors import BadType
+from engine.core.jumps import note_jump
+from engine.core.rect import Point, Rect
+from engine.core.store.table import Floats, Table, floats
+from engine.core.systems import COMPANIONS
+from engine.core.world import World
+
+
+@dataclass(slots=True)
+class Position:
+    """An entity's centre. x goes right and y goes down. It unpacks: `x, y = position`."""
+
+    x: float = 0.0
+    y: float = 0.0
+
+    def __iter__(self) -> Iterator[float]:
+        return iter((self.x, self.y))
+
+    def keep_inside(self, area: Rect) -> None:
+        """Move to the nearest point of the area, its edges included."""
+        left, top, w, h = area
+        self.x, self.y = min(max(self.x, left), left + w), min(max(self.y, top), top + h)
+
+    def teleport(self, x: float, y: float) -> None:
+        """Move there without being drawn anywhere on the way."""
+        self.x, self.y = x, y
+        note_jump(self)
+
+    def distance_to(self, other: "Position | Point") -> float:
+        """The distance to another position or point."""
+        dx, dy = self._offset_to(other)
+        return sqrt(dx * dx + dy * dy)
+
+    def direction_to(self, other: "Position | Point") -> Point:
+        """The vector of length 1 toward another position or point; (0, 0) if it is right here."""
+        dx, dy = self._offset_to(other)
+        length = sqrt(dx * dx + dy * dy)
+        return (dx / length, dy / length) if length else (0.0, 0.0)
+
+    def _offset_to(self, other: "Position | Point") -> Point:
+        x, y = other
+        return x - self.x, y - self.y
+
+
+@dataclass(slots=True)
+class Rotation:
+    """Turns an entity's sprite clockwise about its position."""
+
+    degrees: float = 0.0
+
+    @property
+    def direction(self) -> Point:
+        """The vector of length 1 at this angle: 0 points right and 90 points down."""
+        angle = radians(self.degrees)
+        return cos(angle), sin(angle)
+
+
+@dataclass(slots=True)
+class Velocity:
+    """World units a second, applied by `move`."""
+
+    x: float = 0.0
+    y: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Still:
+    """Marks scenery, which costs nothing a frame because its position is read only once.
+
+    To move it, give it a new Position with `world.add`. Changes to its Sprite do show.
+    """
+
+
+def placed(world: World) -> Table:
+    """Everything that has a position and may move. Motion and drawing share this one table."""
+    return world.table(Position, without=(Still,))
+
+
+def coordinates(positions: Sequence[Position]) -> Floats:
+    """The positions as a new array of two rows: x and y."""
+    try:
+        return np.array((floats([p.x for p in positions]), floats([p.y for p in positions])))
+    except PackError:
+        plain = int | float | np.number
+        bad = next(p for p in positions if not (isinstance(p.x, plain) and isinstance(p.y, plain)))
+        raise BadType(f"{bad!r} must hold two numbers. Write Position(x, y).") from None
+
+
+COMPANIONS[Velocity] = Position

@@ -1,0 +1,1 @@
+"""Cutscenes and waves, written as data."""

@@ -1,0 +1,260 @@
+"""Scripts as data, for cutscenes, waves and dialogue."""
+
+from collections.abc import Iterable, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import Any
+
+from engine.core.checks import check_class, check_instance
+from engine.core.errors import BadType, BadValue, NotFound, choices
+from engine.core.events import OBSERVERS
+from engine.core.systems import drives
+from engine.core.ticks import to_ticks
+from engine.core.world import World
+from engine.features.animation.interpolation import field_form
+from engine.features.animation.tween import TweenPlan, plan_tween, start_tween
+
+_MOST_STEPS_A_TICK = 100_000
+_LOOP_CURE = "Put a Wait, WaitFor or Tween in the loop."
+
+
+@dataclass(frozen=True, slots=True)
+class Wait:
+    """A step that takes that many seconds, and one tick at least."""
+
+    seconds: float
+
+    def __post_init__(self) -> None:
+        to_ticks(self.seconds)
+
+
+@dataclass(frozen=True, slots=True)
+class Emit:
+    """A step that emits a copy of an event."""
+
+    event: object
+    channel: str | None = None
+
+    def __post_init__(self) -> None:
+        check_instance(self.event, "an event")
+
+
+@dataclass(frozen=True, slots=True, init=False)
+class WaitFor:
+    """A step that lasts until an event of that type, with those field values, is delivered.
+
+    With a channel, only events on that channel count.
+    """
+
+    kind: type
+    channel: str | None
+    matching: tuple[tuple[str, Any], ...]
+
+    def __init__(self, kind: type, /, channel: str | None = None, **matching: Any) -> None:
+        check_class(kind)
+        for name in matching:
+            field_form(kind, name)
+        object.__setattr__(self, "kind", kind)
+        object.__setattr__(self, "channel", channel)
+        object.__setattr__(self, "matching", tuple(matching.items()))
+
+    def is_met_by(self, event: object, channel: str | None) -> bool:
+        """Whether this is the event that it waits for."""
+        return (
+            type(event) is self.kind
+            and self.channel in (None, channel)
+            and all(getattr(event, name) == value for name, value in self.matching)
+        )
+
+
+@dataclass(frozen=True, slots=True, init=False)
+class Tween:
+    """A step that does what `tween` does, to `entity` or else to the script's own entity.
+
+    It lasts as long as the tween, even if that entity has gone; with `wait=False`, no time at all.
+    """
+
+    plan: TweenPlan
+    entity: int | None
+    ticks: int
+
+    def __init__(
+        self,
+        kind: type,
+        /,
+        seconds: float,
+        ease: str = "linear",
+        *,
+        entity: int | None = None,
+        wait: bool = True,
+        **options: Any,
+    ) -> None:
+        plan = plan_tween(kind, seconds, ease, **options)
+        if wait and plan.length is None:
+            raise BadValue("A script can't wait for a tween that never ends. Pass wait=False.")
+        object.__setattr__(self, "plan", plan)
+        object.__setattr__(self, "entity", entity)
+        object.__setattr__(self, "ticks", plan.delay + (plan.length or 0) if wait else 0)
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    """A named place in a script."""
+
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class GoTo:
+    """A step that jumps to a label: always, or that many times before it lets the script by."""
+
+    label: str
+    times: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.times is not None and not (isinstance(self.times, int) and self.times >= 0):
+            raise BadValue(f"GoTo can't jump {self.times!r} times. Give a whole number from 0 up.")
+
+
+Step = Wait | Emit | WaitFor | Tween | Label | GoTo
+
+
+@dataclass(frozen=True, slots=True)
+class ScriptEnded:
+    """A script has run past its last step."""
+
+    entity: int
+
+
+@dataclass(slots=True, init=False)
+class Script:
+    """Steps, or lists of them, that `run_scripts` carries out in order."""
+
+    steps: tuple[Step, ...]
+    labels: dict[str, int]
+    at: int
+    """The index of the next step to carry out."""
+    wait: int
+    jumps: dict[int, int]
+    """How often each counted GoTo has jumped since it last let the script by."""
+    finished: bool
+
+    def __init__(self, *steps: Step | Iterable[Step]) -> None:
+        self.steps = tuple(_flattened(steps))
+        self.labels = {}
+        for at, step in enumerate(self.steps):
+            if isinstance(step, Label) and self.labels.setdefault(step.name, at) != at:
+                raise BadValue(f"The script has two labels {step.name!r}. Rename one.")
+        for step in self.steps:
+            if isinstance(step, GoTo):
+                self._check_loop(step.label)
+        self.at, self.wait, self.jumps, self.finished = 0, 0, {}, False
+
+    def go_to(self, label: str) -> None:
+        """Stop waiting and carry on from a label, even if the script has ended."""
+        self.at, self.wait, self.jumps, self.finished = self._place_of(label), 0, {}, False
+
+    def _place_of(self, label: str) -> int:
+        if label not in self.labels:
+            raise NotFound(f"The script has no label {label!r}. {choices(label, self.labels)}")
+        return self.labels[label]
+
+    def _check_loop(self, label: str) -> None:
+        at, passed = self._place_of(label), set()
+        while at < len(self.steps):
+            if at in passed:
+                raise BadValue(f"The script loops from {label!r} without waiting. {_LOOP_CURE}")
+            passed.add(at)
+            match self.steps[at]:
+                case GoTo(name, None):
+                    at = self._place_of(name)
+                case Label() | Emit() | Tween(ticks=0):
+                    at += 1
+                case _:
+                    return
+
+
+def _flattened(items: Iterable[Any]) -> Iterable[Step]:
+    for item in items:
+        if isinstance(item, Step):
+            yield item
+        elif isinstance(item, Iterable) and not isinstance(item, str | type):
+            yield from _flattened(item)
+        else:
+            raise BadType(
+                f"{item!r} is not a step. Use Wait, Emit, WaitFor, Tween, Label or GoTo, "
+                "with brackets."
+            )
+
+
+@drives(Script, moves=False)
+def run_scripts(world: World) -> None:
+    """Carry out each script's steps until it has to wait."""
+    for entity, script in world.query(Script):
+        if script.wait > 1:
+            script.wait -= 1
+        elif not script.finished:
+            script.wait = 0
+            _carry_on(world, entity, script)
+
+
+def _carry_on(world: World, entity: int, script: Script) -> None:
+    for _ in range(_MOST_STEPS_A_TICK):
+        if script.at >= len(script.steps):
+            script.finished = True
+            world.emit(ScriptEnded(entity))
+            return
+        step = script.steps[script.at]
+        following = script.at + 1
+        match step:
+            case WaitFor():
+                return
+            case Wait():
+                script.wait = to_ticks(step.seconds)
+            case Emit():
+                world.emit(deepcopy(step.event), step.channel)
+            case Tween():
+                target = entity if step.entity is None else step.entity
+                if world.alive(target):
+                    start_tween(world, target, step.plan)
+                script.wait = step.ticks
+            case GoTo(label, None):
+                following = script.labels[label]
+            case GoTo(label, int(times)):
+                if (made := script.jumps.pop(script.at, 0)) < times:
+                    script.jumps[script.at] = made + 1
+                    following = script.labels[label]
+        script.at = following
+        if script.wait:
+            return
+    raise BadValue(f"The script of entity {entity} loops without waiting. {_LOOP_CURE}")
+
+
+class _Hearers:
+    """The scripts that have a WaitFor for each type of event, worked out from these rows."""
+
+    def __init__(self) -> None:
+        self.rows: Sequence[tuple[int, Script]] = ()
+        self.by_kind: dict[type, list[Script]] = {}
+
+
+def _hear(world: World, event: object) -> None:
+    """Let waiting scripts past an event as it is delivered, so that no snapshot can lose it."""
+    if not world.count(Script):
+        return
+    hearers, rows = world.cache(_Hearers), world.query(Script)
+    if hearers.rows is not rows:
+        hearers.rows, hearers.by_kind = rows, {}
+        for _, script in rows:
+            for kind in {step.kind for step in script.steps if isinstance(step, WaitFor)}:
+                hearers.by_kind.setdefault(kind, []).append(script)
+    for script in hearers.by_kind.get(type(event), ()):
+        steps, at = script.steps, script.at
+        while at < len(steps) and isinstance(steps[at], Label):
+            at += 1
+        step = steps[at] if at < len(steps) and not script.wait else None
+        if isinstance(step, WaitFor) and step.is_met_by(event, world.channel):
+            script.at = at + 1
+
+
+OBSERVERS.append(_hear)

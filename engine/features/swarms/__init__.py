@@ -1,0 +1,1 @@
+"""Masses of sprites as numpy columns, and particles."""

@@ -1,0 +1,258 @@
+"""Swarms: one entity that holds many sprites as numpy columns."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from engine.assets.colour import Colour, rgba
+from engine.assets.images.image import Image
+from engine.core.errors import BadType, BadValue, NotFound, choices
+from engine.core.rect import Rect
+from engine.core.systems import drives
+from engine.core.world import World
+from engine.features.motion.wrap import ScreenWrap
+
+Column = NDArray[Any]
+
+MOST_SPRITES = 1 << 24
+
+_BLANKS: dict[str, Column] = {
+    "frame": np.array(0, np.uint32),
+    "degrees": np.array(0, np.float32),
+    "scale": np.array(1, np.float32),
+    "alpha": np.array(1, np.float32),
+    "tint": np.full(4, 255, np.uint8),
+}
+_ZERO = np.array(0, np.float32)
+# Moving this many at a time keeps each pass over them in the processor's cache.
+_CHUNK = 1 << 16
+
+
+class _NoColumn(NotFound, AttributeError):
+    """An AttributeError too, so that `hasattr` and `copy` work."""
+
+
+class _Roomy:
+    """The longer arrays that the columns are views of. Spare room is not state."""
+
+    __slots__ = ("_buffers",)
+    _buffers: dict[str, Column]
+
+
+@dataclass(slots=True, init=False, eq=False, repr=False)
+class Swarm(_Roomy):
+    """Many sprites, one to a row, whose columns a system edits directly: `swarm.vy += 5`.
+
+    `x`, `y`, `vx` and `vy` are always there. `frame`, `degrees`, `scale`, `alpha` and `tint`
+    appear when first used, and your own when `extra` or `add` names them. Positions are in the
+    world, whatever the entity's Position. Fetch a column again after `add` or `remove`.
+    """
+
+    images: tuple[Image, ...]
+    """A sprite shows `images[frame % len(images)]`, centred."""
+    layer: float
+    additive: bool
+    screen: bool
+    visible: bool
+    wrap: Rect | None
+    """`move_swarms` keeps the sprites in this area, and they are cut off at its border."""
+    columns: dict[str, Column]
+
+    def __init__(
+        self,
+        images: Image | Iterable[Image],
+        layer: float = 0,
+        *,
+        additive: bool = False,
+        screen: bool = False,
+        visible: bool = True,
+        wrap: Rect | None = None,
+        extra: Iterable[str] = (),
+    ) -> None:
+        self.images = images  # type: ignore[assignment]
+        self.layer, self.additive, self.screen = layer, additive, screen
+        self.visible, self.wrap = visible, wrap
+        own = [extra] if isinstance(extra, str) else extra
+        self.columns = {}
+        for name in ("x", "y", "vx", "vy", *map(_checked_name, own)):
+            self._column(name)
+
+    def __len__(self) -> int:
+        return len(self.columns.get("x", ()))
+
+    def __repr__(self) -> str:
+        return f"<Swarm of {len(self)}: {', '.join(self.columns)}>"
+
+    def __getattr__(self, name: str) -> Column:
+        if name in _FIELDS or name.startswith("_"):
+            raise AttributeError(name)
+        if name not in self.columns and name not in _BLANKS:
+            cure = choices(name, {*self.columns, *_BLANKS})
+            raise _NoColumn(f"The swarm has no column {name!r}; `extra` names your own. {cure}")
+        return self._column(name)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in _FIELDS or name.startswith("_"):
+            object.__setattr__(self, name, _CHECKS[name](value) if name in _CHECKS else value)
+        elif value is None or value is not self.columns.get(name):
+            values = _as_column(name, value)
+            _row_count({name: values}, len(self))
+            getattr(self, name)[:] = values
+
+    def add(
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        vx: ArrayLike = 0,
+        vy: ArrayLike = 0,
+        *,
+        count: int | None = None,
+        **columns: ArrayLike | Colour,
+    ) -> None:
+        """Append sprites. Each value is one for all or one for each; `count` says how many.
+
+        A column that isn't given gets 1 for scale and alpha, white for tint, and otherwise 0.
+        """
+        given = {"x": x, "y": y, "vx": vx, "vy": vy, **columns}
+        values = {_checked_name(name): _as_column(name, value) for name, value in given.items()}
+        start = len(self)
+        stop = start + _row_count(values, count)
+        if stop > MOST_SPRITES:
+            raise BadValue(f"A swarm holds {MOST_SPRITES:,} sprites at most. Remove some first.")
+        for name, value in values.items():
+            if not np.isfinite(value).all():
+                raise BadValue(f"A swarm's {name} can't be NaN or infinite. Give finite numbers.")
+        buffers: dict[str, Column] = getattr(self, "_buffers", {})
+        for name in values:
+            self._column(name)
+        for name, column in self.columns.items():
+            buffer = buffers.get(name, _ZERO)
+            if column.base is not buffer or len(buffer) < stop:
+                buffer = self._new_buffer(name, stop)
+                buffer[:start] = column
+            buffer[start:stop] = values.get(name, _BLANKS.get(name, _ZERO))
+            self.columns[name] = buffer[:stop]
+
+    def remove(self, which: ArrayLike) -> int:
+        """Drop the sprites where a boolean array is true, and return how many. Order is kept."""
+        mask = np.asarray(which)
+        if mask.dtype != bool or mask.shape != (len(self),):
+            raise BadValue(
+                f"remove takes {len(self)} booleans, one for each sprite, not {mask.size} of "
+                f"{mask.dtype}. Pass a fresh comparison, such as swarm.y > 180."
+            )
+        gone = int(np.count_nonzero(mask))
+        if gone:
+            self._keep(np.flatnonzero(~mask))
+        return gone
+
+    def clear(self) -> None:
+        """Drop every sprite."""
+        self._keep(np.zeros(0, np.intp))
+
+    def _keep(self, rows: Column) -> None:
+        for name, column in self.columns.items():
+            kept = self._new_buffer(name, len(rows))[: len(rows)]
+            # "clip" spares take a bounds check and a second copy.
+            self.columns[name] = column.take(rows, axis=0, out=kept, mode="clip")
+
+    def _column(self, name: str) -> Column:
+        if name not in self.columns:
+            blank = _BLANKS.get(name, _ZERO)
+            self.columns[name] = np.full((len(self), *blank.shape), blank)
+        return self.columns[name]
+
+    def _new_buffer(self, name: str, rows: int) -> Column:
+        if not hasattr(self, "_buffers"):
+            self._buffers = {}
+        blank = _BLANKS.get(name, _ZERO)
+        self._buffers[name] = np.empty((rows * 5 // 4 + 64, *blank.shape), blank.dtype)
+        return self._buffers[name]
+
+
+def as_images(images: Image | Iterable[Image]) -> tuple[Image, ...]:
+    """One image or several, as a tuple."""
+    several = tuple(images) if isinstance(images, Iterable) else (images,)
+    if not several or not all(isinstance(image, Image) for image in several):
+        raise BadType("Expected an Image or a list of them. Use Image.load or Image.solid.")
+    return several
+
+
+def _checked_layer(layer: float) -> float:
+    if not np.isfinite(layer):
+        raise BadValue(f"A swarm's layer is {layer!r}. Give a finite number.")
+    return layer
+
+
+_FIELDS = frozenset(field.name for field in fields(Swarm))
+_CHECKS: dict[str, Any] = {
+    "images": as_images,
+    "layer": _checked_layer,
+    "wrap": lambda area: None if area is None else ScreenWrap(area).area,
+}
+
+
+def _checked_name(name: str) -> str:
+    if name.startswith("_") or name in vars(Swarm):
+        raise BadValue(f"{name!r} can't name a swarm's column. Choose another name.")
+    return name
+
+
+def _as_column(name: str, value: Any) -> Column:
+    """The value in the column's type: one row's worth, or several rows."""
+    if name == "tint" and (isinstance(value, str) or np.ndim(value) < 2):
+        if isinstance(value, str | tuple) or not any(isinstance(v, str) for v in value):
+            return np.array(rgba(value if isinstance(value, str) else tuple(value)), np.uint8)
+        value = np.array([rgba(colour) for colour in value])
+    array, blank = np.asarray(value), _BLANKS.get(name, _ZERO)
+    if array.dtype.kind not in "biuf":
+        raise BadType(f"A swarm's {name} holds numbers, not {array.dtype}. Give numbers.")
+    if name == "tint" and array.shape[-1] == 3:
+        array = np.insert(array.astype(np.uint8), 3, 255, axis=-1)
+    if array.shape != blank.shape and array.shape[1:] != blank.shape:
+        raise BadValue(f"The shape of {name} is {array.shape}. Give one value, or one a sprite.")
+    return array.astype(blank.dtype, copy=False)
+
+
+def _row_count(values: dict[str, Column], count: int | None) -> int:
+    """How many rows the values describe: 1 if each is a single value."""
+    if count is not None and not (isinstance(count, int | np.integer) and count >= 0):
+        raise BadValue(f"The count is {count!r}. Give a whole number from 0 up.")
+    for name, value in values.items():
+        if value.ndim > _BLANKS.get(name, _ZERO).ndim:
+            if count not in (None, len(value)):
+                raise BadValue(
+                    f"{name} has {len(value)} values for {count} sprites. Give one, or one each."
+                )
+            count = len(value)
+    return 1 if count is None else int(count)
+
+
+@drives(Swarm, moves=False)
+def move_swarms(world: World) -> None:
+    """Move every swarm's sprites by their velocities, and keep them in its wrap area."""
+    dt = np.float32(world.dt)
+    with np.errstate(invalid="ignore", over="ignore"):
+        for _, swarm in world.query(Swarm):
+            columns, area = swarm.columns, swarm.wrap
+            _move(columns["x"], columns["vx"], dt, (area.x, area.right) if area else None)
+            _move(columns["y"], columns["vy"], dt, (area.y, area.bottom) if area else None)
+
+
+def _move(places: Column, speeds: Column, dt: np.float32, ends: tuple[float, float] | None) -> None:
+    for start in range(0, len(places), _CHUNK):
+        part = places[start : start + _CHUNK]
+        part += speeds[start : start + _CHUNK] * dt
+        if ends:
+            low, high = np.float32(ends[0]), np.float32(ends[1])
+            beyond = part < low
+            beyond |= part >= high
+            strays = beyond.nonzero()[0]
+            if len(strays):
+                # Few cross an edge on one tick, so only they pay for a remainder.
+                inside = (part[strays] - low) % (high - low) + low
+                inside[inside >= high] = low
+                part[strays] = inside

@@ -1,0 +1,1 @@
+"""Tile maps, and collision, paths and sight on them."""

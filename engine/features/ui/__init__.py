@@ -1,0 +1,1 @@
+"""Menus, dialogue boxes, text fields and the options screen."""

@@ -1,0 +1,277 @@
+"""The state codec, one way: plain data becomes a tree that msgpack can write.
+
+None, booleans, floats, strings, bytes and 64-bit integers stand for themselves. Anything else is
+a list that starts with a `Tag`. docs/formats.md describes the whole format.
+"""
+
+import struct
+from collections import Counter, OrderedDict, defaultdict, deque
+from collections.abc import Callable, Sequence
+from dataclasses import fields, is_dataclass
+from enum import Enum, Flag, IntEnum
+from functools import cached_property, lru_cache
+from hashlib import sha256
+from operator import attrgetter
+from random import Random
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from engine.assets.asset import Asset
+from engine.assets.images.image import Image
+from engine.core.checks import can_be_shared
+from engine.core.errors import HesperError
+from engine.runtime.codec.names import is_data_type, is_named_tuple, stable_name
+
+pack = msgspec.msgpack.Encoder().encode
+
+EXTRAS = "+"
+"""The pseudo-field for attributes that a dataclass without slots holds beside its fields."""
+MAPPINGS: tuple[type, ...] = (dict, defaultdict, Counter, OrderedDict)
+_PLAIN = frozenset((type(None), bool, float, str, bytes))
+_INT64 = range(-(2**63), 2**63)
+_IDENTITY: object = object.__eq__
+
+
+class Tag(IntEnum):
+    """What a list in the tree stands for. The numbers are part of the file format."""
+
+    TUPLE = 0
+    LIST = 1
+    SET = 2
+    FROZENSET = 3
+    DICT = 4
+    DEQUE = 5
+    RECORD = 6
+    NAMED_TUPLE = 7
+    ENUM = 8
+    THING = 9
+    CUT_IMAGE = 10
+    ARRAY = 11
+    SCALAR = 12
+    BIG_INT = 13
+    COMPLEX = 14
+    RANGE = 15
+    BYTEARRAY = 16
+    RANDOM = 17
+    REFERENCE = 18
+    COMPONENT = 19
+
+
+class Unstorable(HesperError):
+    """A value that the codec can't hold. The message names the field that it is in."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(cause)
+        self.path: list[str] = []
+
+    def __str__(self) -> str:
+        return (
+            f"{' → '.join(self.path) or 'A value'} can't be stored: {self.args[0]}. Keep plain "
+            "data in it: dataclasses, numbers, text, enums, collections, arrays and assets."
+        )
+
+
+def field_names(kind: type) -> tuple[str, ...]:
+    """The names under which a dataclass or NamedTuple is stored."""
+    return _field_names(kind)
+
+
+@lru_cache(maxsize=4096)
+def _field_names(kind: Any) -> tuple[str, ...]:
+    if not is_dataclass(kind):
+        return tuple(kind._fields)
+    has_dict = any("__dict__" in vars(base) for base in kind.__mro__)  # type: ignore[union-attr]
+    return (*(field.name for field in fields(kind)), *[EXTRAS] * has_dict)
+
+
+def _extras(value: Any) -> dict[str, Any] | None:
+    kind, known = type(value), field_names(type(value))
+    return {
+        name: held
+        for name, held in vars(value).items()
+        if name not in known and not isinstance(getattr(kind, name, None), cached_property)
+    } or None
+
+
+def _reader(name: str) -> Callable[[Any], Any]:
+    return _extras if name == EXTRAS else attrgetter(name)
+
+
+class Encoder:
+    """Encodes values for a snapshot. What was shared between them is shared again afterwards."""
+
+    def __init__(self) -> None:
+        self.things: list[Any] = []
+        """The classes, scenes and assets that the tree refers to by index."""
+        self._indexes: dict[int, int] = {}
+        self._seen: dict[int, tuple[Any, object]] = {}
+        self._components: dict[type, Sequence[Any]] = {}
+        self._rows: dict[type, dict[int, int]] = {}
+
+    def thing(self, thing: Any) -> Any:
+        """How the tree refers to a class, scene or asset."""
+        if id(thing) not in self._indexes:
+            self._indexes[id(thing)] = len(self.things)
+            self.things.append(thing)
+        return self._indexes[id(thing)]
+
+    def begin_world(self, components: dict[type, Sequence[Any]]) -> None:
+        """From here on, a field that holds one of these components refers to it."""
+        self._components, self._rows = components, {}
+
+    def value(self, value: Any) -> Any:
+        """The tree for any value."""
+        kind = value.__class__
+        if kind in _PLAIN or (kind is int and value in _INT64):
+            return value
+        if kind is tuple:
+            return [Tag.TUPLE, *self._items(value)]
+        if seen := self._seen.get(id(value)):
+            return seen[0]
+        if kind in (list, set, deque, bytearray, np.ndarray, Random, *MAPPINGS):
+            return self._shared(value, self._container)
+        if isinstance(value, Enum):
+            member = value.value if isinstance(value, Flag) else value.name
+            return [Tag.ENUM, self.thing(kind), member]
+        if kind is Image and value.base is not None:
+            return [Tag.CUT_IMAGE, self.thing(value.base), self.thing(value.mask)]
+        if isinstance(value, Asset) or is_data_type(value):
+            return [Tag.THING, self.thing(value)]
+        if is_dataclass(kind):
+            return self._component(value) or self._shared(value, self._record)
+        return self._simple(value)
+
+    def columns(self, kind: type, records: Sequence[Any]) -> list[Any]:
+        """One column for each field of many instances of a dataclass."""
+        return [self._field(kind, name, records, self.column) for name in field_names(kind)]
+
+    def column(self, values: list[Any]) -> Any:
+        """Many values at once: as they are if all are plain, else each distinct one once."""
+        kinds = set(map(type, values))
+        if int in kinds and kinds <= {int, *_PLAIN}:
+            ints = values if len(kinds) == 1 else [v for v in values if type(v) is int]
+            kinds -= {int} if min(ints) in _INT64 and max(ints) in _INT64 else set()
+        if kinds <= _PLAIN:
+            return [None, values]
+        places: dict[int, int] = {}
+        firsts = list(map(places.setdefault, map(id, values), range(len(values))))
+        return self._spread(firsts, {first: self.value(values[first]) for first in places.values()})
+
+    def _spread(self, firsts: list[int], trees: dict[int, Any]) -> Any:
+        index = np.searchsorted(list(trees), firsts).astype("<u4")
+        return [index.tobytes(), list(trees.values())]
+
+    def _field(
+        self, kind: type, name: str, records: Sequence[Any], encode: Callable[[Any], Any]
+    ) -> Any:
+        try:
+            try:
+                values = list(map(_reader(name), records))
+            except AttributeError:
+                return self._refuse(None, "it has no value")
+            return encode(values)
+        except Unstorable as error:
+            error.path.insert(0, f"{kind.__name__}.{name}")
+            raise
+
+    def _items(self, values: Any) -> list[Any]:
+        return [v if type(v) in _PLAIN else self.value(v) for v in values]
+
+    def _shared(self, value: Any, encode: Callable[[Any], Any]) -> Any:
+        # Holding the value keeps its id from being used again.
+        self._seen[id(value)] = [Tag.REFERENCE, len(self._seen)], value
+        return encode(value)
+
+    def _component(self, value: Any) -> Any:
+        kind = type(value)
+        # Which entities share a constant is history, and one used as a key must be whole at once.
+        if kind not in self._components or (can_be_shared(kind) and kind.__eq__ is not _IDENTITY):
+            return None
+        if kind not in self._rows:
+            self._rows[kind] = {id(c): row for row, c in enumerate(self._components[kind])}
+        row = self._rows[kind].get(id(value))
+        return None if row is None else [Tag.COMPONENT, self.thing(kind), row]
+
+    def _record(self, value: Any) -> Any:
+        kind = type(value)
+        tree = [Tag.RECORD if is_dataclass(kind) else Tag.NAMED_TUPLE, self.thing(kind)]
+        for name in field_names(kind):
+            tree.append(self._field(kind, name, (value,), lambda held: self.value(held[0])))
+        return tree
+
+    def _container(self, value: Any) -> Any:
+        if isinstance(value, list):
+            return [Tag.LIST, *self._items(value)]
+        if isinstance(value, dict):
+            factory = self.value(getattr(value, "default_factory", None))
+            pairs = self._items([part for pair in value.items() for part in pair])
+            return [Tag.DICT, MAPPINGS.index(type(value)), factory, *pairs]
+        if isinstance(value, set):
+            return [Tag.SET, *self._members(value)]
+        if isinstance(value, deque):
+            return [Tag.DEQUE, value.maxlen, *self._items(value)]
+        if isinstance(value, bytearray):
+            return [Tag.BYTEARRAY, bytes(value)]
+        if isinstance(value, Random):
+            _, words, spare = value.getstate()
+            return [Tag.RANDOM, struct.pack("<625I", *words), spare]
+        return self._array(Tag.ARRAY, value)
+
+    def _members(self, members: Any) -> list[Any]:
+        # A set's own order depends on hashing and history.
+        return self._items(sorted(members, key=lambda member: pack(Digester().value(member))))
+
+    def _array(self, tag: Tag, value: Any) -> Any:
+        if value.dtype.hasobject:
+            return self._refuse(value, "it is a numpy array of objects")
+        layout = (
+            self.value(np.lib.format.dtype_to_descr(value.dtype)) if value.dtype.names else None
+        )
+        return [tag, layout or value.dtype.str, value.shape, value.tobytes()]
+
+    def _simple(self, value: Any) -> Any:
+        kind = type(value)
+        if is_named_tuple(kind):
+            return self._record(value)
+        if kind is frozenset:
+            return [Tag.FROZENSET, *self._members(value)]
+        if isinstance(value, np.generic):
+            return self._array(Tag.SCALAR, value)
+        if kind is int:
+            return [Tag.BIG_INT, value.to_bytes(value.bit_length() // 8 + 1, "little", signed=True)]
+        if kind is complex:
+            return [Tag.COMPLEX, value.real, value.imag]
+        if kind is range:
+            return [Tag.RANGE, *self._items((value.start, value.stop, value.step))]
+        return self._refuse(value, f"it holds a {kind.__name__}")
+
+    def _refuse(self, value: Any, cause: str) -> Any:
+        raise Unstorable(cause)
+
+
+class Digester(Encoder):
+    """Encodes values for hashing: by content alone, and as far as it can rather than failing."""
+
+    def thing(self, thing: Any) -> Any:
+        return thing.key if isinstance(thing, Asset) else stable_name(thing)
+
+    def _spread(self, firsts: list[int], trees: dict[int, Any]) -> Any:
+        return [trees[first] for first in firsts]
+
+    def _shared(self, value: Any, encode: Callable[[Any], Any]) -> Any:
+        self._seen[id(value)] = [Tag.REFERENCE], value
+        hashed = [sha256(pack(encode(value))).digest()[:16]]
+        self._seen[id(value)] = hashed, value
+        return hashed
+
+    def _refuse(self, value: Any, cause: str) -> Any:
+        home = type(value).__module__.partition(".")[0]
+        # The attributes of a plain class still tell two games apart.
+        if hasattr(value, "__dict__") and not callable(value) and home not in _OPAQUE:
+            return self._shared(value, lambda plain: self.value(dict(vars(plain))))
+        return type(value).__name__
+
+
+_OPAQUE = ("builtins", "engine", "pyglet")

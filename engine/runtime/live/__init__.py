@@ -1,0 +1,1 @@
+"""Playing against real time: the frame loop, its clock and rewind."""

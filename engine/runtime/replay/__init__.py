@@ -1,0 +1,1 @@
+"""The replay format, and playing one."""

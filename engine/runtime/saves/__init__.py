@@ -1,0 +1,1 @@
+"""Saves, scores and settings, and where they are kept."""

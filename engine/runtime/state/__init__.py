@@ -1,0 +1,1 @@
+"""A game's whole state: snapshots, digests and loading."""

@@ -1,0 +1,1 @@
+"""`hesper play`, and the launcher."""

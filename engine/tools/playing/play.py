@@ -1,0 +1,146 @@
+"""Playing a game as the command line's options say."""
+
+import json
+import secrets
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from engine.core.errors import BadValue
+from engine.runtime.codec.files import check_writable, save_picture
+from engine.runtime.game import Game
+from engine.runtime.live.driver import Driver, RecordingDriver
+from engine.runtime.recorder import Recorder
+from engine.runtime.saves.storage import Disk
+from engine.runtime.simulation import Simulation
+from engine.tools.loading.guard import check_not_loading
+
+HEADLESS_TICKS = 600
+
+
+@dataclass(frozen=True, slots=True)
+class PlayOptions:
+    """The options of `hesper play`."""
+
+    seed: int | None = None
+    bot: bool = False
+    headless: bool = False
+    ticks: int | None = None
+    screenshot: Path | None = None
+    record: Path | None = None
+    dev: bool = False
+
+
+def play(game: Game, options: PlayOptions) -> None:
+    """Play in a window, or headless as fast as possible.
+
+    If the game's code raises, this says why, leaves a replay and exits.
+    """
+    check_not_loading(game)
+    if options.bot and game.bot is None:
+        raise BadValue(f"{game.title} has no bot. Leave out --bot, or give Game(..., bot=...).")
+    if options.dev and options.headless:
+        raise BadValue("--dev needs a window. Leave out --headless.")
+    if options.dev and getattr(sys, "frozen", False):
+        raise BadValue("--dev needs the game's source, which a built game lacks. Leave it out.")
+    if options.record:
+        check_writable(options.record)
+    with _driver(game, options) as driver, _ending_between_ticks(driver):
+        _run_recorded(driver, options)
+        finish(driver.sim, options.headless, options.screenshot)
+
+
+def start(game: Game, options: PlayOptions) -> Recorder:
+    """A new run. Only a person at a window reads and writes the player's files."""
+    seed = options.seed
+    if seed is None:
+        seed = 0 if options.headless else secrets.randbits(31)
+    disk = None if options.headless or options.bot else Disk(game)
+    return Recorder(game, seed, disk=disk, digests=options.record is not None)
+
+
+def run(driver: Driver, headless: bool) -> None:
+    """Drive until done."""
+    if headless:
+        while not driver.done:
+            driver.tick()
+    else:
+        from engine.backend.desktop.window import Window
+
+        Window(driver).run()
+
+
+def finish(sim: Simulation, headless: bool, screenshot: Path | None) -> None:
+    """Report on the last tick, then let the game save."""
+    try:
+        if screenshot:
+            save_picture(sim.screenshot(), screenshot)
+        if headless:
+            report = {"game": sim.game.name, "ticks": sim.ticks, "digest": sim.digest()}
+            print(json.dumps(report | sim.status() | report, default=str), flush=True)
+    finally:
+        if sim.disk:
+            sim.stage.end()
+
+
+@contextmanager
+def _driver(game: Game, options: PlayOptions) -> Iterator[RecordingDriver]:
+    limit = HEADLESS_TICKS if options.headless and options.ticks is None else options.ticks
+    if not options.dev:
+        yield RecordingDriver(start(game, options), bot=options.bot, limit=limit)
+        return
+    from engine.tools.dev.driver import DevDriver
+
+    driver = DevDriver(game, lambda game: start(game, options), bot=options.bot, limit=limit)
+    try:
+        yield driver
+    finally:
+        driver.close()
+
+
+def _run_recorded(driver: RecordingDriver, options: PlayOptions) -> None:
+    try:
+        run(driver, options.headless)
+    except Exception as error:
+        if not len(driver.recorder.tape):
+            raise
+        from engine.tools.crashes import report_crash
+
+        sys.exit(report_crash(driver.recorder, error, options.record))
+    except BaseException:
+        _save_recording(driver, options)
+        raise
+    _save_recording(driver, options)
+
+
+def _save_recording(driver: RecordingDriver, options: PlayOptions) -> None:
+    if options.record:
+        driver.recorder.save(options.record)
+
+
+@contextmanager
+def _ending_between_ticks(driver: Driver) -> Iterator[None]:
+    """Hold Ctrl-C back until the state is whole and saved. A second one doesn't wait."""
+    received: list[int] = []
+
+    def stop(number: int, frame: object) -> None:
+        if received:
+            raise KeyboardInterrupt
+        received.append(number)
+        driver.stopped = True
+
+    # Only the main thread may handle signals.
+    is_main = threading.current_thread() is threading.main_thread()
+    numbers = (signal.SIGINT, signal.SIGTERM) if is_main else ()
+    before = {number: signal.signal(number, stop) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+    if received:
+        signal.raise_signal(received[0])

@@ -1,0 +1,115 @@
+import random
+from unicodedata import normalize
+
+import PIL.Image
+import PIL.ImageDraw
+import PIL.ImageFont
+import pytest
+
+from engine.assets.fonts.font import Font
+from engine.assets.images.mask import Mask
+from engine.core.errors import BadFile, BadValue
+
+FONT = Font.default()
+LATIN_1 = [char for char in map(chr, range(33, 256)) if char.isprintable()]
+
+
+@pytest.fixture
+def ttf(tmp_path):
+    file = tmp_path / "A Font.TTF"
+    file.write_bytes(PIL.ImageFont.load_default(10).font_bytes)
+    return file
+
+
+def test_every_promised_character_has_its_own_glyph_within_the_line():
+    glyphs = [FONT.glyph(char) for char in [*LATIN_1, *"‘’“”–—…•←↑→↓▶◀★♥", "漢"]]
+    assert len(set(glyphs)) == len(glyphs)
+    for image, left, top, advance in glyphs:
+        assert 0 <= top <= FONT.line_height - image.height
+        assert 0 <= left < advance - image.width
+        assert image.pixels[:, :, :3].min() == 255
+
+
+def test_capitals_are_seven_high_and_descenders_hang_below_them():
+    assert {FONT.glyph(char).image.height for char in "ABCDEFGHIJKLMNOPQRSTUVWXYZ"} == {7}
+    bottoms = {char: FONT.glyph(char).top + FONT.glyph(char).image.height for char in "AÉagjpqy"}
+    assert bottoms == dict.fromkeys("AÉa", 9) | dict.fromkeys("gjpqy", 11)
+
+
+def test_digits_have_one_width_and_letters_do_not():
+    assert len({FONT.width(digit) for digit in "0123456789"}) == 1
+    assert FONT.width("i") < FONT.width("n") < FONT.width("m")
+
+
+def test_an_accent_stands_clear_of_its_letter():
+    rows = Mask.from_image(FONT.glyph("ö").image).rows()
+    assert rows == ["#..#", "....", ".##.", "#..#", "#..#", "#..#", ".##."]
+
+
+def test_decomposed_text_shows_composed_and_invisible_characters_take_no_room():
+    assert FONT.lines(normalize("NFD", "Éva")) == ["Éva"]
+    assert FONT.width(normalize("NFD", "Éva")) == FONT.width("Éva")
+    assert FONT.width("\ufeff❤\ufe0f") == FONT.width("♥")
+
+
+def test_any_character_can_be_drawn():
+    for code in [*range(0x500), *range(0x1E00, 0x2300), 0xD800, 0x1F600]:
+        image, _, top, _ = FONT.glyph(chr(code))
+        assert image is None or top + image.height <= FONT.line_height
+
+
+def test_lines_split_at_any_newline_and_tabs_become_spaces():
+    assert FONT.lines("a\r\n\rb\tc\n") == ["a", "", "b   c", ""]
+    assert FONT.measure("") == (0, FONT.line_height)
+
+
+def test_lines_wrap_at_spaces_and_break_long_words():
+    width = FONT.width("00 00")
+    assert FONT.lines("00 11  22 3 4444444444", width) == ["00 11", "22 3", "4444", "4444", "44"]
+    assert FONT.lines("  00 00000", FONT.width("00000")) == ["  00", "00000"]
+    assert FONT.measure("00 11 22", width) == (width, 2 * FONT.line_height)
+
+
+def test_wrapping_fits_the_width_and_loses_only_spaces():
+    chance = random.Random(1)
+    for _ in range(500):
+        text, width = "".join(chance.choices("imW  .", k=30)), chance.randint(1, 60)
+        lines = FONT.lines(text, width)
+        assert all(FONT.width(line) <= width or len(line) == 1 for line in lines)
+        assert "".join(lines).replace(" ", "") == text.replace(" ", "")
+
+
+def test_a_ttf_glyph_lands_where_pillow_draws_it(ttf):
+    font, expected = Font.load(ttf, 20), PIL.Image.new("L", (40, 40))
+    PIL.ImageDraw.Draw(expected).text((10, 0), "j", 255, PIL.ImageFont.truetype(ttf, 20))
+    image, left, top, _ = font.glyph("j")
+    drawn = PIL.Image.new("L", (40, 40))
+    drawn.paste(image.to_pillow().getchannel("A"), (10 + left, top))
+    assert drawn == expected
+    assert font.glyph(" ").image is None
+    assert font.width("j j") == 2 * font.glyph("j").advance + font.glyph(" ").advance
+
+
+def test_an_unsmoothed_font_has_hard_pixels(ttf):
+    assert set(Font.load(ttf, 20, smooth=False).glyph("S").image.pixels[:, :, 3].flat) == {0, 255}
+
+
+def test_fonts_load_once_and_survive_a_save(ttf):
+    font = Font.load(ttf, 20)
+    assert Font.load(ttf, 20) is font != Font.load(ttf, 21)
+    assert Font.from_bytes(font.to_bytes()).glyph("g") == font.glyph("g")
+    assert Font.from_bytes(FONT.to_bytes()) is FONT
+
+
+def test_mistakes_are_explained(ttf):
+    with pytest.raises(BadValue, match="font size"):
+        Font.load(ttf, 0)
+    with pytest.raises(BadValue, match="above 0"):
+        FONT.lines("a", 0)
+    with pytest.raises(BadValue, match="one character"):
+        FONT.glyph("ab")
+    with pytest.raises(BadValue, match="not a usable font"):
+        Font.from_bytes(b"x")
+    ttf.write_bytes(b"not a font")
+    with pytest.raises(BadFile, match=r"A Font\.TTF: This is not a usable font"):
+        Font.load(ttf, 12)
