@@ -178,6 +178,16 @@ class World(Entities, CommandQueue):
                 self._take_in_esper()
                 self._take_in_jumps()
 
+    def _settle(self) -> None:
+        """Make every component a plain object with its true values, and teleports state.
+
+        Whatever reads or writes the state as a whole, such as a snapshot, calls this first.
+        """
+        self._take_in_jumps()
+        for cached in tuple(self._caches.values()):
+            if hasattr(cached, "settle"):
+                cached.settle()
+
     def _take_in_jumps(self) -> None:
         """Turn the latest teleports into state. Ticks, built-in systems and snapshots do this."""
         if self._jumps_seen != jumps.total:

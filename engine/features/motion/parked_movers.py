@@ -106,6 +106,11 @@ class ParkedMovers:
         self._places.park(positions, numbers)
         self._speeds.park(velocities, numbers)
 
+    def settle(self) -> None:
+        """Leave nothing parked."""
+        if self.count:
+            self.wake_all()
+
     def wake_all(self) -> None:
         """Wake everything, for a reader that shouldn't keep them from being parked again."""
         self._wake(np.flatnonzero(self._parked))
