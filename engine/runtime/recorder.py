@@ -10,7 +10,8 @@ from engine.runtime.codec.files import write_atomically
 from engine.runtime.codec.snapshot import Snapshot
 from engine.runtime.replay.playback import Check, Contents, Replay, package_of
 from engine.runtime.replay.tape import Tape
-from engine.runtime.saves.storage import Disk, stored_file
+from engine.runtime.saves.contents import stored_file
+from engine.runtime.saves.disk import Disk
 from engine.runtime.simulation import Simulation
 
 if TYPE_CHECKING:

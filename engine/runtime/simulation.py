@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from engine.render.painter import Painter
     from engine.runtime.codec.snapshot import Snapshot
     from engine.runtime.game import Bot, Game
-    from engine.runtime.saves.storage import Disk
+    from engine.runtime.saves.disk import Disk
 
 T = TypeVar("T")
 
@@ -235,7 +235,7 @@ class Simulation:
         return frame
 
     def _keep(self, command: Command) -> None:
-        from engine.runtime.saves.capture import keep
+        from engine.runtime.saves.keeper import keep
 
         if isinstance(command, commands.Store):
             self.controls.rebind(self.stage.settings.bindings)

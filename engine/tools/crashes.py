@@ -10,7 +10,7 @@ from pathlib import Path
 from engine.core.errors import HesperError
 from engine.runtime.game import Game
 from engine.runtime.recorder import Recorder
-from engine.runtime.saves.storage import data_folder
+from engine.runtime.saves.folder import data_folder
 from engine.tools.loading.homes import home_of, is_installed
 from engine.tools.loading.mistakes import placed_message
 

@@ -15,7 +15,7 @@ from engine.render.letterbox import letterbox, to_game
 from engine.runtime.codec.files import save_picture
 from engine.runtime.garbage import Collector
 from engine.runtime.live.driver import Driver
-from engine.runtime.saves.storage import data_folder
+from engine.runtime.saves.folder import data_folder
 
 _BUTTONS = {1: "mouse:left", 2: "mouse:middle", 4: "mouse:right"}
 _USUAL_RATE, _HIGHEST_RATE = 60, 240

@@ -17,6 +17,9 @@ from engine.core.errors import BadFile
 
 MAGIC = b"\x89HESPER\n"
 FORMAT = 1
+"""The format that is written."""
+NEWEST_FORMAT = 2
+"""All formats up to this one are read."""
 LIMIT = 512 * 2**20
 """The most bytes in a file, and in its contents once they are unpacked."""
 
@@ -34,24 +37,28 @@ class Envelope(NamedTuple):
     version: int
     """How many migrations the game had when it wrote this."""
     body: Any
+    format: int = FORMAT
+    """The number in the file's header."""
 
 
 def seal(envelope: Envelope) -> bytes:
     """The bytes of a file."""
-    contents = msgspec.msgpack.encode(envelope)
+    contents = msgspec.msgpack.encode(envelope[:-1])
     if len(contents) > LIMIT:
         raise BadFile(f"This {envelope.kind} would pass the limit of {LIMIT >> 20} MB. Keep less.")
     # A large save is written in the middle of play, so it must be quick; a replay must be small.
     hurried = len(contents) >= 2**21 and envelope.kind != "replay"
-    return _HEADER.pack(MAGIC, FORMAT) + zlib.compress(contents, 1 if hurried else 6)
+    return _HEADER.pack(MAGIC, envelope.format) + zlib.compress(contents, 1 if hurried else 6)
 
 
 def unseal(data: bytes, kind: str) -> Envelope:
     """Check and unpack the bytes of a file. Call this inside `snapshot.reading`."""
     if not data.startswith(MAGIC) or len(data) < _HEADER.size:
         raise BadFile("it is cut short" if MAGIC.startswith(data[:8]) else f"it is not a {kind}")
-    if (found := _HEADER.unpack_from(data)[1]) != FORMAT:
-        raise BadFile(f"it has format {found}, and this Hesper reads {FORMAT}; upgrade Hesper")
+    if not 1 <= (found := _HEADER.unpack_from(data)[1]) <= NEWEST_FORMAT:
+        raise BadFile(
+            f"it has format {found}, and this Hesper reads up to {NEWEST_FORMAT}; upgrade Hesper"
+        )
     inflater = zlib.decompressobj()
     try:
         contents = inflater.decompress(data[_HEADER.size :], LIMIT + 1)
@@ -61,7 +68,7 @@ def unseal(data: bytes, kind: str) -> Envelope:
         raise BadFile(f"it unpacks to more than the limit of {LIMIT >> 20} MB")
     if not inflater.eof or inflater.unused_data:
         raise BadFile("it is damaged" if inflater.eof else "it is cut short")
-    envelope = msgspec.msgpack.decode(contents, type=Envelope)
+    envelope = Envelope(*msgspec.msgpack.decode(contents, type=tuple[str, str, int, Any]), found)
     if envelope.kind != kind:
         raise BadFile(f"it is a {envelope.kind!r:.40} file, not a {kind}")
     return envelope

@@ -15,7 +15,7 @@ from engine.runtime.codec.files import Envelope, read_file, seal, unseal
 from engine.runtime.codec.names import stable_name
 from engine.runtime.codec.snapshot import reading
 from engine.runtime.replay.tape import Packed, Tape
-from engine.runtime.saves.storage import check_game, from_envelope, open_save, open_stored
+from engine.runtime.saves.contents import check_game, from_envelope, open_save, open_stored
 from engine.runtime.simulation import Simulation
 from engine.runtime.state.parts import differing, stage_parts
 

@@ -1,12 +1,10 @@
-"""What a Simulation does through the codec: snapshots, restores, scores and saves."""
+"""What a Simulation does through the codec: snapshots, restores and loading a save."""
 
-from engine.core import commands
-from engine.core.commands import Command
 from engine.core.errors import BadType
 from engine.runtime.codec.snapshot import Snapshot, reading
 from engine.runtime.controls import Pending
 from engine.runtime.garbage import uncollected
-from engine.runtime.saves.storage import Disk, open_save, save_file
+from engine.runtime.saves.contents import open_save
 from engine.runtime.stage import Stage
 from engine.runtime.state.stage_state import Scenes, encode_stage
 
@@ -41,20 +39,8 @@ def restore_snapshot(stage: Stage, snapshot: Snapshot) -> Pending:
     return unseen
 
 
-def keep(stage: Stage, command: Command, disk: Disk | None) -> None:
-    """Carry out a command about scores, settings or saves."""
-    host = stage.host
-    match command:
-        case commands.Store(kind) if disk:
-            disk.write_stored(host.stored[kind])
-        case commands.Save(slot) | commands.DeleteSave(slot):
-            if isinstance(command, commands.Save):
-                host.saves[slot] = save_file(stage.game, stage)
-            else:
-                host.saves.pop(slot, None)
-            if disk:
-                disk.write_save(slot, host.saves.get(slot))
-        case commands.Load(slot) if slot in host.saves:
-            with reading(f"The save {slot!r}"):
-                scenes = open_save(stage.game, host.saves[slot])
-            scenes.put_on(stage, scenes.wired(host))
+def load_save(stage: Stage, slot: str) -> None:
+    """Replace the scenes on the stage with those that a slot holds."""
+    with reading(f"The save {slot!r}"):
+        scenes = open_save(stage.game, stage.host.saves[slot])
+    scenes.put_on(stage, scenes.wired(stage.host))

@@ -15,7 +15,7 @@ from engine.runtime.codec.files import check_writable, save_picture
 from engine.runtime.game import Game
 from engine.runtime.live.driver import Driver, RecordingDriver
 from engine.runtime.recorder import Recorder
-from engine.runtime.saves.storage import Disk
+from engine.runtime.saves.disk import Disk
 from engine.runtime.simulation import Simulation
 from engine.tools.loading.guard import check_not_loading
 

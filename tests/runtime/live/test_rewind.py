@@ -8,7 +8,7 @@ from engine import Game
 from engine.runtime.live import keyframes
 from engine.runtime.live.rewind import SPAN, Rewinder
 from engine.runtime.recorder import Recorder
-from engine.runtime.saves.storage import Disk
+from engine.runtime.saves.disk import Disk
 from engine.testing import check_replay, random_inputs
 from tests.time_travel import museum
 

@@ -9,7 +9,7 @@ from engine.runtime.codec.files import write_atomically
 from engine.runtime.recorder import Recorder
 from engine.runtime.replay.playback import Diverged, Playback, Replay
 from engine.runtime.replay.tape import Tape
-from engine.runtime.saves.storage import Disk
+from engine.runtime.saves.disk import Disk
 from engine.testing import check_replay, random_inputs
 from tests.time_travel import FIXTURES, museum, recorded
 

@@ -25,7 +25,8 @@ from engine.runtime.codec import files
 from engine.runtime.codec.files import Envelope, check_writable, seal, unseal, write_atomically
 from engine.runtime.codec.snapshot import reading
 from engine.runtime.replay.playback import Playback, Replay
-from engine.runtime.saves.storage import Disk, open_save, open_stored, stored_file
+from engine.runtime.saves.contents import open_save, open_stored, stored_file
+from engine.runtime.saves.disk import Disk
 from tests.time_travel import FIXTURES, museum, python, recorded
 
 SAVE, REPLAY = ((FIXTURES / f"format_1.{kind}").read_bytes() for kind in ("save", "replay"))
@@ -44,7 +45,7 @@ SPOILT = {
     "text": (lambda data, kind: b"high score: 12\n", "it is not a"),
     "oversized": (lambda data, kind: data + bytes(2**20), "larger than the limit"),
     "bomb": (lambda data, kind: data[:HEADER] + zlib.compress(bytes(2**23)), "unpacks to more"),
-    "newer format": (lambda data, kind: data[:8] + b"\2\0" + data[HEADER:], "upgrade Hesper"),
+    "newer format": (lambda data, kind: data[:8] + b"\3\0" + data[HEADER:], "upgrade Hesper"),
     "newer game": (lambda data, kind: with_envelope(data, kind, version=1), "update the game"),
     "other game": (lambda data, kind: with_envelope(data, kind, game="zoo"), "the game 'zoo'"),
     "other kind": (lambda data, kind: seal(Envelope("poem", "museum", 0, [])), "'poem' file"),
