@@ -1,4 +1,4 @@
-"""Packs images into square pages, and gives their space back when they are dropped."""
+"""Packs images into pages, and gives their space back when they are dropped."""
 
 import weakref
 from dataclasses import dataclass
@@ -8,12 +8,15 @@ from numpy.typing import NDArray
 
 from engine.assets.images.image import Image
 from engine.assets.images.mask import Mask
+from engine.assets.sizes import MAX_SIDE
 from engine.core.errors import HesperError
 
-_FIRST_SIDE = 512
+_SIDE_STEP = 512
 _USUAL_SIDE = 4096
 _MOST_PAGES = 256
 _SHELF_STEP = 8
+_KEPT_BYTES = 16 << 20
+_FRAMES_BEFORE_SHRINKING = 300
 
 
 class Region(NamedTuple):
@@ -44,6 +47,10 @@ class _Shelf:
     height: int
     gaps: list[tuple[int, int]]
 
+    def end(self, width: int) -> int:
+        """Where its last image ends, on a page of that width."""
+        return self.gaps[-1][0] if self.gaps and sum(self.gaps[-1]) == width else width
+
 
 @dataclass(slots=True)
 class _Entry:
@@ -54,16 +61,24 @@ class _Entry:
 
 
 class Atlas:
-    """All images on pages of one size, which grow as needed. A region never moves."""
+    """All images on pages of one size, which grow and shrink as needed. A region never moves."""
 
     def __init__(self) -> None:
-        self.side = _FIRST_SIDE
+        self.width = self.height = _SIDE_STEP
         self.pages = 1
+        self.largest_side = MAX_SIDE
+        """The most pixels that a page may have on a side. A backend sets it to its GPU's limit."""
         self._entries: dict[int, _Entry] = {}
         self._dropped: list[_Entry] = []
         self._shelves: list[_Shelf] = []
         self._uploads: list[Upload] = []
-        self._grown = True
+        self._resized = True
+        self._frames_since_growth = 0
+
+    @property
+    def nbytes(self) -> int:
+        """The size of the texture."""
+        return 4 * self.width * self.height * self.pages
 
     @property
     def used(self) -> int:
@@ -77,13 +92,20 @@ class Atlas:
 
     def take_uploads(self) -> tuple[bool, list[Upload]]:
         """Whether the texture must be made anew, and what to copy to it."""
-        grown, uploads = self._grown, self._uploads
-        self._grown, self._uploads = False, []
-        if grown:
+        self._free_dropped()
+        self._frames_since_growth += 1
+        if not self._frames_since_growth % _FRAMES_BEFORE_SHRINKING:
+            self._shrink()
+        resized, uploads = self._resized, self._uploads
+        self._resized, self._uploads = False, []
+        if resized:
             live = [(entry.region, entry.image()) for entry in list(self._entries.values())]
             uploads = [Upload(r.x, r.y, r.page, image.pixels) for r, image in live if image]
-        self._free_dropped()
-        return grown, uploads
+        return resized, uploads
+
+    def lose_texture(self) -> None:
+        """Say that the texture is gone, so that the next uploads make it anew."""
+        self._resized = True
 
     def _add(self, image: Image) -> _Entry:
         cut = (image.base, image.mask) if image.base and image.mask is not None else None
@@ -120,7 +142,12 @@ class Atlas:
             entry.shelf.gaps = merged
 
     def _allocate(self, w: int, h: int) -> tuple[Region, _Shelf]:
-        height = -(-h // _SHELF_STEP) * _SHELF_STEP
+        if max(w, h) > self.largest_side:
+            raise HesperError(
+                f"A {w}×{h} image is too large for this GPU. "
+                f"Stay within {self.largest_side} pixels a side."
+            )
+        height = _rounded(h, _SHELF_STEP)
         while True:
             for shelf in self._shelves:
                 if shelf.height == height:
@@ -128,35 +155,66 @@ class Atlas:
                         if width >= w:
                             shelf.gaps[index : index + 1] = [(x + w, width - w)] * (width > w)
                             return Region(x, shelf.y, w, h, shelf.page), shelf
-            if w <= self.side and self._open_shelf(height):
+            if w <= self.width and self._open_shelf(height):
                 continue
             if self._dropped:
                 self._free_dropped()
             else:
-                self._grow(max(w, height))
+                self._grow(w, height)
+                self._frames_since_growth = 0
 
     def _open_shelf(self, height: int) -> bool:
         """Start a shelf in the first strip that is free, empty shelves counting as free."""
-        shelves = self._shelves = [s for s in self._shelves if s.gaps != [(0, self.side)]]
+        shelves = self._shelves = [s for s in self._shelves if s.gaps != [(0, self.width)]]
         for page in range(self.pages):
             y = 0
             taken = sorted((s.y, s.y + s.height) for s in shelves if s.page == page)
-            for top, bottom in (*taken, (self.side, self.side)):
+            for top, bottom in (*taken, (self.height, self.height)):
                 if top - y >= height:
-                    shelves.append(_Shelf(page, y, height, [(0, self.side)]))
+                    shelves.append(_Shelf(page, y, height, [(0, self.width)]))
                     return True
                 y = bottom
         return False
 
-    def _grow(self, needed: int) -> None:
-        if self.side < max(_USUAL_SIDE, needed):
-            for shelf in self._shelves:
-                ends_free = shelf.gaps and sum(shelf.gaps[-1]) == self.side
-                start = shelf.gaps.pop()[0] if ends_free else self.side
-                shelf.gaps.append((start, 2 * self.side - start))
-            self.side *= 2
+    def _grow(self, w: int, h: int) -> None:
+        """Make room for a shelf's worth of w × h, along the one side that lacks it."""
+        width, height, usual = self.width, self.height, min(_USUAL_SIDE, self.largest_side)
+        wider, taller = (max(side, min(2 * side, usual)) for side in (width, height))
+        widening_helps = any(s.height == h and s.end(width) + w <= wider for s in self._shelves)
+        last_page = [s.y + s.height for s in self._shelves if s.page == self.pages - 1]
+        heightening_helps = max(last_page, default=0) + h <= taller
+        if w > width or h > height:
+            width, height = (
+                max(width, _rounded(w, _SIDE_STEP)),
+                max(height, _rounded(h, _SIDE_STEP)),
+            )
+        elif widening_helps and (width < height or not heightening_helps):
+            width = wider
+        elif heightening_helps:
+            height = taller
         elif self.pages < _MOST_PAGES:
             self.pages += 1
         else:
             raise HesperError("The images in use fill the atlas. Keep fewer or smaller ones alive.")
-        self._grown = True
+        self._resize(width, height)
+
+    def _shrink(self) -> None:
+        """Give back the pages' far ends, once three quarters of the atlas lie unused there."""
+        shelves = [s for s in self._shelves if s.end(self.width)]
+        width = _rounded(max((s.end(self.width) for s in shelves), default=1), _SIDE_STEP)
+        height = _rounded(max((s.y + s.height for s in shelves), default=1), _SIDE_STEP)
+        pages = max((s.page for s in shelves), default=0) + 1
+        if 4 * max(4 * width * height * pages, _KEPT_BYTES) <= self.nbytes:
+            self._shelves, self.pages = shelves, pages
+            self._resize(width, height)
+
+    def _resize(self, width: int, height: int) -> None:
+        for shelf in self._shelves:
+            end = shelf.end(self.width)
+            shelf.gaps = [gap for gap in shelf.gaps if gap[0] < end]
+            shelf.gaps += [(end, width - end)] * (width > end)
+        self.width, self.height, self._resized = width, height, True
+
+
+def _rounded(size: int, step: int) -> int:
+    return -(-size // step) * step

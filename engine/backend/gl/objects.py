@@ -4,14 +4,17 @@ import ctypes
 import weakref
 from collections import defaultdict, deque
 from collections.abc import Callable
+from itertools import islice
 from typing import Any
 
 import numpy as np
 from pyglet import gl
 
 from engine.backend.gl.shaders import HEADER
-from engine.core.errors import BadValue
-from engine.render.frame import Column, Looks
+from engine.core.errors import BadValue, HesperError
+from engine.render.frame import LOOK, Column, Looks
+
+_TEXELS_A_LOOK = LOOK.itemsize // 16
 
 
 def generate(maker: Callable[..., None]) -> int:
@@ -37,11 +40,26 @@ def new_texture(target: int, smooth: bool = False) -> int:
     return texture
 
 
+def _limit(name: int) -> int:
+    most = gl.GLint()
+    gl.glGetIntegerv(name, ctypes.byref(most))
+    return int(most.value)
+
+
 def largest_texture() -> int:
     """The most pixels a side that this GPU's textures can have."""
-    side = gl.GLint()
-    gl.glGetIntegerv(gl.GL_MAX_TEXTURE_SIZE, ctypes.byref(side))
-    return int(side.value)
+    return _limit(gl.GL_MAX_TEXTURE_SIZE)
+
+
+def check_memory(nbytes: int, purpose: str) -> None:
+    """Raise if GL failed to allocate. Asking may wait for the GPU, so ask only on growth."""
+    # GL keeps a flag for each kind of error, and gives one at each call.
+    errors = islice(iter(gl.glGetError, gl.GL_NO_ERROR), 8)
+    if gl.GL_OUT_OF_MEMORY in list(errors):
+        raise HesperError(
+            f"The GPU has no memory left for {purpose} ({-(-nbytes // 2**20)} MB). "
+            "Close other programs, or use fewer or smaller images."
+        )
 
 
 def fill(buffer: int, array: Column) -> None:
@@ -73,6 +91,7 @@ class Streams:
         else:
             gl.glBindBuffer(gl.GL_ARRAY_BUFFER, buffer := generate(gl.glGenBuffers))
             gl.glBufferData(gl.GL_ARRAY_BUFFER, room, None, gl.GL_STREAM_DRAW)
+            check_memory(room, "the sprites")
         gl.glBufferSubData(gl.GL_ARRAY_BUFFER, 0, array.nbytes, array.ctypes.data)
         self._resting[-1].append((room, buffer))
 
@@ -112,6 +131,10 @@ class Program:
         """Make it the current program."""
         gl.glUseProgram(self._id)
 
+    def delete(self) -> None:
+        """Free it. It can't be used again."""
+        gl.glDeleteProgram(self._id)
+
     def __getitem__(self, uniform: str) -> int:
         if uniform not in self._locations:
             name = ctypes.create_string_buffer(uniform.encode())
@@ -138,6 +161,7 @@ class Target:
         gl.glTexImage2D(
             gl.GL_TEXTURE_2D, 0, gl.GL_RGBA8, *size, 0, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, None
         )
+        check_memory(4 * size[0] * size[1], "the picture")
         gl.glFramebufferTexture2D(
             gl.GL_FRAMEBUFFER, gl.GL_COLOR_ATTACHMENT0, gl.GL_TEXTURE_2D, self.texture, 0
         )
@@ -157,6 +181,7 @@ class Resident:
     def __init__(self) -> None:
         self._held: dict[int, list[Any]] = {}
         self._dropped: list[int] = []
+        self._most_looks = _limit(gl.GL_MAX_TEXTURE_BUFFER_SIZE) // _TEXELS_A_LOOK
 
     def __len__(self) -> int:
         return len(self._held) + len(self._dropped)
@@ -167,6 +192,11 @@ class Resident:
 
     def looks(self, looks: Looks) -> None:
         """Attach the table's buffer to the bound buffer texture."""
+        if len(looks.rows) > self._most_looks:
+            raise HesperError(
+                f"There are too many sprites for this GPU. Stay within {self._most_looks // 2}, "
+                "or draw them as a Swarm."
+            )
         buffer = self._buffer(looks, looks.rows, looks.version)
         gl.glTexBuffer(gl.GL_TEXTURE_BUFFER, gl.GL_RGBA32UI, buffer)
 
@@ -180,9 +210,11 @@ class Resident:
         if key not in held:
             # The callback may run at any time, so it must not touch GL itself.
             alive = weakref.ref(owner, lambda _: dropped.append(held.pop(key)[0]))
-            held[key] = [generate(gl.glGenBuffers), None, alive]
+            held[key] = [generate(gl.glGenBuffers), None, alive, 0]
         entry = held[key]
         if entry[1] != version:
             fill(entry[0], array)
-            entry[1] = version
+            if array.nbytes > entry[3]:
+                check_memory(array.nbytes, "the sprites")
+            entry[1], entry[3] = version, array.nbytes
         return entry[0]  # type: ignore[no-any-return]

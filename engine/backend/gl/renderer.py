@@ -1,6 +1,6 @@
 """Draws frames with OpenGL 3.3, the same way for a window and offscreen."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 from pyglet import gl
@@ -11,6 +11,7 @@ from engine.backend.gl.objects import (
     Resident,
     Streams,
     Target,
+    check_memory,
     delete,
     generate,
     largest_texture,
@@ -23,6 +24,7 @@ from engine.render.painter import Painter
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+_MOST_EFFECTS = 32
 _LOOK, _TINT = 2, 6
 # The type and the default value of each input of the quad shader, by location.
 _INPUTS = (
@@ -34,8 +36,11 @@ _INPUTS = (
 class Renderer:
     """A painter and the GL objects that show its frames. Its GL context must be current."""
 
+    _inputs_last_drawn: ClassVar[object] = None
+
     def __init__(self) -> None:
         self.painter = Painter()
+        self.painter.atlas.largest_side = largest_texture()
         self.resident = Resident()
         self.draw_calls = 0
         self._picture, self._enlarged = Target(), Target()
@@ -54,6 +59,9 @@ class Renderer:
     def draw(self, frame: Frame) -> None:
         """Draw the frame at the game's size."""
         self.draw_calls = 0
+        if Renderer._inputs_last_drawn is not self._is_column:
+            # Constants belong to the context, and another renderer's arrays leave them undefined.
+            Renderer._inputs_last_drawn = self._is_column = [None] * len(_INPUTS)
         self.resident.sweep()
         self._streams.next_frame()
         self._picture.bind(frame.size)
@@ -94,6 +102,8 @@ class Renderer:
         if source not in self._effects:
             fragment = shaders.PRESENT_FRAGMENT + source
             self._effects[source] = Program(shaders.PRESENT_VERTEX, fragment)
+            if len(self._effects) > _MOST_EFFECTS:
+                self._effects.pop(next(iter(self._effects))).delete()
         return self._effects[source]
 
     def _enlarge(self, frame: Frame, area: tuple[int, int, int, int], upward: int) -> None:
@@ -111,14 +121,17 @@ class Renderer:
     def _upload_atlas(self) -> None:
         atlas, target = self.painter.atlas, gl.GL_TEXTURE_2D_ARRAY
         layout = gl.GL_RGBA, gl.GL_UNSIGNED_BYTE
-        grown, uploads = atlas.take_uploads()
-        if grown:
-            if atlas.side > (most := largest_texture()):
-                raise HesperError(f"An image is too large for this GPU. Stay within {most} a side.")
+        resized, uploads = atlas.take_uploads()
+        if resized:
             delete(gl.glDeleteTextures, self._atlas_texture)
             self._atlas_texture = new_texture(target)
-            size = atlas.side, atlas.side, atlas.pages
+            size = atlas.width, atlas.height, atlas.pages
             gl.glTexImage3D(target, 0, gl.GL_RGBA8, *size, 0, *layout, None)
+            try:
+                check_memory(atlas.nbytes, "the images")
+            except HesperError:
+                atlas.lose_texture()
+                raise
         gl.glBindTexture(target, self._atlas_texture)
         for x, y, page, pixels in uploads:
             pixels = np.ascontiguousarray(pixels)
