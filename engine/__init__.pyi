@@ -12,7 +12,7 @@ from .assets.maps.tiled.properties import Properties
 from .assets.maps.tiled.tilesets import TiledTileset
 from .assets.maps.tileset import Tile, Tileset
 from .assets.paths import find_asset
-from .core.commands import Quitting, SoundPlayed
+from .core.commands import Leaving, Quitting, SoundPlayed
 from .core.errors import BadFile, BadType, BadValue, HesperError, NoDisplay, NotFound
 from .core.input import Input
 from .core.rect import Cell, Point, Rect
@@ -84,11 +84,11 @@ __all__ = [
     "Box", "Camera", "Cancelled", "Cell", "Changed", "Choice", "Chosen", "Circle", "Clip", "Cloud",
     "Colour", "Contact", "Crowd", "Damaged", "Damaging", "Destructible", "Dialogue",
     "DialogueEnded", "Effect", "Emit", "Emitter", "Entered", "Font", "Game", "GoTo", "Grid",
-    "GridMover", "HesperError", "Image", "Input", "Item", "Label", "Lifetime", "Listens", "Mask",
-    "Menu", "Migration", "NoDisplay", "NotFound", "Parent", "Particles", "Point", "Position",
-    "Properties", "Quitting", "RayHit", "Rect", "Rotation", "ScreenWrap", "Script", "ScriptEnded",
-    "Settings", "Sheet", "Simulation", "Slider", "Snapshot", "Sound", "SoundPlayed", "Sprite",
-    "Still", "Swarm", "TailSegment", "Text", "TextField", "Theme", "Tile", "TileCollider",
+    "GridMover", "HesperError", "Image", "Input", "Item", "Label", "Leaving", "Lifetime", "Listens",
+    "Mask", "Menu", "Migration", "NoDisplay", "NotFound", "Parent", "Particles", "Point",
+    "Position", "Properties", "Quitting", "RayHit", "Rect", "Rotation", "ScreenWrap", "Script",
+    "ScriptEnded", "Settings", "Sheet", "Simulation", "Slider", "Snapshot", "Sound", "SoundPlayed",
+    "Sprite", "Still", "Swarm", "TailSegment", "Text", "TextField", "Theme", "Tile", "TileCollider",
     "TileLayer", "TileLeaving", "TileMap", "TileReached", "TiledLayer", "TiledMap", "TiledObject",
     "TiledTile", "TiledTileset", "Tileset", "Tween", "Tweens", "Typed", "Typewriter", "Velocity",
     "Wait", "WaitFor", "World", "YSorted", "animate", "attach", "bounce", "burst", "camera_follow",

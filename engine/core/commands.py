@@ -26,6 +26,11 @@ class Quitting:
 
 
 @dataclass(frozen=True, slots=True)
+class Leaving:
+    """Sent once to a scene that is about to end, whatever ends it. It may still store and save."""
+
+
+@dataclass(frozen=True, slots=True)
 class Enter:
     """Start a scene, in place of all others or as an overlay."""
 

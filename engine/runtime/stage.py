@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from engine.core import commands
 from engine.core.command_queue import Scene
-from engine.core.commands import Command, Host, Quitting
+from engine.core.commands import Command, Host, Leaving, Quitting
 from engine.core.errors import HesperError
 from engine.core.input import Input
 from engine.core.systems import name_of
@@ -65,6 +65,8 @@ class Stage:
         """The scenes that are fading out. They are only drawn."""
         self.ticked: World | None = None
         self._keep = keep
+        self._quit_asked = False
+        """Whether a scene asked to quit as it left. The game ends once that scene has."""
 
     @property
     def settings(self) -> Settings:
@@ -120,7 +122,22 @@ class Stage:
         self.ended = True
         for running in reversed(self.stack):
             _deliver(running.world, Quitting())
-        self.settle()
+        self.leave(self.stack)
+
+    def leave(self, ending: list[Running]) -> None:
+        """Tell scenes that they are about to end, top first, and keep what they store or save.
+
+        The caller then ends them, so it is too late for them to switch, push, pop or load.
+        """
+        for running in reversed(ending):
+            _deliver(running.world, Leaving())
+        for running in ending:
+            pending, running.world._commands = running.world._commands, []
+            for command in pending:
+                if isinstance(command, commands.Quit):
+                    self._quit_asked = not self.ended
+                elif not isinstance(command, commands.Enter | commands.Pop | commands.Load):
+                    self._keep(command)
 
     def _carry_out(self, command: Command, asker: World) -> None:
         # Two systems may both end a scene on one tick. The first has its way.
@@ -128,6 +145,8 @@ class Stage:
         match command:
             case commands.Enter():
                 if present:
+                    if not command.overlay:
+                        self.leave(self.stack)
                     self.enter(command)
             case commands.Pop(event):
                 if present:
@@ -138,14 +157,35 @@ class Stage:
                 # A scene that has just started may have commands, which a save doesn't hold.
                 self.settle()
                 self._keep(command)
+            case commands.Load(slot):
+                if slot in self.host.saves and not self.ended:
+                    self._load(slot)
             case _:
                 self._keep(command)
+        if self._quit_asked:
+            self._quit_asked = False
+            self.end()
+
+    def _load(self, slot: str) -> None:
+        saves = self.host.saves
+        asked_for = saves[slot]
+        self.leave(self.stack)
+        # A scene may save over the slot as it leaves. That is kept, but is not what is loaded.
+        left, saves[slot] = saves.get(slot), asked_for
+        try:
+            self._keep(commands.Load(slot))
+        finally:
+            if left is None:
+                del saves[slot]
+            else:
+                saves[slot] = left
 
     def _pop(self, asker: World, event: object) -> None:
         if len(self.stack) == 1:
             self.end()
             return
         depth = next(i for i, running in enumerate(self.stack) if running.world is asker)
+        self.leave([self.stack[depth]])
         del self.stack[depth]
         if event is not None and depth:
             _deliver(self.stack[depth - 1].world, event)

@@ -2,7 +2,8 @@ from dataclasses import dataclass, field
 
 import pytest
 
-from engine import Game, HesperError, Quitting, Sound, SoundPlayed
+from engine import Game, HesperError, Leaving, Quitting, Simulation, Sound, SoundPlayed
+from engine.runtime.saves.disk import Disk
 
 HUM = Sound.synth(pitch=110)
 
@@ -130,3 +131,84 @@ def test_a_value_that_cannot_be_kept_is_refused_at_the_call():
     with pytest.raises(HesperError, match=r"Score\.points can't be stored"):
         sim.world.store(Score([print]))
     assert sim.world.stored(Score) == Score()
+
+
+@dataclass(slots=True)
+class Farewells:
+    scenes: list[str] = field(default_factory=list)
+
+
+def say_farewell(world, event):
+    world.store(Farewells([*world.stored(Farewells).scenes, world.scene]))
+
+
+def cave(world):
+    world.add_resource(world.stored(Farewells))
+    world.on(Leaving, say_farewell)
+
+
+def inventory(world):
+    world.on(Leaving, say_farewell)
+
+
+ENDINGS = {
+    "switch": lambda world: world.switch(paused),
+    "fade": lambda world: world.switch(paused, fade=0.1),
+    "two switches": lambda world: (world.switch(paused), world.switch(level)),
+    "two pops": lambda world: (world.pop(), world.pop(), world.quit()),
+    "load": lambda world: world.load(),
+    "quit": lambda world: (world.quit(), world.quit(), world.load()),
+}
+
+
+@pytest.mark.parametrize("ending", ENDINGS)
+def test_each_scene_hears_once_that_it_is_leaving_and_what_it_stores_is_written(ending):
+    sim = Simulation(game, scene=cave, disk=Disk(game))
+    sim.world.save()
+    sim.world.push(inventory)
+    sim.step()
+    sim.restore(sim.snapshot())
+    assert not sim.world.stored(Farewells).scenes
+    ENDINGS[ending](sim.world)
+    sim.step(10)
+    assert Disk(game).stored[Farewells] == Farewells(["inventory", "cave"])
+
+
+def test_the_next_scene_starts_with_what_the_last_one_stored_as_it_left():
+    sim = game.simulate(scene=inventory)
+    sim.world.switch(cave)
+    sim.step()
+    assert sim.world.resource(Farewells) == Farewells(["inventory"])
+
+
+def autosaving(world):
+    world.on(Leaving, lambda world, event: world.save())
+
+
+def test_a_scene_that_saves_as_it_leaves_is_in_the_save_and_does_not_spoil_a_load():
+    sim = game.simulate(scene=autosaving)
+    sim.step(5)
+    sim.world.switch(paused)
+    sim.step()
+    sim.world.load()
+    sim.step(3)
+    assert (sim.scene, sim.world.tick) == (autosaving, 8)
+    sim.world.load()
+    sim.step()
+    assert sim.world.tick == 6
+    sim.world.load()
+    sim.step()
+    assert sim.world.tick == 9
+
+
+@pytest.mark.parametrize("wish", ["switch", "push", "pop", "quit"])
+def test_a_leaving_scene_can_end_the_game_but_not_choose_the_next_scene(wish):
+    def stubborn(world):
+        arguments = (level,) if wish in ("switch", "push") else ()
+        world.on(Leaving, lambda world, event: getattr(world, wish)(*arguments))
+
+    sim = game.simulate(scene=stubborn)
+    sim.world.switch(paused)
+    sim.step()
+    assert ([world.scene for world in sim.worlds], sim.ended) == (["paused"], wish == "quit")
+    assert len(sim.events(Leaving)) == 1 + sim.ended
