@@ -16,6 +16,7 @@ from .core.commands import Leaving, Quitting, SoundPlayed
 from .core.errors import BadFile, BadType, BadValue, HesperError, NoDisplay, NotFound
 from .core.input import Input
 from .core.rect import Cell, Point, Rect
+from .core.schedule import drives, standard_systems
 from .core.ticks import TICK_RATE, to_ticks
 from .core.world import Listens, World
 from .features.animation.animated import Animated, AnimationEnded, animate
@@ -59,7 +60,6 @@ from .features.scripts.script import (
     run_scripts,
 )
 from .features.settings import Settings
-from .features.standard import standard_systems
 from .features.swarms.particles import Cloud, Emitter, Particles, burst, update_particles
 from .features.swarms.swarm import Swarm, move_swarms
 from .features.swarms.swarm_hits import swarm_hits
@@ -93,7 +93,8 @@ __all__ = [
     "TiledTile", "TiledTileset", "Tileset", "Tween", "Tweens", "Typed", "Typewriter", "Velocity",
     "Wait", "WaitFor", "World", "YSorted", "animate", "attach", "bounce", "burst", "camera_follow",
     "collisions", "contact", "crowd_separate", "draw_circle", "draw_line", "draw_polygon",
-    "draw_rect", "eased", "entities_at", "entities_in_circle", "entities_in_rect", "expire",
+    "draw_rect", "drives",
+    "eased", "entities_at", "entities_in_circle", "entities_in_rect", "expire",
     "field_of_view", "find_asset", "find_path", "follow_parents", "grid_move", "grow_tail", "main",
     "mask_damage", "move", "move_swarms", "nearest", "options_screen", "path_distances",
     "pause_menu", "raycast", "rgba", "run_dialogues", "run_menus", "run_scripts", "run_text_fields",

@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import engine
-from engine.core.systems import DRIVERS
+from engine.core.schedule import DRIVERS
 
 
 def fresh(program, *arguments):
@@ -33,7 +33,7 @@ for name in sys.argv[1:]:
     for module in [m for m in sys.modules if m.partition(".")[0] == "engine"]:
         del sys.modules[module]
     import engine
-    from engine.core.systems import DRIVERS
+    from engine.core.schedule import DRIVERS
     print(name if getattr(engine, name) in DRIVERS else "")
 """
     assert len(names) > 15

@@ -1,44 +1,22 @@
-"""What counts as a system, and which built-in system each built-in component needs."""
+"""What counts as a system."""
 
 import inspect
 from collections.abc import Callable
-from functools import wraps
-from typing import Any, TypeVar, cast
+from typing import Any
 
 import esper
 
 from engine.core.errors import BadType
 
 System = Callable[[Any], object]
-S = TypeVar("S", bound=System)
 
-DRIVERS: dict[type, System] = {}
-"""The built-in system that gives each built-in component its effect."""
 COMPANIONS: dict[type, type] = {}
 """The component without which each of these does nothing."""
 
 
-def drives(*kinds: type, moves: bool = True) -> Callable[[S], S]:
-    """Mark a built-in system as the one that these components need.
-
-    It is skipped while no entity has any of them, and a scene that forgets it gets a warning.
-    With `moves=False` it promises not to write to any Position.
-    """
-
-    def mark(system: S) -> S:
-        @wraps(system)
-        def driver(world: Any) -> None:
-            if not world._context.members.keys().isdisjoint(kinds):
-                world._driven.update(kinds)
-                world._epoch += moves
-                world._take_in_jumps()
-                system(world)
-
-        driver.drives = kinds  # type: ignore[attr-defined]
-        DRIVERS.update(dict.fromkeys(kinds, driver))
-        return cast(S, driver)
-
-    return mark
+def is_built_in(thing: object) -> bool:
+    """Whether a class or function is the engine's own."""
+    return str(getattr(thing, "__module__", "")).startswith("engine.")
 
 
 def name_of(function: object) -> str:
@@ -64,6 +42,8 @@ def check_callable(function: object, role: str, parameters: tuple[str, ...]) -> 
 def as_system(system: System | esper.Processor) -> System:
     """The function to call for a system or an esper Processor, which gets dt if it takes it."""
     if not isinstance(system, esper.Processor):
+        if hasattr(system, "drives"):
+            return system
         check_callable(system, "A system", ("world",))
         return system
     code = system.process.__code__

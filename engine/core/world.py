@@ -1,11 +1,10 @@
 """The World: one scene's data, and the systems and handlers that step it."""
 
-import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from random import Random
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import esper
 
@@ -13,14 +12,27 @@ from engine.core import jumps
 from engine.core.checks import check_class, check_instance
 from engine.core.command_queue import CommandQueue
 from engine.core.commands import Host
-from engine.core.errors import BadType, BadValue, HesperError, NotFound
+from engine.core.errors import BadType, HesperError, NotFound
 from engine.core.events import Events, Handler
+from engine.core.forgotten import warn_of_forgotten
 from engine.core.input import Input
+from engine.core.schedule import Schedule, flattened, standard_systems
 from engine.core.store.entities import Entities
-from engine.core.systems import COMPANIONS, DRIVERS, System, as_system, check_callable, name_of
+from engine.core.systems import System, as_system, check_callable, name_of
 from engine.core.ticks import DT, each_tick, to_ticks
 
 T = TypeVar("T")
+
+_ASSIGNABLE = frozenset({"input", "random", "scene", "tick"})
+_CURES = {
+    "dt": "A tick always lasts 1/60 s. To change the pace, scale the speeds, or step more ticks.",
+    "size": "Give the size to Game.",
+}
+_assign = object.__setattr__
+
+
+class _NotAssignable(HesperError, AttributeError):
+    """A game tried to keep something on the World itself."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,14 +60,31 @@ class World(Entities, CommandQueue):
         """The name of the scene that filled this world."""
         self._resources: dict[type, Any] = {}
         self._bus = Events()
-        self._systems: list[System] = []
+        self._schedule = Schedule()
         self._wired = False
-        self._driven: set[type] = set()
-        self._vetted: set[type] = set()
-        self._epoch = 0
-        """Goes up whenever code that may have moved something has run."""
         self._caches: dict[object, Any] = {}
         self._jumps_seen = jumps.total
+
+    # Hidden from type checkers, which would otherwise allow any attribute.
+    if not TYPE_CHECKING:
+
+        def __setattr__(self, name, value):
+            if name in _ASSIGNABLE or name[0] == "_":
+                return _assign(self, name, value)
+            # A test may stand in for a method.
+            if callable(value) and callable(getattr(World, name, None)):
+                return _assign(self, name, value)
+            cure = "Keep it in a dataclass and give that to world.add_resource, to have it saved."
+            raise _NotAssignable(f"world.{name} can't be set. {_CURES.get(name, cure)}")
+
+    @property
+    def _epoch(self) -> int:
+        """Goes up whenever code that may have moved something has run."""
+        return self._schedule.epoch
+
+    @_epoch.setter
+    def _epoch(self, epoch: int) -> None:
+        self._schedule.epoch = epoch
 
     @property
     def size(self) -> tuple[int, int]:
@@ -141,32 +170,32 @@ class World(Entities, CommandQueue):
     ) -> None:
         """Add systems, lists of them or esper Processors. They run in this order on each tick."""
         self._check_wiring("world.add_systems")
-        flat: list[Any] = []
-        for item in systems:
-            flat += item if isinstance(item, tuple | list) else [item]
-        listed = (*self._systems, *map(as_system, flat))
-        for system in listed:
-            if hasattr(system, "drives") and listed.count(system) > 1:
-                raise BadValue(
-                    f"{name_of(system)} is listed twice, so it would act twice a tick. "
-                    "Drop one; standard_systems has all the built-in systems."
-                )
-        self._systems = list(listed)
+        flat = flattened(systems)
+        self._schedule.add(flat)
         for system in flat:
             if isinstance(system, esper.Processor):
                 self._context.processor_by_type[type(system)] = system
 
-    def run(self, system: "Callable[[World], object] | esper.Processor") -> None:
-        """Run one system now and deliver its events. The tick count stays as it is."""
-        function = as_system(system)
+    def run(self, system: "Callable[[World], object] | esper.Processor | Iterable[System]") -> None:
+        """Run a system, or a list of them, now and deliver the events. No tick is counted."""
+        functions = [as_system(each) for each in flattened([system])]
         with self.esper():
-            self._run(function)
+            for function in functions:
+                if function is standard_systems:
+                    self._run_standard()
+                else:
+                    self._run(function)
 
     def step(self, ticks: int = 1) -> None:
         """Run whole ticks: the timers that are due, then each system followed by its events."""
-        with self.esper():
-            for _ in each_tick(ticks):
-                self._tick()
+        # This is `self.esper()` without the cost of a generator, which each tick would pay.
+        with self._context:
+            try:
+                for _ in each_tick(ticks):
+                    self._tick()
+            finally:
+                self._take_in_esper()
+                self._take_in_jumps()
 
     @contextmanager
     def esper(self) -> Iterator[None]:
@@ -197,29 +226,56 @@ class World(Entities, CommandQueue):
 
     def _tick(self) -> None:
         self._take_in_jumps()
-        self.tick += 1
-        self._epoch += 1
-        new_kinds = None if self._vetted.issuperset(self._members) else set(self._members)
-        for _, _, event, channel in self._bus.pop_due(self.tick):
-            self.emit(event, channel)
-        self._finish("timers")
-        present, watched = self._members.keys(), self._host.after_system
-        for system in self._systems:
-            kinds = getattr(system, "drives", None)
-            if kinds is None or not present.isdisjoint(kinds) or watched:
+        _assign(self, "tick", self.tick + 1)
+        schedule, members, bus = self._schedule, self._members, self._bus
+        schedule.epoch += 1
+        new_kinds = None if schedule.vetted.issuperset(members) else set(members)
+        if bus.timers and bus.timers[0][0] <= self.tick:
+            for _, _, event, channel in bus.pop_due(self.tick):
+                self.emit(event, channel)
+        if bus.queue or self._host.after_system:
+            self._finish("timers")
+        for system, kinds in schedule.steps:
+            if system is standard_systems:
+                self._run_standard()
+            elif kinds is None or not members.keys().isdisjoint(kinds):
                 self._run(system)
-        for processor in tuple(self._context.processors):
-            self._run(as_system(processor))
+        if self._context.processors:
+            for processor in tuple(self._context.processors):
+                self._run(as_system(processor))
         self._take_in_jumps()
         jumps.end_tick()
         if new_kinds:
-            self._warn_of_forgotten(new_kinds - self._vetted)
+            new_kinds -= schedule.vetted
+            schedule.vetted |= new_kinds
+            warn_of_forgotten(self, new_kinds)
+
+    def _run_standard(self) -> None:
+        schedule, members = self._schedule, self._members
+        if schedule.planned_at != Schedule.registrations or not schedule.known.issuperset(members):
+            schedule.plan(members)
+        waiting = schedule.active
+        while waiting:
+            drivers, waiting = waiting, []
+            for place, system, kinds, built_in in drivers:
+                if members.keys().isdisjoint(kinds):
+                    continue
+                system(self)
+                if not built_in:
+                    self._take_in_esper()
+                if self._bus.queue or self._host.after_system:
+                    self._finish(name_of(system))
+                # What it spawned may need a later system on this very tick.
+                if not schedule.known.issuperset(members):
+                    schedule.plan(members)
+                    waiting = [driver for driver in schedule.active if driver.place > place]
+                    break
 
     def _run(self, system: System) -> None:
         system(self)
         if not hasattr(system, "drives"):
-            self._epoch += 1
-            self._take_in_esper()
+            self._schedule.epoch += 1
+        self._take_in_esper()
         if self._bus.queue or self._host.after_system:
             self._finish(name_of(system))
 
@@ -231,7 +287,7 @@ class World(Entities, CommandQueue):
 
     def _call_handler(self, handler: Handler, event: object) -> None:
         handler(self, event)
-        self._epoch += 1
+        self._schedule.epoch += 1
         self._take_in_esper()
 
     def _check_wiring(self, call: str) -> None:
@@ -240,20 +296,3 @@ class World(Entities, CommandQueue):
                 f"{call} was called after the scene {self.scene} returned, so a restored game "
                 "would lack it. Call it in the scene, and let the function check a resource."
             )
-
-    def _warn_of_forgotten(self, kinds: set[type]) -> None:
-        """Check each type of component once, after its first whole tick."""
-        self._vetted |= kinds
-        members = self._members
-        for kind in sorted(kinds & members.keys(), key=name_of):
-            driver, companion = DRIVERS.get(kind), COMPANIONS.get(kind)
-            if driver and kind not in self._driven and driver not in self._systems:
-                lack = (
-                    f"the scene{self.scene and ' '}{self.scene} lists the system "
-                    f"{name_of(driver)}. Pass it, or standard_systems, to world.add_systems"
-                )
-            elif self._wired and companion and members[kind].isdisjoint(members.get(companion, ())):
-                lack = f"its entity also has a {companion.__name__}. Spawn them together"
-            else:
-                continue
-            warnings.warn(f"{kind.__name__} does nothing until {lack}.", stacklevel=4)

@@ -46,7 +46,7 @@ class Swarms(Batcher):
         self._dressed = {entity: self._dress(entity, swarm) for entity, swarm in rows}
         shown = [(swarm, self._dressed[e].looks) for e, swarm in rows if swarm.visible and swarm]
         self._items = sorted(shown, key=lambda item: (item[0].screen, item[0].layer))
-        self._lead = (alpha - 1) * world.dt if Swarm in world._driven else 0
+        self._lead = (alpha - 1) * world.dt if Swarm in world._schedule.driven else 0
         return [Run(s.screen, s.layer, at, at + 1) for at, (s, _) in enumerate(self._items)]
 
     def batches(self, start: int, stop: int, lens: Lens) -> Iterator[Batch]:

@@ -170,7 +170,7 @@ def test_a_teleport_is_not_drawn_on_the_way(inside_a_tick):
     sim = start((501, 1), (place, Sprite(dot("r"))))
     sim.draw()
     if inside_a_tick:
-        sim.world._systems.append(lambda world: place.teleport(500, 0))
+        sim.world._schedule.add([lambda world: place.teleport(500, 0)])
     else:
         place.teleport(500, 0)
     sim.step()

@@ -7,7 +7,7 @@ from math import inf
 from engine.assets.images.clip import Clip
 from engine.assets.images.mask import Mask
 from engine.core.errors import BadType, BadValue, NotFound, choices
-from engine.core.systems import drives
+from engine.core.schedule import drives
 from engine.core.ticks import TICK_RATE
 from engine.core.world import World
 from engine.features.drawing.sprite import Sprite, show
@@ -132,7 +132,7 @@ def _checked_speed(speed: float) -> float:
     return speed
 
 
-@drives(Animated, moves=False)
+@drives(Animated, phase="late", order=20, moves=False)
 def animate(world: World) -> None:
     """Advance every Animated by a tick, and put each new frame on the Sprite and the Mask."""
     for entity, animated in world.query(Animated):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from engine.core.checks import check_instance
-from engine.core.systems import drives
+from engine.core.schedule import drives
 from engine.core.ticks import to_ticks
 from engine.core.world import World
 
@@ -31,7 +31,7 @@ class Lifetime:
         return self.ticks_left / to_ticks(self.seconds)
 
 
-@drives(Lifetime, moves=False)
+@drives(Lifetime, phase="late", order=10, moves=False)
 def expire(world: World) -> None:
     """Count every Lifetime down by a tick, and despawn the entities whose time is up."""
     for entity, lifetime in world.query(Lifetime):

@@ -8,7 +8,7 @@ from typing import TypeVar
 from engine.core.errors import BadType, BadValue
 from engine.core.jumps import WATCHERS
 from engine.core.rect import Point
-from engine.core.systems import drives
+from engine.core.schedule import drives
 from engine.core.world import World
 from engine.features.motion.position import Position, Rotation, Still
 from engine.features.motion.wrap import ScreenWrap
@@ -56,7 +56,7 @@ def attach(
     world.add(child, Parent(parent, offset, rotate, own.degrees - turn.degrees if own else 0))
 
 
-@drives(Parent)
+@drives(Parent, phase="late", order=30)
 def follow_parents(world: World) -> None:
     """Put each child in its place, parents first, and despawn those whose parent has gone."""
     waiting, jumped = dict(world.query(Parent)), set[int]()

@@ -8,7 +8,7 @@ from typing import Any
 
 from engine.core.checks import check_class, check_instance
 from engine.core.errors import BadType, BadValue
-from engine.core.systems import drives
+from engine.core.schedule import drives
 from engine.core.ticks import to_ticks
 from engine.core.world import World
 from engine.features.animation.easing import EASINGS, eased
@@ -116,7 +116,7 @@ def stop_tweens(world: World, entity: int, kind: type | None = None) -> None:
             world.remove(entity, Tweens)
 
 
-@drives(Tweens)
+@drives(Tweens, phase="update", order=30)
 def run_tweens(world: World) -> None:
     """Advance every tween by a tick. One whose component has gone is dropped."""
     for entity, tweens in world.query(Tweens):

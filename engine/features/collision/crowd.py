@@ -6,8 +6,8 @@ import numpy as np
 
 from engine.core.checks import number
 from engine.core.errors import BadValue
+from engine.core.schedule import drives
 from engine.core.store.table import Floats, Slots
-from engine.core.systems import drives
 from engine.core.world import World
 from engine.features.collision.bodies import check_length
 from engine.features.collision.broad_phase import neighbours, overlapping
@@ -38,7 +38,7 @@ def _radius_and_give(member: Crowd) -> tuple[float, float]:
     return member.radius, 1 / member.mass
 
 
-@drives(Crowd)
+@drives(Crowd, phase="physics", order=30)
 def crowd_separate(world: World) -> None:
     """Push overlapping members of the Crowd apart, each by its own radius a tick at most.
 

@@ -8,7 +8,7 @@ import numpy as np
 from engine.assets.images.mask import Mask
 from engine.core.errors import BadType, BadValue
 from engine.core.rect import Point
-from engine.core.systems import drives
+from engine.core.schedule import drives
 from engine.core.world import World
 from engine.features.collision.bodies import Body, middle, overlap, pixels_in
 from engine.features.collision.colliders import Collider, collider_of
@@ -50,7 +50,7 @@ class Damaged:
     """Whether this shot took the last of them."""
 
 
-@drives(Destructible, moves=False)
+@drives(Destructible, phase="late", order=40, moves=False)
 def mask_damage(world: World) -> None:
     """Judge every Damaging against every Destructible, then erase what was hit.
 

@@ -7,9 +7,10 @@ from typing import Any
 from engine.assets.colour import rgba
 from engine.core.checks import number, numbers
 from engine.core.errors import BadType, BadValue
+from engine.core.forgotten import NEEDS_SYSTEM
 from engine.core.jumps import WATCHERS, note_jump
 from engine.core.rect import Point, Rect
-from engine.core.systems import drives
+from engine.core.schedule import drives
 from engine.core.ticks import to_ticks
 from engine.core.world import World
 from engine.features.motion.position import Position
@@ -146,7 +147,7 @@ def _within(center: float, span: float, start: float, length: float) -> float:
     return min(max(center, start + span / 2), start + length - span / 2)
 
 
-@drives(Camera, moves=False)
+@drives(Camera, phase="late", order=200, moves=False)
 def camera_follow(world: World) -> None:
     """Move each camera toward its target, within its bounds, and carry on its shake."""
     for _, camera in world.query(Camera):
@@ -160,6 +161,9 @@ def camera_follow(world: World) -> None:
             _trail(camera, target, world.dt)
         if camera.shaking.ticks:
             _shake(camera, world)
+
+
+NEEDS_SYSTEM[Camera] = lambda camera: camera.target is not None or camera.shaking.ticks > 0
 
 
 def _has_wrapped(world: World, camera: Camera, target: Position) -> bool:

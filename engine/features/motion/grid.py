@@ -9,7 +9,7 @@ from typing import ClassVar
 from engine.core.checks import number
 from engine.core.errors import BadValue
 from engine.core.rect import Cell, Point, Rect
-from engine.core.systems import drives
+from engine.core.schedule import drives
 from engine.core.ticks import TICK_RATE
 from engine.core.world import World
 from engine.features.motion.position import Position
@@ -164,7 +164,7 @@ def align(world: World, entity: int) -> tuple[GridMover, Rect | None]:
     return mover, area
 
 
-@drives(GridMover)
+@drives(GridMover, phase="physics", order=10)
 def grid_move(world: World) -> None:
     """Advance every GridMover. Its events are delivered at each centre, before it goes on."""
     for entity, mover, position in world.query(GridMover, Position):

@@ -1,7 +1,7 @@
 """The system that applies velocities."""
 
 from engine.core.errors import BadType
-from engine.core.systems import drives
+from engine.core.schedule import drives
 from engine.core.world import World
 from engine.features.motion.parked_movers import parked_movers
 from engine.features.motion.position import Velocity
@@ -10,7 +10,7 @@ from engine.features.motion.position import Velocity
 __all__ = ["Velocity", "move"]
 
 
-@drives(Velocity)
+@drives(Velocity, phase="physics", order=20)
 def move(world: World) -> None:
     """Move every Position by its Velocity."""
     parked, dt = parked_movers(world), world.dt

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from engine.core.errors import BadValue
-from engine.core.systems import drives
+from engine.core.schedule import drives
 from engine.core.world import World
 from engine.features.motion.grid import SPARE_STEPS, GridMover, align
 from engine.features.motion.position import Position
@@ -80,7 +80,7 @@ def grow_tail(world: World, head: int, *components: object) -> int:
     return segment
 
 
-@drives(TailSegment)
+@drives(TailSegment, phase="physics", order=50)
 def tail_follow(world: World) -> None:
     """Put every TailSegment on its head's path. List it after grid_move, before screen_wrap."""
     tails = world.cache(_Tails)

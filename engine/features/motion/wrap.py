@@ -8,8 +8,9 @@ import numpy as np
 from engine.core.checks import numbers
 from engine.core.errors import BadValue
 from engine.core.rect import Rect
+from engine.core.schedule import drives
 from engine.core.store.table import Floats, Table
-from engine.core.systems import COMPANIONS, drives
+from engine.core.systems import COMPANIONS
 from engine.core.world import World
 from engine.features.motion.parked_movers import parked_movers
 from engine.features.motion.position import Position, coordinates, placed
@@ -69,7 +70,7 @@ class PositionCache:
         return left[1] if left and left[0] == (world._epoch, placed(world).version) else None
 
 
-@drives(ScreenWrap)
+@drives(ScreenWrap, phase="physics", order=60)
 def screen_wrap(world: World) -> None:
     """Bring every Position with a ScreenWrap back inside its area."""
     table, parked = placed(world), parked_movers(world)

@@ -8,7 +8,7 @@ from typing import Any
 from engine.core.checks import check_class, check_instance
 from engine.core.errors import BadType, BadValue, NotFound, choices
 from engine.core.events import OBSERVERS
-from engine.core.systems import drives
+from engine.core.schedule import drives
 from engine.core.ticks import to_ticks
 from engine.core.world import World
 from engine.features.animation.interpolation import field_form
@@ -187,7 +187,7 @@ def _flattened(items: Iterable[Any]) -> Iterable[Step]:
             )
 
 
-@drives(Script, moves=False)
+@drives(Script, phase="update", order=10, moves=False)
 def run_scripts(world: World) -> None:
     """Carry out each script's steps until it has to wait."""
     for entity, script in world.query(Script):

@@ -13,7 +13,8 @@ from engine.assets.colour import RGBA, Colour, rgba
 from engine.assets.images.image import Image
 from engine.core.errors import BadType, BadValue, choices
 from engine.core.rect import Point
-from engine.core.systems import COMPANIONS, drives
+from engine.core.schedule import drives
+from engine.core.systems import COMPANIONS
 from engine.core.ticks import TICK_RATE
 from engine.core.world import World
 from engine.features.animation.parent import turned
@@ -128,7 +129,7 @@ def burst(
     _launch(world, _with_options(particles, options), int(_checked_amount(count)), x, y, 0)
 
 
-@drives(Emitter, Cloud, moves=False)
+@drives(Emitter, Cloud, phase="late", order=50, moves=False)
 def update_particles(world: World) -> None:
     """Age all particles and let emitters give off new ones. `move_swarms` moves them."""
     for entity, cloud, swarm in world.query(Cloud, Swarm):

@@ -11,7 +11,7 @@ from engine.assets.colour import Colour, rgba
 from engine.assets.images.image import Image
 from engine.core.errors import BadType, BadValue, NotFound, choices
 from engine.core.rect import Rect
-from engine.core.systems import drives
+from engine.core.schedule import drives
 from engine.core.world import World
 from engine.features.motion.wrap import ScreenWrap
 
@@ -231,7 +231,7 @@ def _row_count(values: dict[str, Column], count: int | None) -> int:
     return 1 if count is None else int(count)
 
 
-@drives(Swarm, moves=False)
+@drives(Swarm, phase="late", order=60, moves=False)
 def move_swarms(world: World) -> None:
     """Move every swarm's sprites by their velocities, and keep them in its wrap area."""
     dt = np.float32(world.dt)

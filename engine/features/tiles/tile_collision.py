@@ -8,7 +8,7 @@ from engine.assets.maps.tileset import Trait
 from engine.core.errors import BadValue, HesperError
 from engine.core.jumps import WATCHERS
 from engine.core.rect import Point
-from engine.core.systems import drives
+from engine.core.schedule import drives
 from engine.core.world import World
 from engine.features.collision.bodies import Box
 from engine.features.motion.movement import move
@@ -37,7 +37,7 @@ class TileCollider:
     """Where its latest move ended."""
 
 
-@drives(TileCollider)
+@drives(TileCollider, phase="physics", order=40)
 def tile_collision(world: World) -> None:
     """Cut short each move of this tick that entered a solid tile. List it after `move`.
 
@@ -45,7 +45,7 @@ def tile_collision(world: World) -> None:
     Pushes and small writes to a Position count as moves. A `teleport` doesn't, and nor does a
     write that is long enough to carry the box clean over a cell.
     """
-    systems = world._systems
+    systems = world._schedule.listed
     if move in systems and tile_collision in systems[: systems.index(move)]:
         raise HesperError(
             "tile_collision is listed before move, so boxes would be drawn inside walls. "

@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass, field
 
 from engine.core.errors import BadValue
 from engine.core.rect import Rect
-from engine.core.systems import drives
+from engine.core.schedule import drives
 from engine.core.world import World
 from engine.features.ui.menu import Chosen, Item, Menu
 from engine.features.ui.menu_control import operate
@@ -125,7 +125,7 @@ class DialogueLayout:
                 painter.box(Rect(x + row, y + row, 5 - 2 * row, 1), painter.theme.accent)
 
 
-@drives(Dialogue, moves=False)
+@drives(Dialogue, phase="input", order=30, moves=False)
 def run_dialogues(world: World) -> None:
     """Type each Dialogue, turn its pages, and emit Answered and DialogueEnded."""
     for entity, dialogue in world.query(Dialogue):

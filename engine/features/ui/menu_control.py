@@ -1,6 +1,6 @@
 """The system that works menus."""
 
-from engine.core.systems import drives
+from engine.core.schedule import drives
 from engine.core.world import World
 from engine.features.ui.menu import Changed, Choice, Chosen, Menu, Slider
 from engine.features.ui.menu_layout import MenuLayout
@@ -10,14 +10,10 @@ from engine.features.ui.widget import STEPS, Cancelled, Command, WidgetPainter, 
 __all__ = ["Menu", "run_menus"]
 
 
-@drives(Menu, moves=False)
+@drives(Menu, phase="input", order=10, moves=False)
 def run_menus(world: World) -> None:
     """Work each active Menu from the input, and emit Chosen, Changed and Cancelled."""
-    # A scene that calls pause_menu and also lists standard_systems has this system twice.
-    listed_twice = world._systems.count(run_menus) > 1
     for entity, menu in world.query(Menu):
-        if listed_twice and menu.last_tick == world.tick:
-            continue
         menu.last_tick = world.tick
         command, painter = read_command(world, menu), WidgetPainter(world, menu)
         layout = MenuLayout(painter, menu, painter.center_of(entity))

@@ -6,7 +6,7 @@ from unicodedata import category, normalize
 
 from engine.core.errors import BadValue
 from engine.core.rect import Point, Rect
-from engine.core.systems import drives
+from engine.core.schedule import drives
 from engine.core.world import World
 from engine.features.ui.widget import (
     MARGIN,
@@ -69,7 +69,7 @@ class Entered:
     entity: int = field(default=0, compare=False)
 
 
-@drives(TextField, moves=False)
+@drives(TextField, phase="input", order=20, moves=False)
 def run_text_fields(world: World) -> None:
     """Edit each active TextField from the input, and emit Entered and Cancelled."""
     for entity, box in world.query(TextField):

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from engine.assets.audio.sound import Sound
 from engine.core.errors import BadValue
-from engine.core.systems import drives
+from engine.core.schedule import drives
 from engine.core.ticks import TICK_RATE
 from engine.core.world import World
 from engine.features.drawing.text import Text
@@ -65,7 +65,7 @@ def check_speed(speed: float) -> None:
         raise BadValue(f"Text can't be typed at speed {speed!r}. Give characters a second above 0.")
 
 
-@drives(Typewriter, moves=False)
+@drives(Typewriter, phase="update", order=20, moves=False)
 def typewrite(world: World) -> None:
     """Show more of each Text that has a Typewriter, and emit Typed when all of it shows."""
     for entity, text, writer in world.query(Text, Typewriter):

@@ -8,12 +8,13 @@ from typing import Any
 
 from engine.core.command_queue import Scene
 from engine.core.commands import Host
+from engine.core.schedule import wiring_of
 from engine.core.world import World
 from engine.runtime.codec.decoder import Decoder
 from engine.runtime.codec.encoder import Digester, Encoder, pack
 from engine.runtime.codec.names import stable_name
 from engine.runtime.stage import Running, Stage, kept_in, start_scene
-from engine.runtime.state.world_state import WorldData, decode_world, encode_world, wiring_of
+from engine.runtime.state.world_state import WorldData, decode_world, encode_world
 
 
 def encode_scenes(stage: Stage, encoder: Encoder) -> dict[str, Any]:
@@ -108,6 +109,7 @@ def _is_bare(part: object) -> bool:
 
 def _wired_like(twin: World) -> World:
     world = World()
-    world.scene, world._systems, world._wired = twin.scene, list(twin._systems), True
+    world.scene, world._wired = twin.scene, True
+    world._schedule.add(twin._schedule.listed)
     world._bus.handlers = {kind: list(pairs) for kind, pairs in twin._bus.handlers.items()}
     return world

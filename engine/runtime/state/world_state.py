@@ -9,6 +9,7 @@ from typing import Any
 
 from engine.core.checks import can_be_shared
 from engine.core.errors import BadValue
+from engine.core.schedule import wiring_of
 from engine.core.store.parking import real_class
 from engine.core.world import World
 from engine.features.motion.parked_movers import ParkedMovers, parked_movers
@@ -114,12 +115,6 @@ class WorldData:
             if world.find(entity, kind) is held:
                 return self.entities.get(entity, {}).get(kind, held)
         return held
-
-
-def wiring_of(world: World) -> list[object]:
-    """A new list of the world's systems and handlers."""
-    handlers = [handler for pairs in world._bus.handlers.values() for handler, _ in pairs]
-    return [*world._systems, *handlers]
 
 
 def _is_constant(value: object) -> bool:

@@ -119,6 +119,6 @@ def test_slide_moves_at_once():
 
 def test_listing_it_before_move_is_an_error():
     world, *_ = room(30, 40)
-    world._systems.reverse()
+    world._schedule.listed.reverse()
     with pytest.raises(HesperError, match="after move"):
         world.step()

@@ -86,7 +86,7 @@ def test_choices_follow_the_last_page_and_answer_on_the_channel():
 
 def test_the_speakers_entity_outlives_its_dialogue():
     world, entity = talking(Position(), Velocity(), Dialogue(""))
-    world._driven.add(Velocity)
+    world._schedule.driven.add(Velocity)
     tap(world, "action", "action")
     assert world.alive(entity)
     assert not world.has(entity, Dialogue)
