@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 from engine.assets.colour import Colour, rgba
 from engine.assets.images.effect import Effect
 from engine.core.controls import check_control
-from engine.core.errors import BadType, BadValue, NoDisplay
+from engine.core.errors import BadType, BadValue
 from engine.core.systems import check_callable
 from engine.core.world import World
+from engine.runtime import platforms
 from engine.runtime.controls import DEFAULT_ACTIONS
 from engine.runtime.simulation import Simulation
 
@@ -79,16 +80,9 @@ class Game:
 
     def run(self, seed: int | None = None) -> None:
         """Play in a window until it is closed. Where none can open, exit with one line on why."""
-        from engine.tools.playing.play import PlayOptions, play
-
-        try:
-            play(self, PlayOptions(seed=seed))
-        except NoDisplay as error:
-            raise SystemExit(str(error)) from None
+        platforms.current().run(self, seed)
 
 
 def main(game: Game) -> None:
     """Run a game with the command line's options, which are those of `hesper play`."""
-    from engine.tools.cli import run_game
-
-    run_game(game)
+    platforms.current().main(game)

@@ -18,6 +18,7 @@ from engine.core.systems import check_callable
 from engine.core.ticks import DT, each_tick
 from engine.core.world import World
 from engine.features.settings import Settings
+from engine.runtime import platforms
 from engine.runtime.controls import Controls
 from engine.runtime.garbage import keep_scratch_memory
 from engine.runtime.stage import Stage
@@ -203,23 +204,21 @@ class Simulation:
 
     def draw(self, alpha: float = 1) -> None:
         """Draw a frame offscreen, `alpha` of the way from the last drawn tick to the latest."""
-        from engine.backend.desktop.context import finish, offscreen
-
-        renderer = offscreen()
+        platform = platforms.current()
+        renderer = platform.offscreen()
         renderer.draw(self.frame(renderer.painter, alpha))
-        finish()
+        platform.finish_drawing()
 
     def screenshot(self, alpha: float = 1, *, scale: int | None = None) -> "Image":
         """The picture, at the game's size; or `scale` times that, through the game's effect."""
-        from engine.backend.desktop.context import offscreen
-
         for world in self.worlds:
             # The caller may have moved something since the tick.
             world._epoch += 1
-        renderer = offscreen()
+        renderer = platforms.current().offscreen()
         frame = self.frame(renderer.painter, alpha)
         renderer.draw(frame)
-        return renderer.screenshot(frame, scale)
+        picture: Image = renderer.screenshot(frame, scale)
+        return picture
 
     def frame(self, painter: "Painter", alpha: float = 1) -> "Frame":
         """The picture as arrays."""

@@ -2,14 +2,13 @@
 
 import sys
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pyglet
 
+from engine.backend.gl import api
+from engine.backend.gl.renderer import Renderer
 from engine.core.errors import NoDisplay
-
-if TYPE_CHECKING:
-    from engine.backend.gl.renderer import Renderer
 
 _NO_DISPLAY = (
     "There is no display to open a window on. Run this from a desktop or under xvfb-run, "
@@ -33,6 +32,7 @@ def open_window(*, visible: bool, **options: Any) -> Any:
         if xlib := sys.modules.get("pyglet.display.xlib"):
             # pyglet fails on a fractional Xft.dpi. The window is sized in real pixels anyway.
             setattr(xlib.XlibScreen, "get_dpi", lambda screen: 96)  # noqa: B010
+        api.use(gl.gl)
         config = gl.Config(major_version=3, minor_version=3, double_buffer=True)
         config.forward_compatible = sys.platform == "darwin"
         return window.Window(visible=False, config=config, **options)
@@ -45,16 +45,14 @@ def open_window(*, visible: bool, **options: Any) -> Any:
 
 
 @cache
-def _hidden() -> tuple[Any, "Renderer"]:
+def _hidden() -> tuple[Any, Renderer]:
     window = open_window(visible=False, width=1, height=1)
     # A window that nobody sees must not keep the event loop alive.
     pyglet.app.windows.discard(window)
-    from engine.backend.gl.renderer import Renderer
-
     return window, Renderer()
 
 
-def offscreen() -> "Renderer":
+def offscreen() -> Renderer:
     """The process's one offscreen renderer, with its context made current."""
     window, renderer = _hidden()
     if pyglet.gl.current_context is not window.context:

@@ -8,8 +8,8 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
-from pyglet import gl
 
+from engine.backend.gl.api import gl
 from engine.backend.gl.shaders import HEADER
 from engine.core.errors import BadValue, HesperError
 from engine.render.frame import LOOK, Column, Looks

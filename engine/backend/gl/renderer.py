@@ -3,9 +3,9 @@
 from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
-from pyglet import gl
 
 from engine.backend.gl import shaders
+from engine.backend.gl.api import gl
 from engine.backend.gl.objects import (
     Program,
     Resident,

@@ -1,5 +1,6 @@
-"""Steps a simulation against real time. The window calls this; tests can too."""
+"""Steps a simulation against real time. The frame loop calls this; tests can too."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 from engine.core.rect import Rect
@@ -7,6 +8,7 @@ from engine.core.ticks import DT
 from engine.core.world import World
 from engine.features.settings import Settings
 from engine.render.tracker import Tracker
+from engine.runtime.live.crashes import Crash, record_crash
 from engine.runtime.recorder import Recorder
 from engine.runtime.simulation import Simulation
 
@@ -100,6 +102,16 @@ class Driver:
         """The game couldn't be drawn. If this returns, the window keeps the last picture."""
         raise error
 
+    def end(self) -> None:
+        """The run is over, and not by a crash. A game that keeps a player's files hears of it."""
+        self.stopped = True
+        if self.sim.disk:
+            self.sim.stage.end()
+
+    def crashed(self, error: Exception) -> Crash | None:
+        """The run is over, by this error. Returns what to tell the player, if it was recorded."""
+        return None
+
     def control(self, name: str, strength: float) -> None:
         """A key, button or stick has moved."""
         if not self.bot or name in ("f10", "f11"):
@@ -127,6 +139,23 @@ class RecordingDriver(Driver):
     def __init__(self, recorder: Recorder, *, bot: bool = False, limit: int | None = None) -> None:
         super().__init__(recorder.sim, bot=bot, limit=limit)
         self.recorder = recorder
+        self.record: Path | None = None
+        """Where the replay is written when the run ends."""
 
     def step(self) -> None:
         self.recorder.step()
+
+    def save_replay(self) -> None:
+        """Write the replay, if one was asked for and it hasn't been written."""
+        path, self.record = self.record, None
+        if path:
+            self.recorder.save(path)
+
+    def end(self) -> None:
+        try:
+            self.save_replay()
+        finally:
+            super().end()
+
+    def crashed(self, error: Exception) -> Crash | None:
+        return record_crash(self.recorder, error, self.record) if len(self.recorder.tape) else None

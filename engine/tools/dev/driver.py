@@ -9,10 +9,11 @@ from engine.core.rect import Point, Rect
 from engine.core.ticks import TICK_RATE
 from engine.core.world import World
 from engine.runtime.game import Game
+from engine.runtime.live.crashes import record_crash, summary, traceback_text
 from engine.runtime.live.driver import RecordingDriver, Surface
 from engine.runtime.live.rewind import Rewinder
 from engine.runtime.recorder import Recorder
-from engine.tools.crashes import report_crash, summary, traceback_text
+from engine.tools.crashes import report_crash
 from engine.tools.dev.inspector import Inspector
 from engine.tools.dev.reloader import Reloader, might_mend
 from engine.tools.dev.watcher import Watcher
@@ -121,7 +122,7 @@ class DevDriver(RecordingDriver):
         if self.error:
             return
         self.error, self._rewinding = traceback_text(error), False
-        print(report_crash(self.recorder, error), file=sys.stderr)
+        print(report_crash(record_crash(self.recorder, error)), file=sys.stderr)
         try:
             self.rewinder.back(1 if self.recorder.mid_tick else self._undrawn)
         except Exception as second:

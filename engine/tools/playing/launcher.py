@@ -2,22 +2,20 @@
 
 from dataclasses import dataclass
 
-from engine import (
-    Cancelled,
-    Chosen,
-    Game,
-    Image,
-    Menu,
-    Position,
-    Rect,
-    ScreenWrap,
-    Sprite,
-    Text,
-    Velocity,
-    World,
-    standard_systems,
-)
+from engine.assets.images.image import Image
 from engine.core.errors import NotFound
+from engine.core.rect import Rect
+from engine.core.world import World
+from engine.features.drawing.sprite import Sprite
+from engine.features.drawing.text import Text
+from engine.features.motion.movement import Velocity
+from engine.features.motion.position import Position
+from engine.features.motion.wrap import ScreenWrap
+from engine.features.standard import standard_systems
+from engine.features.ui.menu import Chosen
+from engine.features.ui.menu_control import Menu
+from engine.features.ui.widget import Cancelled
+from engine.runtime.game import Game
 from engine.runtime.live.driver import Driver
 from engine.tools.loading.discovery import installed_games, load_game
 from engine.tools.playing.play import PlayOptions, play, run

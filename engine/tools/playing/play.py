@@ -50,8 +50,12 @@ def play(game: Game, options: PlayOptions) -> None:
     if options.record:
         check_writable(options.record)
     with _driver(game, options) as driver, _ending_between_ticks(driver):
-        _run_recorded(driver, options)
-        finish(driver.sim, options.headless, options.screenshot)
+        driver.record = options.record
+        _run_recorded(driver, options.headless)
+        try:
+            report(driver.sim, options.headless, options.screenshot)
+        finally:
+            driver.end()
 
 
 def start(game: Game, options: PlayOptions) -> Recorder:
@@ -74,17 +78,13 @@ def run(driver: Driver, headless: bool) -> None:
         Window(driver).run()
 
 
-def finish(sim: Simulation, headless: bool, screenshot: Path | None) -> None:
-    """Report on the last tick, then let the game save."""
-    try:
-        if screenshot:
-            save_picture(sim.screenshot(), screenshot)
-        if headless:
-            report = {"game": sim.game.name, "ticks": sim.ticks, "digest": sim.digest()}
-            print(json.dumps(report | sim.status() | report, default=str), flush=True)
-    finally:
-        if sim.disk:
-            sim.stage.end()
+def report(sim: Simulation, headless: bool, screenshot: Path | None) -> None:
+    """Give the last tick's picture, and its line of JSON, where they were asked for."""
+    if screenshot:
+        save_picture(sim.screenshot(), screenshot)
+    if headless:
+        line = {"game": sim.game.name, "ticks": sim.ticks, "digest": sim.digest()}
+        print(json.dumps(line | sim.status() | line, default=str), flush=True)
 
 
 @contextmanager
@@ -102,24 +102,18 @@ def _driver(game: Game, options: PlayOptions) -> Iterator[RecordingDriver]:
         driver.close()
 
 
-def _run_recorded(driver: RecordingDriver, options: PlayOptions) -> None:
+def _run_recorded(driver: RecordingDriver, headless: bool) -> None:
     try:
-        run(driver, options.headless)
+        run(driver, headless)
     except Exception as error:
-        if not len(driver.recorder.tape):
+        if not (crash := driver.crashed(error)):
             raise
         from engine.tools.crashes import report_crash
 
-        sys.exit(report_crash(driver.recorder, error, options.record))
+        sys.exit(report_crash(crash))
     except BaseException:
-        _save_recording(driver, options)
+        driver.save_replay()
         raise
-    _save_recording(driver, options)
-
-
-def _save_recording(driver: RecordingDriver, options: PlayOptions) -> None:
-    if options.record:
-        driver.recorder.save(options.record)
 
 
 @contextmanager

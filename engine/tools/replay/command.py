@@ -4,11 +4,11 @@ import sys
 from pathlib import Path
 
 from engine.core.errors import BadFile, HesperError
+from engine.runtime.live.crashes import traceback_text
 from engine.runtime.replay.playback import Diverged, Playback, Replay
-from engine.tools.crashes import traceback_text
 from engine.tools.loading.discovery import load_game
 from engine.tools.loading.homes import game_for
-from engine.tools.playing.play import finish, run
+from engine.tools.playing.play import report, run
 
 
 def replay(
@@ -35,13 +35,13 @@ def replay(
     playback = Playback(found, recorded)
     if headless or gif:
         _check(playback)
-        finish(playback.sim, headless, screenshot)
+        report(playback.sim, headless, screenshot)
         return
     from engine.tools.replay.viewer import ReplayViewer
 
     viewer = ReplayViewer(playback)
     run(viewer, headless=False)
-    finish(viewer.sim, False, screenshot)
+    report(viewer.sim, False, screenshot)
 
 
 def _check(playback: Playback) -> None:

@@ -1,0 +1,61 @@
+"""What is left when a game's code raises: its traceback, and a replay that reproduces it."""
+
+import traceback
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from engine.core.errors import HesperError
+from engine.runtime.game import Game
+from engine.runtime.recorder import Recorder
+from engine.runtime.saves.folder import data_folder
+
+KEPT = 10
+"""How many crashes' replays a game's data folder keeps."""
+
+_PLUMBING = ("engine", "pyglet", "importlib", "contextlib")
+
+
+@dataclass(frozen=True, slots=True)
+class Crash:
+    """What a platform tells the player of a crash."""
+
+    game: Game
+    error: Exception
+    message: str
+    """A sentence that says when it happened, and why there is no replay if there is none."""
+    replay: Path | None
+    repeats: bool
+    """Whether the replay crashes too. One runs no bot, and draws only in a window."""
+
+
+def record_crash(recorder: Recorder, error: Exception, path: Path | None = None) -> Crash:
+    """Write the run's replay: to `path`, or else among the game's latest crashes."""
+    game, repeats = recorder.sim.game, recorder.mid_tick
+    crashed = f"{game.title} crashed {'on' if repeats else 'after'} tick {recorder.sim.ticks}"
+    folder = data_folder(game) / "crashes"
+    path = path or folder / f"{datetime.now():%Y%m%d-%H%M%S-%f}.replay"
+    try:
+        recorder.save(path, summary(error) if repeats else "")
+    except HesperError as failure:
+        return Crash(game, error, f"{crashed}, and left no replay. {failure}", None, repeats)
+    for old in sorted(folder.glob("*.replay"))[:-KEPT]:
+        with suppress(OSError):
+            old.unlink()
+    return Crash(game, error, f"{crashed}.", path, repeats)
+
+
+def traceback_text(error: BaseException) -> str:
+    """The traceback, from the first of the game's own calls."""
+    step = error.__traceback__
+    while step and str(step.tb_frame.f_globals.get("__name__")).partition(".")[0] in _PLUMBING:
+        step = step.tb_next
+    if step is None and not isinstance(error, SyntaxError):
+        step = error.__traceback__
+    return "".join(traceback.format_exception(type(error), error, step))
+
+
+def summary(error: BaseException) -> str:
+    """The error in one line."""
+    return " ".join(f"{type(error).__name__}: {error}".split())[:300]
