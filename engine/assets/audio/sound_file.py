@@ -15,6 +15,8 @@ from engine.core.errors import BadFile
 MAX_BYTES = 128 * 2**20
 # Ten minutes at 48 kHz. A small compressed file with a high rate could fill memory otherwise.
 MAX_FRAMES = MAX_SECONDS * 48_000
+# XAudio2, on Windows, takes no rate outside this range.
+LOWEST_RATE, HIGHEST_RATE = 1000, 200_000
 
 
 @contextmanager
@@ -47,7 +49,7 @@ def _opened(data: bytes, name: str) -> Iterator[Any]:
 
 
 def read_header(data: bytes, name: str) -> tuple[int, int]:
-    """The sample rate and the number of frames. Raises `BadFile` if broken or past a limit."""
+    """The rate and number of frames that `decode` gives. Raises `BadFile` for a bad file."""
     with _opened(data, name) as file:
         rate, count, channels = file.samplerate, file.frames, file.channels
     if channels > 2:
@@ -59,7 +61,13 @@ def read_header(data: bytes, name: str) -> tuple[int, int]:
             f"{name} lasts {count / rate:,.0f} seconds, and the limit at {rate} Hz is "
             f"{min(MAX_SECONDS, MAX_FRAMES // rate)}. Shorten it."
         )
-    return rate, count
+    up, down = _resampling(rate)
+    return rate * up // down, -(-count * up // down)
+
+
+def _resampling(rate: int) -> tuple[int, int]:
+    """What to multiply and divide a rate by, so that every driver takes it. One or both are 1."""
+    return -(-LOWEST_RATE // rate), -(-rate // HIGHEST_RATE)
 
 
 def decode(data: bytes, name: str) -> Signal:
@@ -67,7 +75,15 @@ def decode(data: bytes, name: str) -> Signal:
     with _opened(data, name) as file:
         # Not read as integers: libsndfile doesn't scale float files, which then come out silent.
         signal: Signal = file.read(file.frames, dtype="float32", always_2d=True)
+        up, down = _resampling(file.samplerate)
     if not len(signal):
         raise BadFile(f"{name} has no samples after its header. Save it again.")
     np.nan_to_num(signal, copy=False)
-    return np.clip(signal, -1, 1, out=signal)
+    np.clip(signal, -1, 1, out=signal)
+    if down > 1:
+        starts = np.arange(0, len(signal), down)
+        signal = np.add.reduceat(signal, starts) / np.float32(down)
+    elif up > 1:
+        old, new = np.arange(len(signal)), np.arange(len(signal) * up) / up
+        signal = np.column_stack([np.interp(new, old, one) for one in signal.T]).astype(np.float32)
+    return signal

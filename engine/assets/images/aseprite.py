@@ -178,11 +178,16 @@ def _picture(image: Image, frame: _Frame) -> Image:
         pixels = np.rot90(image.region(box.x, box.y, box.h, box.w))
     else:
         pixels = image.region(box.x, box.y, box.w, box.h)
-    if not frame.trimmed or place is None or full is None:
+    if place is None or full is None:
         return Image(pixels)
+    if not frame.trimmed:
+        spare = box.w - full.w
+        if spare <= 0 or spare % 2 or spare != box.h - full.h:
+            return Image(pixels)
+        place = _Box(full.w, full.h, 0, 0)
     size = checked_size(full.w, full.h)
     x, y, w, h = checked_rect((place.x, place.y, place.w, place.h), size)
-    # "Inner padding" surrounds the trimmed picture evenly, and is counted only in its box.
+    # "Inner padding" surrounds the picture evenly, and is counted only in its box.
     pad_x, pad_y = (box.w - w) // 2, (box.h - h) // 2
     checked_rect((pad_x, pad_y, w, h), (box.w, box.h))
     canvas = np.zeros((full.h, full.w, 4), np.uint8)

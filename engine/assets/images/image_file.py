@@ -1,8 +1,11 @@
 """Decoding image files into RGBA arrays."""
 
+import os
+import struct
 import warnings
+from contextlib import nullcontext
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,8 +13,11 @@ from numpy.typing import NDArray
 from engine.assets.sizes import MAX_SIDE
 from engine.core.errors import BadFile
 
+if TYPE_CHECKING:
+    from PIL.Image import Image as Picture
+
 _FORMATS = "PNG", "JPEG", "GIF", "BMP", "WEBP"
-_WHITE_OF_SHALLOW_GREY = {"L;2": 3, "L;4": 15}
+_KEYED_MODES = "1", "L", "I;16", "RGB"
 
 
 def decode_image(file: Path | BinaryIO) -> NDArray[np.uint8]:
@@ -24,15 +30,16 @@ def decode_image(file: Path | BinaryIO) -> NDArray[np.uint8]:
         with warnings.catch_warnings(action="ignore"), Image.open(file, formats=_FORMATS) as image:
             if max(image.size) > MAX_SIDE:
                 raise BadFile(too_big)
-            if image.format == "PNG" and image.mode == "L" and "transparency" in image.info:
-                # Before 13.1, Pillow scales 2- and 4-bit grey to 8 bits, but not its colour key.
-                white = _WHITE_OF_SHALLOW_GREY.get(str(image.tile[0][3]), 255)
-                if image.info["transparency"] <= white:
-                    image.info["transparency"] *= 255 // white
+            if (
+                image.format == "PNG"
+                and image.mode in _KEYED_MODES
+                and "transparency" in image.info
+            ):
+                keyed = Image.fromarray(_keyed_png(file))
+                keyed.info["exif"] = image.getexif().tobytes()
+                return np.array(ImageOps.exif_transpose(keyed))
             ImageOps.exif_transpose(image, in_place=True)
-            if image.mode.startswith("I"):
-                return _from_deep_grey(np.asarray(image), image.info.get("transparency"))
-            return np.array(image.convert("RGBA"))
+            return _as_rgba(image)
     except BadFile:
         raise
     except Image.DecompressionBombError:
@@ -46,10 +53,46 @@ def decode_image(file: Path | BinaryIO) -> NDArray[np.uint8]:
         raise BadFile(f"{file}: can't read the image ({error}). Export it again.") from error
 
 
-def _from_deep_grey(grey: NDArray[np.uint16], clear: int | None) -> NDArray[np.uint8]:
-    """Pillow's own conversion clips 16-bit grey to white, where deep colour keeps its high byte."""
-    pixels = np.full((*grey.shape, 4), 255, np.uint8)
-    pixels[:, :, :3] = (grey >> 8)[:, :, None]
-    if clear is not None:
-        pixels[grey == clear, 3] = 0
+def _as_rgba(image: "Picture") -> NDArray[np.uint8]:
+    if not image.mode.startswith("I"):
+        return np.array(image.convert("RGBA"))
+    # Pillow's own conversion clips 16-bit grey to white, where deep colour keeps its high byte.
+    pixels = np.full((image.height, image.width, 4), 255, np.uint8)
+    pixels[:, :, :3] = (np.asarray(image) >> 8)[:, :, None]
     return pixels
+
+
+def _keyed_png(file: Path | BinaryIO) -> NDArray[np.uint8]:
+    """A grey or RGB picture, clear where its samples equal its key at the file's own depth.
+
+    Pillow compares after scaling to 8 bits, and each of its versions scales the key differently.
+    """
+    from PIL import Image
+
+    with file.open("rb") if isinstance(file, Path) else nullcontext(file) as stream:
+        depth = _png_chunk(stream, b"IHDR", 13)[8]
+        with Image.open(stream) as image:
+            key = np.frombuffer(_png_chunk(stream, b"tRNS", 2 * len(image.getbands())), ">u2")
+            del image.info["transparency"]
+            pixels, samples = _as_rgba(image), np.atleast_3d(np.asarray(image))
+        white = (1 << depth) - 1
+        key = key & white
+        if depth < 16:
+            clear = pixels[:, :, : len(key)] == key * (255 // white)
+        elif len(key) == 1:
+            clear = samples == key
+        else:
+            with Image.open(stream) as low:
+                # Pillow keeps each sample's high byte. Read as little-endian, that is the low one.
+                low.tile = [tile._replace(args="RGB;16L") for tile in low.tile]
+                clear = (samples == key >> 8) & (np.asarray(low) == key & 255)
+    pixels[clear.all(axis=2), 3] = 0
+    return pixels
+
+
+def _png_chunk(stream: BinaryIO, name: bytes, length: int) -> bytes:
+    """The first bytes of the first chunk of that name."""
+    stream.seek(8)
+    while (header := struct.unpack(">I4s", stream.read(8)))[1] != name:
+        stream.seek(header[0] + 4, os.SEEK_CUR)
+    return stream.read(length)

@@ -29,6 +29,9 @@ _BLANKS: dict[str, Column] = {
 _ZERO = np.array(0, np.float32)
 # Moving this many at a time keeps each pass over them in the processor's cache.
 _CHUNK = 1 << 16
+# Nearer the origin than this, float32 rounds a speed by less than 0.01 units a second.
+_FAR = 4096
+_EXPONENT = np.uint32(0x7F800000)
 
 
 class _NoColumn(NotFound, AttributeError):
@@ -234,18 +237,24 @@ def _row_count(values: dict[str, Column], count: int | None) -> int:
 @drives(Swarm, phase="late", order=60, moves=False)
 def move_swarms(world: World) -> None:
     """Move every swarm's sprites by their velocities, and keep them in its wrap area."""
-    dt = np.float32(world.dt)
+    dt, tick = np.float32(world.dt), world.tick
     with np.errstate(invalid="ignore", over="ignore"):
         for _, swarm in world.query(Swarm):
             columns, area = swarm.columns, swarm.wrap
-            _move(columns["x"], columns["vx"], dt, (area.x, area.right) if area else None)
-            _move(columns["y"], columns["vy"], dt, (area.y, area.bottom) if area else None)
+            _move(columns["x"], columns["vx"], dt, tick, (area.x, area.right) if area else None)
+            _move(columns["y"], columns["vy"], dt, tick, (area.y, area.bottom) if area else None)
 
 
-def _move(places: Column, speeds: Column, dt: np.float32, ends: tuple[float, float] | None) -> None:
+def _move(
+    places: Column, speeds: Column, dt: np.float32, tick: int, ends: tuple[float, float] | None
+) -> None:
     for start in range(0, len(places), _CHUNK):
         part = places[start : start + _CHUNK]
-        part += speeds[start : start + _CHUNK] * dt
+        steps = speeds[start : start + _CHUNK] * dt
+        least, most = ends or (np.minimum.reduce(part), np.maximum.reduce(part))
+        if not -_FAR <= least <= most <= _FAR:
+            _dither(steps, part, tick)
+        part += steps
         if ends:
             low, high = np.float32(ends[0]), np.float32(ends[1])
             beyond = part < low
@@ -256,3 +265,19 @@ def _move(places: Column, speeds: Column, dt: np.float32, ends: tuple[float, flo
                 inside = (part[strays] - low) % (high - low) + low
                 inside[inside >= high] = low
                 part[strays] = inside
+
+
+def _dither(steps: Column, places: Column, tick: int) -> None:
+    """Nudge far sprites' steps by under half of float32's spacing there, differently each tick.
+
+    Rounding would lose or stretch a small step in the same way on every tick. Nudged, a step rounds
+    up just often enough to keep its speed, with no remainder to store.
+    """
+    # Multiples of the golden ratio cover an interval evenly, over any run of ticks.
+    share = (tick * 40503 % 65536 + 0.5) / 65536 - 0.5
+    powers = (places.view(np.uint32) & _EXPONENT).view(np.float32)
+    nudged = (powers >= _FAR) & (powers < np.inf) & (steps != 0)
+    moved = steps + powers * np.float32(share / (1 << 23))
+    # The spacing halves below a power of two, where a step turned backwards would not round away.
+    moved[moved * steps < 0] = 0
+    np.copyto(steps, moved, where=nudged)

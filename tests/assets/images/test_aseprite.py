@@ -141,3 +141,13 @@ def test_real_sheets_load_with_all_their_frames_and_tags():
         names = [entry["name"] for entry in data["meta"].get("frameTags", [])]
         assert len(sheet.frames) == len(data["frames"])
         assert list(sheet.clips) == (names or ["default"])
+
+
+def test_inner_padding_is_taken_off_frames_that_were_not_trimmed(export):
+    frame = {
+        "frame": box(0, 0, 4, 3),
+        "trimmed": False,
+        "spriteSourceSize": box(0, 0, 2, 1),
+        "sourceSize": {"w": 2, "h": 1},
+    }
+    assert Sheet.load(export([frame], rows=("....", ".rg.", "...."))).frames == (drawn("rg"),)

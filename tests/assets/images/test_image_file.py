@@ -1,5 +1,7 @@
 import json
 import random
+import struct
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -98,3 +100,48 @@ def test_every_valid_file_in_pngsuite_loads():
     for file in files:
         with PIL.Image.open(file) as header:
             assert Image.load(file).size == header.size
+
+
+def keyed_png(file, depth, pixels, key):
+    """Write one row of grey or RGB pixels with a tRNS chunk, as the specification lays them out."""
+    bits = "".join(f"{sample:0{depth}b}" for pixel in pixels for sample in pixel)
+    bits += "0" * (-len(bits) % 8)
+    chunks = {
+        b"IHDR": struct.pack(">IIBBxxx", len(pixels), 1, depth, 0 if len(key) == 1 else 2),
+        b"tRNS": struct.pack(f">{len(key)}H", *key),
+        b"IDAT": zlib.compress(int(bits, 2).to_bytes(1 + len(bits) // 8)),
+        b"IEND": b"",
+    }
+    parts = (
+        len(data).to_bytes(4) + name + data + zlib.crc32(name + data).to_bytes(4)
+        for name, data in chunks.items()
+    )
+    file.write_bytes(b"\x89PNG\r\n\x1a\n" + b"".join(parts))
+    return file
+
+
+@pytest.mark.parametrize(
+    ("depth", "channels"), [(1, 1), (2, 1), (4, 1), (8, 1), (16, 1), (8, 3), (16, 3)]
+)
+def test_a_pngs_key_clears_just_the_pixels_that_equal_it_at_their_own_depth(
+    tmp_path, depth, channels
+):
+    white = 2**depth - 1
+    values = sorted({v & white for v in (0, 1, 2, 0x0100, 0x0101, 0x1234, 0x3412, 0x1235, white)})
+    pixels = [(white, 0, value)[-channels:] for value in values]
+    for key in pixels:
+        # Bits above the depth are to be masked off.
+        for stray in {0, 0xFFFF & ~white}:
+            file = tmp_path / f"{key[-1]} {stray}.png"
+            row = Image.load(keyed_png(file, depth, pixels, [k | stray for k in key])).pixels[0]
+            assert row[:, 3].tolist() == [0 if pixel == key else 255 for pixel in pixels]
+            assert row[:, 2].tolist() == [
+                v >> 8 if depth == 16 else v * 255 // white for v in values
+            ]
+
+
+def test_a_keyed_png_is_turned_upright(tmp_path):
+    picture, exif = PIL.Image.frombytes("L", (2, 1), b"\1\2"), PIL.Image.Exif()
+    exif[0x0112] = 6
+    picture.save(tmp_path / "a.png", transparency=1, exif=exif)
+    assert Image.load(tmp_path / "a.png").pixels[:, :, 3].tolist() == [[0], [255]]

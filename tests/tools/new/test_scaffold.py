@@ -105,3 +105,10 @@ def test_the_workflow_passes_actionlint():
     command = ["actionlint", "comet/.github/workflows/build.yml"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_the_workflow_names_no_retired_runner_or_action():
+    new_project("comet")
+    workflow = Path("comet/.github/workflows/build.yml").read_text()
+    assert "ubuntu-24.04" in workflow
+    assert "upload-artifact@v6" in workflow

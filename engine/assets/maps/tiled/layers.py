@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.assets.colour import rgba
 from engine.assets.maps.tiled.cells import Cells, read_cells
-from engine.assets.maps.tiled.library import Library, Tiles, unknown_tile
+from engine.assets.maps.tiled.library import Library
 from engine.assets.maps.tiled.model import TiledLayer, TiledObject
 from engine.assets.maps.tiled.objects import read_object
 from engine.assets.maps.tiled.properties import read_properties
@@ -23,6 +23,7 @@ from engine.assets.maps.tiled.records import (
     parse_colour,
 )
 from engine.assets.maps.tiled.source import SourceFile
+from engine.assets.maps.tiled.templates import Tiles, unknown_tile
 from engine.assets.maps.tileset import ID_BITS
 from engine.core.errors import BadValue
 from engine.core.rect import Point
@@ -103,7 +104,9 @@ class LayerReader:
     def _object(self, raw: Raw, offset: Point) -> tuple[float, TiledObject]:
         """The object, after the y that Tiled sorts it by."""
         with blame(self._source.file, "object", raw):
-            fields, properties, tile = self._library.resolve(raw, self._source, self._tiles)
+            fields, properties, tile = self._library.templates.resolve(
+                raw, self._source, self._tiles
+            )
             record = parse(fields, ObjectRecord)
             if self._map.orientation != "isometric":
                 return record.y, read_object(record, properties, tile, offset)

@@ -1,39 +1,19 @@
 """The tilesets and templates that a map refers to, each read once."""
 
 from pathlib import Path
-from typing import NamedTuple
 
-from engine.assets.maps.tiled.cells import MEANINGFUL_BITS
 from engine.assets.maps.tiled.documents import read_document
-from engine.assets.maps.tiled.limits import MAX_GID, MAX_TEMPLATE_DEPTH
-from engine.assets.maps.tiled.model import TiledTile
-from engine.assets.maps.tiled.properties import NO_PROPERTIES, Properties, read_properties
+from engine.assets.maps.tiled.limits import MAX_GID
 from engine.assets.maps.tiled.records import (
-    ObjectRecord,
     Raw,
-    TemplateRecord,
     TilesetLink,
     blame,
     parse,
 )
 from engine.assets.maps.tiled.source import SourceFile
+from engine.assets.maps.tiled.templates import Templates, Tiles
 from engine.assets.maps.tiled.tilesets import TiledTileset, read_tileset
-from engine.assets.maps.tileset import ID_BITS
 from engine.core.errors import BadValue
-
-Tiles = dict[int, TiledTile]
-
-# Tiled takes these from the template when an object's own are empty.
-_INHERITED_IF_EMPTY = {"name", "type", "class", "width", "height", "gid"}
-_EITHER_OR = ({"type", "class"}, {"point", "ellipse", "capsule", "polygon", "polyline", "text"})
-
-
-class Resolved(NamedTuple):
-    """An object's fields, properties and tile, with its template's filling the gaps."""
-
-    fields: Raw
-    properties: Properties
-    tile: TiledTile | None
 
 
 class Library:
@@ -41,8 +21,7 @@ class Library:
 
     def __init__(self) -> None:
         self._tilesets: dict[Path, TiledTileset] = {}
-        self._templates: dict[Path, Resolved] = {}
-        self._references: dict[tuple[Path, str], SourceFile] = {}
+        self.templates = Templates(lambda link, source: self.tilesets([link], source)[1])
 
     def tilesets(self, links: list[Raw], source: SourceFile) -> tuple[list[TiledTileset], Tiles]:
         """The tilesets that a file lists, and all their tiles by gid."""
@@ -63,57 +42,9 @@ class Library:
             tiles.update((first + number, tile) for number, tile in tileset.tiles.items())
         return [tileset for _, tileset in found], tiles
 
-    def resolve(self, raw: Raw, source: SourceFile, tiles: Tiles, depth: int = 0) -> Resolved:
-        """The object with its template applied. Its own gid is one of `tiles`."""
-        record = parse(raw, ObjectRecord)
-        base = Resolved({}, NO_PROPERTIES, None)
-        if record.template:
-            base = self._template(self._follow(source, record.template), depth + 1)
-        own = {
-            k: v for k, v in raw.items() if k not in _INHERITED_IF_EMPTY or v not in ("", "0", 0)
-        }
-        replaced = {"id", "x", "y"}.union(*(keys for keys in _EITHER_OR if keys & own.keys()))
-        inherited = {key: value for key, value in base.fields.items() if key not in replaced}
-        tile = base.tile
-        if gid := record.gid & MEANINGFUL_BITS & ID_BITS:
-            if gid not in tiles:
-                raise unknown_tile("It", gid)
-            tile = tiles[gid]
-        properties = read_properties(record, source.folder).over(base.properties)
-        return Resolved(inherited | own, properties, tile)
-
-    def _follow(self, source: SourceFile, reference: str) -> SourceFile:
-        key = source.file, reference
-        if key not in self._references:
-            self._references[key] = source.follow(reference)
-        return self._references[key]
-
     def _external(self, link: TilesetLink, owner: SourceFile) -> TiledTileset:
-        source = self._follow(owner, link.source)
+        source = self.templates.follow(owner, link.source)
         if source.file not in self._tilesets:
             raw = read_document(source.file, "tileset")
             self._tilesets[source.file] = read_tileset(raw, source)
         return self._tilesets[source.file]
-
-    def _template(self, source: SourceFile, depth: int) -> Resolved:
-        if depth > MAX_TEMPLATE_DEPTH:
-            raise BadValue(
-                f"Templates are nested over {MAX_TEMPLATE_DEPTH} deep, or one leads back to "
-                "itself. Detach one."
-            )
-        if source.file not in self._templates:
-            raw = read_document(source.file, "template")
-            with blame(source.file, "template", raw):
-                template = parse(raw, TemplateRecord)
-            _, tiles = self.tilesets([template.tileset] if template.tileset else [], source)
-            with blame(source.file, "object", template.object):
-                self._templates[source.file] = self.resolve(template.object, source, tiles, depth)
-        return self._templates[source.file]
-
-
-def unknown_tile(user: str, gid: int) -> BadValue:
-    """The error for a gid that no tileset has."""
-    return BadValue(
-        f"{user} shows tile {gid}, which is in none of the tilesets. "
-        "Erase it in Tiled, or restore the tileset's image."
-    )

@@ -24,6 +24,7 @@ from engine.assets.maps.tiled.records import (
     parse,
 )
 from engine.assets.maps.tiled.source import SourceFile
+from engine.assets.maps.tiled.templates import Templates
 from engine.assets.paths import load_once
 from engine.core.errors import BadValue, choices
 from engine.core.rect import Point
@@ -74,7 +75,7 @@ def read_tileset(raw: Raw, source: SourceFile) -> TiledTileset:
             described[tile.id] = entry, tile
             if tile.image:
                 images[tile.id] = _own_image(tile, source)
-    tiles = {}
+    tiles, templates = {}, Templates()
     for number in sorted(images):
         entry, tile = described.get(number) or ({}, TileRecord(id=number))
         with blame(source.file, "tile", entry):
@@ -84,7 +85,7 @@ def read_tileset(raw: Raw, source: SourceFile) -> TiledTileset:
                 tile.class_name or tile.type,
                 read_properties(tile, source.folder),
                 _animation(tile, images),
-                _collision_shapes(tile, source),
+                _collision_shapes(tile, source, templates),
                 offset=(record.tileoffset.x, record.tileoffset.y),
                 alignment=_ALIGNMENTS[record.objectalignment],
                 fills_cell=record.tilerendersize == "grid",
@@ -143,8 +144,9 @@ def _animation(tile: TileRecord, images: dict[int, Image]) -> Clip | None:
     return Clip(frames, seconds) if frames else None
 
 
-def _collision_shapes(tile: TileRecord, source: SourceFile) -> tuple[TiledObject, ...]:
-    records = (
-        (parse(raw, ObjectRecord) for raw in tile.objectgroup.objects) if tile.objectgroup else ()
-    )
-    return tuple(read_object(shape, read_properties(shape, source.folder)) for shape in records)
+def _collision_shapes(
+    tile: TileRecord, source: SourceFile, templates: Templates
+) -> tuple[TiledObject, ...]:
+    objects = tile.objectgroup.objects if tile.objectgroup else ()
+    shapes = (templates.resolve(raw, source, {}) for raw in objects)
+    return tuple(read_object(parse(s.fields, ObjectRecord), s.properties) for s in shapes)

@@ -338,3 +338,27 @@ def test_tileds_json_export_of_a_map_loads_like_the_map(tmp_path):
     assert exported.tiles == original.tiles
     assert exported.layers[0].tint == original.layers[0].tint
     assert np.array_equal(exported.layers[0].cells, original.layers[0].cells)
+
+
+def test_a_tiles_collision_shape_inherits_from_its_template(tmp_path):
+    noise(tmp_path / "sheet.png", 16, 8)
+    (tmp_path / "foot.tx").write_text(
+        f'<template><object name="foot" width="6" height="2">{properties(a=1)}<ellipse/></object>'
+        "</template>"
+    )
+    shapes = '<object id="1" template="foot.tx" x="1" y="4"/><object template="foot.tx" width="3"/>'
+    (tmp_path / "art.tsx").write_text(
+        sheet(f'<tile id="0"><objectgroup>{shapes}</objectgroup></tile>')
+    )
+    level = load_map(
+        tmp_path, objects('<object gid="1"/>'), tilesets='<tileset firstgid="1" source="art.tsx"/>'
+    )
+    for tile in TiledTileset.load(tmp_path / "art.tsx").tiles[0], level.objects()[0].tile:
+        foot, narrow = tile.shapes
+        assert (foot.name, foot.shape, foot.size, foot.center) == (
+            "foot",
+            "ellipse",
+            (6, 2),
+            (4, 5),
+        )
+        assert (foot.properties, narrow.size) == ({"a": 1}, (3, 2))
