@@ -8,7 +8,7 @@ import pytest
 from numpy.typing import NDArray
 from PIL import Image
 
-from engine.assets.images.image_file import decode_image
+from engine.assets.decoders.image_file import decode_image
 from engine.core.errors import NoDisplay
 from engine.runtime.codec.files import save_picture
 from engine.runtime.simulation import Simulation

@@ -9,10 +9,9 @@ import numpy as np
 from msgspec import MsgspecError, Struct, msgpack
 from numpy.typing import NDArray
 
+from engine.assets import sources
 from engine.assets.asset import Asset
-from engine.assets.audio.sound_file import MAX_BYTES, MAX_FRAMES, decode, read_header
 from engine.assets.audio.synth import (
-    MAX_SECONDS,
     RATE,
     Signal,
     Timbre,
@@ -23,6 +22,7 @@ from engine.assets.audio.synth import (
     tone,
 )
 from engine.assets.audio.tune import play_notes, read_notes, split_notes
+from engine.assets.decoders.sound_file import MAX_BYTES, MAX_FRAMES, MAX_SECONDS
 from engine.assets.paths import load_once
 from engine.core.errors import BadFile, BadType, BadValue
 
@@ -202,7 +202,9 @@ class Sound(Asset):
 
     @classmethod
     def _file(cls, data: bytes, summary: str, name: str) -> Self:
-        return cls._new(data, summary, *read_header(data, name), lambda: decode(data, name))
+        source = sources.current()
+        rate, count = source.sound_header(data, name)
+        return cls._new(data, summary, rate, count, lambda: source.signal(data, name))
 
     @classmethod
     def _tone(cls, timbre: Timbre, pitch: float | str, to: float | str, seconds: float) -> Self:

@@ -7,10 +7,10 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from engine.assets.decoders.sound_file import MAX_SECONDS
 from engine.core.errors import BadType, BadValue, choices
 
 RATE = 44_100
-MAX_SECONDS = 600
 LOWEST, HIGHEST = 1, 20_000
 
 Signal = NDArray[np.float32]

@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from engine.assets import sources
 from engine.assets.asset import Asset
 from engine.assets.colour import RGBA, Colour, rgba
-from engine.assets.images.image_file import decode_image
 from engine.assets.images.mask import Mask
 from engine.assets.images.text_rows import CLEAR, text_rows
 from engine.assets.paths import load_once
@@ -224,7 +224,7 @@ class Image(Asset):
 
 @load_once
 def _load(file: Path, colour_key: RGBA | None) -> Image:
-    pixels = decode_image(file)
+    pixels = sources.current().pixels(file)
     if colour_key is not None:
         pixels[(pixels[:, :, :3] == colour_key[:3]).all(axis=2)] = 0
     return Image(pixels)

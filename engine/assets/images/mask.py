@@ -6,7 +6,7 @@ import struct
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, reduce
 from operator import or_
-from typing import TYPE_CHECKING, Self
+from typing import Protocol, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -16,9 +16,6 @@ from engine.assets.images.text_rows import CLEAR, text_rows
 from engine.assets.sizes import MAX_SIDE, checked_rect, checked_size, nearest_samples, whole
 from engine.core.errors import BadType, BadValue
 
-if TYPE_CHECKING:
-    from engine.assets.images.image import Image
-
 Offset = tuple[int, int]
 
 _HEADER = struct.Struct("<HH")
@@ -26,6 +23,19 @@ _HEADER = struct.Struct("<HH")
 _STRIDE = 128
 _BAND = 32
 _DRAWN = str.maketrans("01", ".#")
+
+
+class _Maskable(Protocol):
+    """What `Mask.from_image` reads of an Image, which is built on masks."""
+
+    _masks: dict[int, Mask]
+
+    @property
+    def pixels(self) -> NDArray[np.uint8]: ...
+    @property
+    def base(self) -> _Maskable | None: ...
+    @property
+    def mask(self) -> Mask | None: ...
 
 
 class Mask(Asset):
@@ -64,7 +74,7 @@ class Mask(Asset):
         return cls(width, tuple([int.from_bytes(row.tobytes(), "little") for row in rows]))
 
     @staticmethod
-    def from_image(image: Image, threshold: int = 128) -> Mask:
+    def from_image(image: _Maskable, threshold: int = 128) -> Mask:
         """The pixels whose alpha is at least `threshold`. Worked out once for each image."""
         try:
             known = image._masks

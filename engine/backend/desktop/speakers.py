@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from engine.assets.audio.sound import Sound
-from engine.assets.audio.sound_file import quiet_stderr
+from engine.assets.decoders.sound_file import quiet_stderr
 
 
 class PlayerVoice:

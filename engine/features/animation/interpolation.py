@@ -1,14 +1,19 @@
 """The values between two numbers, tuples or colours."""
 
-import re
+import sys
+from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from functools import lru_cache
 from math import isfinite
 from numbers import Real
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, get_args, get_type_hints
 
 from engine.assets.colour import Colour, rgba
 from engine.core.errors import BadValue, NotFound, choices
+from engine.core.rect import Cell, Point
+
+_ALIASES = {"Cell": Cell, "Colour": Colour, "Point": Point}
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,13 +64,32 @@ def span(kind: type, name: str, start: Any, end: Any) -> Span:
 @lru_cache(maxsize=1024)
 def field_form(kind: type, name: str) -> tuple[bool, bool]:
     """Whether the field is declared to hold whole numbers, and whether a colour."""
-    declared = {field.name: str(field.type) for field in fields(kind)}
+    declared = {field.name: field.type for field in fields(kind)}
     if name not in declared:
         raise NotFound(f"{kind.__name__} has no field {name!r}. {choices(name, declared)}")
-    # An annotation may be a type or a string, so both are read as text.
-    words = set(re.findall(r"\w+", declared[name]))
-    colour = "Colour" in words or str(Colour) in declared[name]
-    return "int" in words and words.isdisjoint(("float", "Point")), colour
+    parts = list(_types_in(_resolved(kind, declared[name])))
+    return int in parts and float not in parts, all(part in parts for part in get_args(Colour))
+
+
+def _resolved(kind: type, annotation: object) -> object:
+    """The type that an annotation means, even one in quotes; None if that can't be known."""
+    # A name may come from a base's module, or be imported for type checkers only.
+    names = dict(_ALIASES)
+    for base in reversed(kind.__mro__):
+        names |= getattr(sys.modules.get(base.__module__), "__dict__", {})
+    try:
+        return get_type_hints(SimpleNamespace(__annotations__={"it": annotation}), names)["it"]
+    except (NameError, AttributeError, SyntaxError, TypeError):
+        return None
+
+
+def _types_in(hint: object, depth: int = 8) -> Iterator[object]:
+    """A type and all that it is made of, through `type` statements and `NewType`."""
+    yield hint
+    meant = [getattr(hint, link) for link in ("__value__", "__supertype__") if hasattr(hint, link)]
+    # An alias may refer to itself.
+    for part in (*get_args(hint), *meant) if depth else ():
+        yield from _types_in(part, depth - 1)
 
 
 def _numbers(kind: type, name: str, value: Any) -> Any:

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from engine.assets.images.image import Image
 from engine.core.errors import NotFound
 from engine.core.rect import Rect
+from engine.core.schedule import standard_systems
 from engine.core.world import World
 from engine.features.drawing.sprite import Sprite
 from engine.features.drawing.text import Text
 from engine.features.motion.movement import Velocity
 from engine.features.motion.position import Position
 from engine.features.motion.wrap import ScreenWrap
-from engine.features.standard import standard_systems
 from engine.features.ui.menu import Chosen
 from engine.features.ui.menu_control import Menu
 from engine.features.ui.widget import Cancelled

@@ -1,13 +1,16 @@
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, make_dataclass
+from typing import Annotated, NewType
 
 import pytest
 
+from engine.assets.colour import Colour
 from engine.assets.images.image import Image
 from engine.core.errors import BadValue, NotFound
 from engine.core.rect import Rect
 from engine.core.world import World
 from engine.features.animation.easing import EASINGS
+from engine.features.animation.interpolation import field_form
 from engine.features.animation.tween import Tweens, run_tweens, stop_tweens, tween
 from engine.features.drawing.camera import Camera, camera_follow
 from engine.features.drawing.sprite import Sprite
@@ -157,3 +160,32 @@ def test_mistakes_fail_at_the_call_and_change_nothing(world, options, error, mes
         tween(world, entity, Sprite, **{"seconds": 1, **options})
     assert not world.has(entity, Tweens)
     assert world.get(entity, Sprite) == Sprite(DOT)
+
+
+Hits = int
+Ink = Colour
+Point3 = tuple[int, int, int]
+
+
+@pytest.mark.parametrize(
+    ("annotation", "whole", "colour"),
+    [
+        (int, True, False),
+        ("Hits", True, False),
+        ("Point3 | None", True, False),
+        ("Cell", True, False),
+        (NewType("Lives", int), True, False),
+        (Annotated[int, "not a float"], True, False),
+        (Annotated[float, "no Colour"], False, False),
+        ("int | float", False, False),
+        ("Point", False, False),
+        (Rect, False, False),
+        ("Unheard", False, False),
+        ("Ink", True, True),
+        (Colour | None, True, True),
+    ],
+)
+def test_a_field_is_known_by_its_type_however_that_is_spelled(annotation, whole, colour):
+    kind = make_dataclass("Holder", [("value", annotation)])
+    kind.__module__ = __name__
+    assert field_form(kind, "value") == (whole, colour)

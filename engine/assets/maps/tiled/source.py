@@ -5,8 +5,8 @@ from io import BytesIO
 from pathlib import Path
 from posixpath import dirname, join
 
+from engine.assets import sources
 from engine.assets.images.image import Image
-from engine.assets.images.image_file import decode_image
 from engine.assets.maps.tiled.cells import from_base64
 from engine.assets.maps.tiled.limits import Allowance
 from engine.assets.maps.tiled.records import CURE, parse_colour
@@ -47,6 +47,6 @@ class SourceFile:
 def _embedded(data: bytes) -> Image:
     try:
         # Pillow opens a stream as it does a path.
-        return Image(decode_image(BytesIO(data)))
+        return Image(sources.current().pixels(BytesIO(data)))
     except BadFile:
         raise BadValue(f"Its embedded image is damaged or too large. {CURE}") from None

@@ -8,10 +8,11 @@ from io import BytesIO
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from engine.assets.audio.synth import MAX_SECONDS, Signal
 from engine.core.errors import BadFile
 
+MAX_SECONDS = 600
 MAX_BYTES = 128 * 2**20
 # Ten minutes at 48 kHz. A small compressed file with a high rate could fill memory otherwise.
 MAX_FRAMES = MAX_SECONDS * 48_000
@@ -70,11 +71,11 @@ def _resampling(rate: int) -> tuple[int, int]:
     return -(-LOWEST_RATE // rate), -(-rate // HIGHEST_RATE)
 
 
-def decode(data: bytes, name: str) -> Signal:
+def decode(data: bytes, name: str) -> NDArray[np.float32]:
     """The samples between -1 and 1, one row a frame, of a file that passed `read_header`."""
     with _opened(data, name) as file:
         # Not read as integers: libsndfile doesn't scale float files, which then come out silent.
-        signal: Signal = file.read(file.frames, dtype="float32", always_2d=True)
+        signal: NDArray[np.float32] = file.read(file.frames, dtype="float32", always_2d=True)
         up, down = _resampling(file.samplerate)
     if not len(signal):
         raise BadFile(f"{name} has no samples after its header. Save it again.")
@@ -82,7 +83,7 @@ def decode(data: bytes, name: str) -> Signal:
     np.clip(signal, -1, 1, out=signal)
     if down > 1:
         starts = np.arange(0, len(signal), down)
-        signal = np.add.reduceat(signal, starts) / np.float32(down)
+        signal = (np.add.reduceat(signal, starts) / down).astype(np.float32)
     elif up > 1:
         old, new = np.arange(len(signal)), np.arange(len(signal) * up) / up
         signal = np.column_stack([np.interp(new, old, one) for one in signal.T]).astype(np.float32)

@@ -1,0 +1,1 @@
+"""Turns image and sound files into arrays, with Pillow and soundfile."""
