@@ -1,47 +1,72 @@
 """What jumped rather than travelled, so that nothing treats the gap as a journey.
 
-This is no part of a game's state. It is global because a Position doesn't know its world. Where a
-jump changes what happens next, a watcher writes that into a component, which snapshots do hold.
+A Position doesn't know its world, so it notes the moment of its own latest jump, and each world
+notes the moments at which it looked. None of this is state. Where a jump changes what happens
+next, a watcher writes that into a component, which snapshots do hold.
 """
 
 from collections.abc import Callable
+from itertools import count
 from typing import Any
 
-WATCHERS: list[Callable[[Any, set[int]], None]] = []
-"""Each is given a world, and the `id` of everything that has jumped since that world last asked."""
+WATCHERS: list[Callable[[Any, int], None]] = []
+"""Each is given a world, and the moment at which that world last looked for jumps."""
 
-# A jump made between ticks waits for its own world while others tick, but not for ever.
-_KEPT = 1024
+# Moments only say what came before what, so it makes no difference who else takes them.
+_next_moment = count(1).__next__
 
-total = 0
-"""How many jumps there have been."""
-
-_latest: list[object] = []
-_this_tick: dict[int, object] = {}
-_last_tick: dict[int, object] = {}
+latest = 0
+"""The moment of some late jump. While it stays the same, a world can spare itself the looking."""
 
 
-def note_jump(thing: object) -> None:
+class Jumper:
+    """Something that can jump. Copies and pickles of it start out as never having jumped."""
+
+    __slots__ = ("_jumped_at",)
+    _jumped_at: int
+
+    def __getstate__(self) -> object:
+        state: Any = super().__getstate__()
+        state[1].pop("_jumped_at", None)
+        return state
+
+
+def note_jump(thing: Jumper) -> None:
     """Record that a position or camera has just jumped."""
-    global total
-    total += 1
-    _latest.append(thing)
-    _this_tick[id(thing)] = thing
+    global latest
+    latest = thing._jumped_at = _next_moment()
 
 
-def since(seen: int) -> set[int]:
-    """The `id` of everything that has jumped since `total` was `seen`."""
-    return set(map(id, _latest[max(0, len(_latest) - total + seen) :]))
+def has_jumped(thing: Jumper | None, since: int) -> bool:
+    """Whether the thing has jumped after that moment."""
+    return getattr(thing, "_jumped_at", 0) > since
 
 
-def recent_jumps() -> set[int]:
-    """The `id` of everything that jumped during the last tick or since. It is only for drawing."""
-    return _this_tick.keys() | _last_tick.keys()
+class Jumps:
+    """How far one world has dealt with jumps.
 
+    `drawn_since` is the end of the tick before the last. The frames of the last tick show what
+    jumped after it at its new place.
+    """
 
-def end_tick() -> None:
-    """Forget the jumps that can't be drawn any more."""
-    global _this_tick, _last_tick
-    if _this_tick or _last_tick:
-        _this_tick, _last_tick = {}, _this_tick
-        del _latest[:-_KEPT]
+    __slots__ = ("_looked", "_tick_ended", "drawn_since", "noticed")
+
+    def __init__(self) -> None:
+        self.noticed = latest
+        """What `latest` was when the world last looked."""
+        self._looked = self._tick_ended = self.drawn_since = _next_moment()
+
+    def take_in(self, world: Any) -> None:
+        """Let the watchers turn the jumps since the last call into state."""
+        self.noticed = latest
+        since, self._looked = self._looked, _next_moment()
+        for watcher in WATCHERS:
+            watcher(world, since)
+
+    def end_tick(self) -> None:
+        """Leave behind the jumps that can't be drawn any more."""
+        self.drawn_since, self._tick_ended = self._tick_ended, _next_moment()
+
+    def any_to_draw(self) -> bool:
+        """Whether anything may have jumped since `drawn_since`."""
+        return self.noticed != latest or self._looked > self.drawn_since

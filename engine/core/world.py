@@ -63,7 +63,7 @@ class World(Entities, CommandQueue):
         self._schedule = Schedule()
         self._wired = False
         self._caches: dict[object, Any] = {}
-        self._jumps_seen = jumps.total
+        self._jumps = jumps.Jumps()
 
     # Hidden from type checkers, which would otherwise allow any attribute.
     if not TYPE_CHECKING:
@@ -219,10 +219,8 @@ class World(Entities, CommandQueue):
 
     def _take_in_jumps(self) -> None:
         """Turn the latest teleports into state. Ticks, built-in systems and snapshots do this."""
-        if self._jumps_seen != jumps.total:
-            jumped, self._jumps_seen = jumps.since(self._jumps_seen), jumps.total
-            for watcher in jumps.WATCHERS:
-                watcher(self, jumped)
+        if self._jumps.noticed != jumps.latest:
+            self._jumps.take_in(self)
 
     def _tick(self) -> None:
         self._take_in_jumps()
@@ -244,7 +242,7 @@ class World(Entities, CommandQueue):
             for processor in tuple(self._context.processors):
                 self._run(as_system(processor))
         self._take_in_jumps()
-        jumps.end_tick()
+        self._jumps.end_tick()
         if new_kinds:
             new_kinds -= schedule.vetted
             schedule.vetted |= new_kinds

@@ -13,7 +13,7 @@ from engine.assets.colour import rgba
 from engine.assets.images.clip import Clip
 from engine.assets.images.image import Image
 from engine.assets.maps.tileset import ID_BITS, Tile, Tileset
-from engine.core.jumps import recent_jumps
+from engine.core.jumps import has_jumped
 from engine.core.rect import Point, Rect
 from engine.core.ticks import TICK_RATE
 from engine.core.world import World
@@ -119,7 +119,7 @@ class Tiles(Batcher):
             palette = known.get(key) or _Palette(tilemap.tileset, self.atlas)
             known[key] = self._palettes[key] = palette
             palette.show_tick(world.tick)
-            at = self._place(entity, world.find(entity, Position), alpha)
+            at = self._place(world, entity, alpha)
             self._items += [
                 _Item(layer, tilemap, at, palette)
                 for layer in tilemap.layers
@@ -134,10 +134,11 @@ class Tiles(Batcher):
             if batch := _batch(item, lens.scrolled(item.layer.parallax)):
                 yield batch
 
-    def _place(self, entity: int, position: Position | None, alpha: float) -> Point:
+    def _place(self, world: World, entity: int, alpha: float) -> Point:
+        position = world.find(entity, Position)
         x, y = self._latest[entity] = corner(position)
         before = self._before.get(entity, (x, y))
-        if before == (x, y) or id(position) in recent_jumps():
+        if before == (x, y) or has_jumped(position, world._jumps.drawn_since):
             return x, y
         return x + (before[0] - x) * (1 - alpha), y + (before[1] - y) * (1 - alpha)
 

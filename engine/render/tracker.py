@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.core.checks import number
-from engine.core.jumps import recent_jumps
+from engine.core.jumps import has_jumped
 from engine.core.rect import Point
 from engine.core.store.table import Floats, Slots, Table, floats
 from engine.core.world import World
 from engine.features.drawing.camera import Camera
 from engine.features.motion.parked_movers import parked_movers
-from engine.features.motion.position import Position, Rotation, placed
+from engine.features.motion.position import Position, Rotation, placed, which_jumped
 from engine.features.motion.wrap import PositionCache, ScreenWrap, wrap_edges
 
 
@@ -91,7 +91,7 @@ class Tracker:
         return self._latest
 
     def _step_back(self, world: World, before: _Seen, now: _Seen, share: float) -> None:
-        table, jumps = placed(world), recent_jumps()
+        table, since = placed(world), world._jumps.drawn_since
         travel = np.subtract(now.xy, _lined_up(before.xy, before.ids, now.xy, now.ids), order="C")
         if world.count(ScreenWrap):
             # A wrap is the short way round, not a flight across the screen.
@@ -103,9 +103,10 @@ class Tracker:
             if len(crossed):
                 size = halves[crossed] * 2
                 flat[crossed] -= np.rint(flat[crossed] / size) * size
-        if jumps:
-            jumped = map(jumps.__contains__, map(id, table.column(Position)))
-            travel[:, np.fromiter(jumped, bool, len(table))] = 0
+        if world._jumps.any_to_draw():
+            # Nothing that has just jumped is parked.
+            slots, positions = parked_movers(world).awake()
+            travel[:, slots[which_jumped(positions, since)]] = 0
         travel *= share
         self.xy = np.subtract(now.xy, travel, out=travel)
         if now.degrees is not None and before.degrees is not None:
@@ -115,7 +116,7 @@ class Tracker:
             self.degrees = now.degrees - np.where(np.abs(turn) < 89, turn, 0) * share
         self.cameras = dict(now.cameras)
         for entity, camera in world.query(Camera):
-            if entity in before.cameras and id(camera) not in jumps:
+            if entity in before.cameras and not has_jumped(camera, since):
                 pairs = zip(before.cameras[entity], now.cameras[entity], strict=True)
                 x, y, zoom = (new - (new - old) * share for old, new in pairs)
                 self.cameras[entity] = x, y, zoom

@@ -8,8 +8,7 @@ from engine.core.checks import can_be_shared, check_class, check_id, check_insta
 from engine.core.errors import BadValue, NotFound
 from engine.core.store.esper_context import Components, EsperContext
 from engine.core.store.owners import Owners
-from engine.core.store.parking import real_class
-from engine.core.store.table import Table
+from engine.core.store.table import InnerTable, Table
 from engine.core.store.views import EVERYTHING, Query, View
 
 A = TypeVar("A")
@@ -50,9 +49,12 @@ class Entities:
         self._context = EsperContext()
         self._entities = self._context.entities
         self._members = self._context.members
+        self._parking = self._context.parking
+        self._parked_kinds = self._parking.values
         self._views: list[View] = []
         self._queries: dict[object, Query] = {}
         self._tables: dict[object, Table] = {}
+        self._inner_tables: dict[object, InnerTable] = {}
         self._owners: Owners | None = None
         self._archetypes: dict[tuple[type, ...], _Archetype] = {}
 
@@ -130,6 +132,7 @@ class Entities:
         check_class(kind)
         component: A | None = self._components_of(entity).pop(kind, None)
         if component is not None:
+            self._parking.hand_out_one(kind, component)
             self._leave((kind,), entity)
             self._note_change(int(entity), kind)
         return component
@@ -137,9 +140,13 @@ class Entities:
     def get(self, entity: int, kind: type[A]) -> A:
         """The entity's component of that type. It is an error if there is none."""
         try:
-            return self._entities[entity][kind]  # type: ignore[no-any-return]
+            component: A = self._entities[entity][kind]
         except (KeyError, TypeError):
             pass
+        else:
+            if self._parked_kinds and kind in self._parked_kinds:
+                self._parking.hand_out_one(kind, component)
+            return component
         check_class(kind)
         held = ", ".join(k.__name__ for k in self._components_of(entity)) or "nothing"
         raise NotFound(
@@ -151,9 +158,14 @@ class Entities:
         """The entity's component of that type, or None if it has none or has gone."""
         try:
             components = self._entities.get(entity)  # type: ignore[arg-type]
-            return components.get(kind) if components else None
+            if not components:
+                return None
+            component = components.get(kind)
         except TypeError:
             refuse_lookup(entity, kind)
+        if self._parked_kinds and kind in self._parked_kinds:
+            self._parking.hand_out_one(kind, component)
+        return component
 
     def has(self, entity: int, kind: type) -> bool:
         """Whether the entity exists and has a component of that type."""
@@ -166,7 +178,8 @@ class Entities:
 
     def components(self, entity: int) -> tuple[Any, ...]:
         """All of an entity's components, ordered by the name of their type."""
-        held = self._components_of(entity).values()
+        held = tuple(self._components_of(entity).values())
+        self._parking.hand_out_mixed(held)
         return tuple(sorted(held, key=lambda c: (c.__class__.__qualname__, type(c).__module__)))
 
     def count(self, kind: type | None = None) -> int:
@@ -198,7 +211,9 @@ class Entities:
 
         The rows don't change afterwards, so a loop over them may spawn and despawn.
         """
-        return self._view(self._queries, Query, kinds, without).rows
+        query = self._view(self._queries, Query, kinds, without)
+        query.idle = 0
+        return query.rows
 
     @overload
     def single(self, a: type[A], /) -> tuple[int, A]: ...
@@ -230,6 +245,10 @@ class Entities:
         """The same entities as `query`, as columns, for systems that use numpy."""
         return self._view(self._tables, Table, kinds, without)
 
+    def _table(self, *kinds: type, without: Kinds = ()) -> InnerTable:
+        """A table that wakes nothing that is parked. Its components must never reach a game."""
+        return self._view(self._inner_tables, InnerTable, kinds, without)
+
     def _replace_entities(
         self, entities: dict[int, Components], members: dict[type, set[int]], next_id: int
     ) -> None:
@@ -252,11 +271,12 @@ class Entities:
             for kind in (*kinds, *without):
                 check_class(kind)
             key = (kinds, *without) if without else kinds
-            if key not in views:
-                views[key] = make(self._context, kinds, without)
-                self._views.append(views[key])
-                self._archetypes.clear()
-            view = views[key]
+            with self._parking.lock:
+                if key not in views:
+                    views[key] = make(self._context, kinds, without)
+                    self._views.append(views[key])
+                    self._archetypes.clear()
+                view = views[key]
         # Otherwise what a system saw of its own esper calls would depend on who had asked before.
         if self._context.has_changes():
             self._rescan_after_esper()
@@ -270,7 +290,6 @@ class Entities:
         return self._learn_archetype(tuple(map(type, components)))
 
     def _learn_archetype(self, kinds: tuple[type, ...]) -> _Archetype:
-        kinds = tuple(map(real_class, kinds))
         present = set(kinds)
         if len(present) < len(kinds):
             twice = next(kind for kind in kinds if kinds.count(kind) > 1).__name__
@@ -316,7 +335,7 @@ class Entities:
         self._context.drop_caches()
 
     def _tidy_views(self) -> None:
-        for table in self._tables.values():
+        for table in (*self._tables.values(), *self._inner_tables.values()):
             if table.dirty:
                 table.catch_up()
         # Catching a query up costs all its rows, so an idle one is dropped until it is asked for.
@@ -327,8 +346,12 @@ class Entities:
                 query.behind_since = self.tick
             overgrown = len(query.dirty) > 2 * len(self._entities) + _TIDY_EVERY
             if overgrown or query.behind_since < self.tick - 1:
-                self._views.remove(self._queries.pop(key))
-                self._archetypes.clear()
+                self._drop_query(key)
+
+    def _drop_query(self, key: object) -> None:
+        with self._parking.lock:
+            self._views.remove(self._queries.pop(key))
+            self._archetypes.clear()
 
     def _rescan_after_esper(self) -> None:
         if self._context.take_changes():

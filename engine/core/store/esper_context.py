@@ -1,13 +1,18 @@
 """One esper context. This is the only module that touches esper's private names."""
 
 from itertools import count
+from threading import RLock, get_ident
 from typing import Any
 
 import esper
 
+from engine.core.store.parking import ParkedValues, Parking, WakingEntities
+
 Components = dict[type, Any]
 
 _names = count(1)
+# esper has one current context for the whole process, so threads take turns at it.
+_turn = RLock()
 
 
 class _Cache(dict[Any, Any]):
@@ -34,6 +39,10 @@ class EsperContext:
         self.processor_by_type: dict[type, esper.Processor] = {}
         self.ids = count(1)
         self.caches = (_Cache(), _Cache())
+        self.parking = Parking()
+        self._shown: Any = self.entities
+        """The entities as esper is given them."""
+        self._thread = 0
         self._name = f"hesper-{next(_names)}"
         self._outer: list[str] = []
         self._times: dict[str, int] = {}
@@ -50,18 +59,34 @@ class EsperContext:
         self.ids = count(value)
 
     def __enter__(self) -> None:
+        _turn.acquire()
         if not self._outer:
+            self._thread = get_ident()
             esper._context_map[self._name] = (
-                self.ids, self.members, self.entities, self.doomed, *self.caches,
+                self.ids, self.members, self._shown, self.doomed, *self.caches,
                 self.processors, self.processor_by_type, False, self._times, self._handlers,
             )  # fmt: skip
         self._outer.append(esper.current_world)
         esper.switch_world(self._name)
 
     def __exit__(self, *error: object) -> None:
-        esper.switch_world(self._outer.pop())
-        if not self._outer:
-            del esper._context_map[self._name]
+        try:
+            esper.switch_world(self._outer.pop())
+            if not self._outer:
+                del esper._context_map[self._name]
+        finally:
+            _turn.release()
+
+    def guard(self, *parked: ParkedValues) -> None:
+        """Wake the objects that have these values, and no others, as they are handed out."""
+        values = self.parking.values
+        values.clear()
+        values.update({each.kind: each for each in parked})
+        self._shown = WakingEntities(self.entities, self.parking) if parked else self.entities
+        if esper.current_world == self._name:
+            esper._entities = self._shown
+        elif saved := esper._context_map.get(self._name):
+            esper._context_map[self._name] = (*saved[:2], self._shown, *saved[3:])
 
     def has_wiring(self) -> bool:
         """Whether it has any esper Processor, or handler of esper's own events."""
@@ -73,8 +98,12 @@ class EsperContext:
             dict.clear(cache)
 
     def has_changes(self) -> bool:
-        """Whether it is the current context, and `take_changes` would find some."""
-        return (esper._cache_dirty or self.caches[0].emptied) and esper.current_world == self._name
+        """Whether it is this thread's current context, and `take_changes` would find some."""
+        return (
+            (esper._cache_dirty or self.caches[0].emptied)
+            and esper.current_world == self._name
+            and self._thread == get_ident()
+        )
 
     def take_changes(self) -> bool:
         """Whether plain esper calls changed anything since this was last asked."""

@@ -109,7 +109,9 @@ class Table(View):
     def column(self, kind: type[T]) -> list[T]:
         """Each slot's component of that type. A type the table doesn't require may give None."""
         if kind not in self._columns:
-            self._columns[kind] = [self._entities[e].get(kind) for e in self.entities]
+            column = [self._entities[e].get(kind) for e in self.entities]
+            self._hand_out(kind, column)
+            self._columns[kind] = column
         return self._columns[kind]
 
     def pick(self, kind: type[T], slots: Slots) -> list[T]:
@@ -164,6 +166,9 @@ class Table(View):
     def watches(self, kind: type) -> bool:
         return kind in self._columns or kind in self.excluded
 
+    def _hand_out(self, kind: type, components: list[Any]) -> None:
+        self._parking.hand_out(kind, components)
+
     def _known(self) -> Iterable[int]:
         return self.entities
 
@@ -197,9 +202,27 @@ class Table(View):
         for kind, column in self._columns.items():
             column[length:] = ()
             column += [None] * (length - len(column))
-            deque(map(column.__setitem__, slots, map(dict.get, holders, repeat(kind))), 0)
+            components = list(map(dict.get, holders, repeat(kind)))
+            self._hand_out(kind, components)
+            deque(map(column.__setitem__, slots, components), 0)
         self.version += 1
         self._ids, self._stamps = with_room(self._ids, length), with_room(self._stamps, length)
         index = np.array(slots, np.int64)
         self._ids[index], self._stamps[index] = written, self.version
         self._subsets.clear()
+
+
+class InnerTable(Table):
+    """A table that only the engine sees, so that its components may be parked."""
+
+    def references(self, kind: type, entities: list[int], components: list[Any]) -> list[int]:
+        """How often it refers to each of these components, which those entities hold."""
+        self._subsets.clear()
+        column = self._columns.get(kind)
+        if column is None:
+            return []
+        slots = map(self.slot_of.get, entities)
+        return [s is not None and column[s] is c for s, c in zip(slots, components, strict=True)]
+
+    def _hand_out(self, kind: type, components: list[Any]) -> None:
+        pass

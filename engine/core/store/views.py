@@ -26,6 +26,7 @@ class View:
         self.dirty = {EVERYTHING}
         self._entities = context.entities
         self._members = context.members
+        self._parking = context.parking
 
     def watches(self, kind: type) -> bool:
         """Whether adding or removing a component of this type can change the view."""
@@ -33,7 +34,13 @@ class View:
 
     def catch_up(self) -> None:
         """Take in the entities in `dirty`."""
-        dirty, entities = self.dirty, self._entities
+        # Two threads that only read may ask at once.
+        with self._parking.lock:
+            if self.dirty:
+                self._take_in(self.dirty)
+
+    def _take_in(self, dirty: set[int]) -> None:
+        entities = self._entities
         if EVERYTHING in dirty:
             dirty.update(self._known())
             holders: list[Collection[int]] = [self._members.get(kind, ()) for kind in self.kinds]
@@ -58,6 +65,8 @@ class Query(View):
     """Rows of (entity, components...) in spawn order."""
 
     rows: tuple[tuple[Any, ...], ...] = ()
+    idle = 0
+    """For how many ticks it has kept movers from being parked without being asked for."""
     behind_since: int | None = None
     """The tick on which it was first seen to have changes that nobody has asked for."""
 
@@ -69,6 +78,9 @@ class Query(View):
         holders = [self._entities[entity] for entity in matching]
         columns = [map(itemgetter(kind), holders) for kind in self.kinds]
         fresh = tuple(zip(matching, *columns, strict=True))
+        if self._parking.values:
+            for at, kind in enumerate(self.kinds, 1):
+                self._parking.hand_out(kind, map(itemgetter(at), fresh))
         if not self.rows or min(changed) > self.rows[-1][0]:
             self.rows += fresh
         elif len(changed) > _FEW or EVERYTHING in changed:

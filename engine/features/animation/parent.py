@@ -6,7 +6,7 @@ from operator import index
 from typing import TypeVar
 
 from engine.core.errors import BadType, BadValue
-from engine.core.jumps import WATCHERS
+from engine.core.jumps import WATCHERS, has_jumped
 from engine.core.rect import Point
 from engine.core.schedule import drives
 from engine.core.world import World
@@ -109,9 +109,9 @@ def _follow(world: World, entity: int, link: Parent, jumped: set[int]) -> None:
         position.x, position.y = x, y
 
 
-def _unplace_children(world: World, jumped: set[int]) -> None:
+def _unplace_children(world: World, since: int) -> None:
     for _, link, position in world.query(Parent, Position):
-        if id(world.find(link.entity, Position)) in jumped and id(position) not in jumped:
+        if has_jumped(world.find(link.entity, Position), since) and not has_jumped(position, since):
             link.placed = False
 
 

@@ -1,7 +1,9 @@
 """Entities as colliders: one at a time, and all those of one kind, kept up to date."""
 
 import warnings
+from itertools import repeat
 from math import ceil, floor, isfinite, sqrt
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +15,7 @@ from engine.core.ticks import DT
 from engine.core.world import World
 from engine.features.collision.bodies import Body, Box, Circle, shifted
 from engine.features.collision.poses import PLAIN, Pose, posed
-from engine.features.drawing.sprite import POSE_WRITES, Sprite
+from engine.features.drawing.sprite import PoseWrites, Sprite
 from engine.features.motion.parked_movers import coordinates_in
 from engine.features.motion.position import Position, Rotation, Velocity
 from engine.features.motion.wrap import ScreenWrap, wrap_edges
@@ -44,7 +46,8 @@ class Collider:
         self, world: World, entity: int, position: Position, shape: Mask | Circle | Box
     ) -> None:
         self.entity, self.position = entity, position
-        self.velocity = world.find(entity, Velocity)
+        # Unlike `world.find`, this leaves it parked.
+        self.velocity: Velocity | None = world._entities[entity].get(Velocity)
         wrap = world.find(entity, ScreenWrap)
         self.area = wrap.area if wrap else None
         self.rotation: Rotation | None = None
@@ -163,7 +166,9 @@ class Colliders:
         self._drawn: dict[int, tuple[int, Sprite, object, object, bool, bool]] = {}
         self._extents: Floats = np.zeros((0, 5))
         self._unpacked: set[int] = set()
-        self._version, self._length, self._pose_writes = -1, 0, 0
+        self._version, self._length = -1, 0
+        self._pose_writes: dict[PoseWrites, int] = {}
+        """The counts that its sprites add to, as last seen. A sprite may be in two worlds."""
         for kind in _PARTS:
             table.column(kind)
 
@@ -176,8 +181,7 @@ class Colliders:
             for slot in table.changed_since(self._version).tolist():
                 self._read(world, slot)
             self._version, self._length = table.version, len(table)
-        if self._pose_writes != POSE_WRITES[0]:
-            self._pose_writes = POSE_WRITES[0]
+        if self._pose_writes and self._take_pose_writes():
             for slot in [
                 slot
                 for slot, sprite, scale, anchor, flip_x, flip_y in self._drawn.values()
@@ -187,6 +191,18 @@ class Colliders:
                 or sprite.flip_y is not flip_y
             ]:
                 self._read(world, slot)
+
+    def restored(self) -> None:
+        """Look at every sprite again, since a restore doesn't count its writes."""
+        self._pose_writes = dict.fromkeys(self._pose_writes, -1)
+
+    def references(self, kind: type, entities: list[int], components: list[Any]) -> list[int]:
+        """How often its colliders refer to each of these components, which those entities hold."""
+        found = map(self.by_slot.get, map(self.table.slot_of.get, entities, repeat(-1)))
+        return [
+            c is not None and (c.position is component or c.velocity is component)
+            for c, component in zip(found, components, strict=True)
+        ]
 
     def near(self, span: Span | Body) -> list[Collider]:
         """Those whose bounds may overlap the span, copies across a wrap left aside."""
@@ -239,6 +255,14 @@ class Colliders:
         """The radius in each slot that holds a circle."""
         return self._packed()[2]  # type: ignore[no-any-return]
 
+    def _take_pose_writes(self) -> bool:
+        """Whether any sprite may have been flipped, scaled or anchored since the last call."""
+        any_new = False
+        for writes, seen in self._pose_writes.items():
+            if writes.count != seen:
+                self._pose_writes[writes], any_new = writes.count, True
+        return any_new
+
     def _packed(self) -> Floats:
         """Each slot's bounds and code as five rows, packed only when bulk work asks for them."""
         if self._unpacked:
@@ -263,21 +287,33 @@ class Colliders:
         shape = _shape_of(world, entity)
         if shape is None:
             return
-        c = self.by_slot[slot] = Collider(world, entity, world.get(entity, Position), shape)
+        c = self.by_slot[slot] = Collider(world, entity, world._entities[entity][Position], shape)
         if c.area is not None:
             self.wrapping.add(slot)
         if sprite := c.sprite:
             look = sprite.scale, sprite.anchor, sprite.flip_x, sprite.flip_y
             self._drawn[slot] = (slot, sprite, *look)
+            writes = getattr(sprite, "pose_writes", None)
+            if writes is None:
+                writes = sprite.pose_writes = world.cache(PoseWrites)
+            self._pose_writes.setdefault(writes, writes.count)
 
 
 class _Known(dict[type, Colliders]):
     """A world's colliders, by kind."""
 
+    def restored(self) -> None:
+        for found in self.values():
+            found.restored()
+
+    def references(self, kind: type, entities: list[int], components: list[Any]) -> list[int]:
+        counts = [found.references(kind, entities, components) for found in self.values()]
+        return counts[0] if len(counts) == 1 else list(map(sum, zip(*counts, strict=True)))
+
 
 def colliders(world: World, kind: type) -> Colliders:
     """The colliders of the entities that have a Position, a shape and a `kind`, as of now."""
-    table, known = world.table(Position, kind), world.cache(_Known)
+    table, known = world._table(Position, kind), world.cache(_Known)
     found = known.get(kind)
     if found is None or found.table is not table:
         found = known[kind] = Colliders(table)

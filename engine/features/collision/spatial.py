@@ -94,7 +94,7 @@ def nearest(
     It needs no collider. Of two that are equally near, the older wins.
     """
     x, y = _xy(point)
-    table = world.table(Position, kind)
+    table = world._table(Position, kind)
     entities, positions = table.entities, table.column(Position)
     if len(table) > _MANY + len(ignore):
         with np.errstate(all="ignore"):

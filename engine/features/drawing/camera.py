@@ -8,7 +8,7 @@ from engine.assets.colour import rgba
 from engine.core.checks import number, numbers
 from engine.core.errors import BadType, BadValue
 from engine.core.forgotten import NEEDS_SYSTEM
-from engine.core.jumps import WATCHERS, note_jump
+from engine.core.jumps import WATCHERS, Jumper, has_jumped, note_jump
 from engine.core.rect import Point, Rect
 from engine.core.schedule import drives
 from engine.core.ticks import to_ticks
@@ -38,7 +38,7 @@ class Shake:
 
 
 @dataclass(slots=True)
-class Camera:
+class Camera(Jumper):
     """A view of the world. Cameras draw in spawn order; with none, world and screen are one."""
 
     size: tuple[int, int]
@@ -175,9 +175,9 @@ def _has_wrapped(world: World, camera: Camera, target: Position) -> bool:
     return abs(target.x - x) > area.w / 2 or abs(target.y - y) > area.h / 2
 
 
-def _cut_to_targets(world: World, jumped: set[int]) -> None:
+def _cut_to_targets(world: World, since: int) -> None:
     for _, camera in world.query(Camera):
-        if id(world.find(camera.target, Position)) in jumped:
+        if has_jumped(world.find(camera.target, Position), since):
             camera.following = False
 
 

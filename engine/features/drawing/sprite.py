@@ -10,9 +10,6 @@ from engine.core.rect import Point
 from engine.core.systems import COMPANIONS
 from engine.features.motion.position import Position
 
-POSE_WRITES = [0]
-"""How often any sprite has been flipped, scaled or anchored. Masks look again only if it grew."""
-
 _POSE = frozenset(("anchor", "flip_x", "flip_y", "scale"))
 _set = object.__setattr__
 
@@ -24,12 +21,22 @@ class Writes(NamedTuple):
     other: set[int]
 
 
+class PoseWrites:
+    """How often some sprites have been flipped, scaled or anchored. Their masks watch it grow."""
+
+    count = 0
+
+    def restored(self) -> None:
+        """A world keeps its count, since its sprites stay too."""
+
+
 class _Watched:
     """Where a sprite reports its changes, and its own slot there."""
 
-    __slots__ = ("watched_as", "watcher")
+    __slots__ = ("pose_writes", "watched_as", "watcher")
     watcher: Writes | None
     watched_as: int
+    pose_writes: PoseWrites | None
 
 
 @final
@@ -87,7 +94,7 @@ class Sprite(_Watched):
                 raise BadValue(f"A Sprite's alpha goes from 0 to 1. Give {alpha} / 255.")
         # Borrowing a class without __setattr__ makes these stores ten times quicker.
         _set(self, "__class__", _Unwatched)
-        self.watcher = None
+        self.watcher = self.pose_writes = None
         self.image = image
         self.layer = layer
         self.anchor = anchor
@@ -107,8 +114,8 @@ class Sprite(_Watched):
         if name in _CHECKS:
             _CHECKS[name](value)
         _set(self, name, value)
-        if name in _POSE:
-            POSE_WRITES[0] += 1
+        if name in _POSE and (writes := getattr(self, "pose_writes", None)):
+            writes.count += 1
         watcher = getattr(self, "watcher", None)
         if watcher is not None:
             watcher[name != "image"].add(self.watched_as)

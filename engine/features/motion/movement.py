@@ -4,7 +4,7 @@ from engine.core.errors import BadType
 from engine.core.schedule import drives
 from engine.core.world import World
 from engine.features.motion.parked_movers import parked_movers
-from engine.features.motion.position import Velocity
+from engine.features.motion.position import Position, Velocity
 
 # Games get the component from here, so that a scene that forgets the system can be told.
 __all__ = ["Velocity", "move"]
@@ -13,9 +13,14 @@ __all__ = ["Velocity", "move"]
 @drives(Velocity, phase="physics", order=20)
 def move(world: World) -> None:
     """Move every Position by its Velocity."""
-    parked, dt = parked_movers(world), world.dt
-    parked.advance(dt)
-    _, positions, velocities = parked.movers()
+    with world._parking.lock:
+        parked = parked_movers(world)
+        parked.advance(world.dt)
+        _move_each(*parked.movers()[1:], world.dt)
+        parked.park(world)
+
+
+def _move_each(positions: list[Position], velocities: list[Velocity], dt: float) -> None:
     try:
         for position, velocity in zip(positions, velocities, strict=True):
             position.x = position.x + velocity.x * dt
@@ -24,4 +29,3 @@ def move(world: World) -> None:
         raise BadType(
             f"{position!r} and {velocity!r} must hold two numbers each. Write Velocity(x, y)."
         ) from None
-    parked.park()

@@ -1,4 +1,4 @@
-"""Moves in numpy the entities whose Position and Velocity no code is looking at.
+"""Moves in numpy the entities whose Position and Velocity only the engine refers to.
 
 The results are the same to the bit as in a plain loop, so none of this is state.
 """
@@ -7,17 +7,18 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from engine.core.store.parking import ParkedValues, parked_class
+from engine.core.store.parking import Holder, ParkedValues, Parking, other_references, parked_class
 from engine.core.store.table import Floats, Slots, Table, floats, with_room
 from engine.core.world import World
-from engine.features.motion.position import Position, Velocity, coordinates, placed
+from engine.features.motion.position import Position, Velocity, coordinates, placed, which_jumped
 
 _WORTH_IT = 200
 """With fewer movers than this, a plain loop is quicker than numpy."""
 _BATCH = 16
 _WAITS = np.array([0, 2, 128, 8192])
-"""The ticks until an entity is parked again, by how often it has been woken."""
+"""The ticks until an entity is parked again, by how often it has been woken or found held."""
 _RETRIED = 16
 """One in this many entities is parked again in a tick at most, so that no tick stands out."""
 
@@ -26,34 +27,52 @@ _SLOT = np.dtype([("entity", "i8"), ("due", "i8"), ("wakes", "i1")])
 
 
 class ParkedMovers:
-    """Which slots of `placed(world)` are parked. Get a world's with `parked_movers`."""
+    """Which slots of `placed(world)` are parked. Get a world's with `parked_movers`.
 
-    def __init__(self) -> None:
+    Another thread may wake an object at any time, so whatever changes the parked values holds
+    the world's parking lock from `parked_movers` on.
+    """
+
+    def __init__(self, parking: Parking) -> None:
         self.count = 0
         self._woken: list[int] = []
-        self._places = ParkedValues(_PARKED_POSITION, float, self._woken)
+        self._places = ParkedValues(_PARKED_POSITION, float, self._woken, parking.lock)
         # As objects, so that a whole number comes back as one.
-        self._speeds = ParkedValues(_PARKED_VELOCITY, object, self._woken)
+        self._speeds = ParkedValues(_PARKED_VELOCITY, object, self._woken, parking.lock)
         self._rates: Floats = np.zeros((2, 0))
         self._parked = np.zeros(0, bool)
         self._pairs = np.zeros((2, 0), object)
         self._slots = np.zeros(0, _SLOT)
+        # It counts ticks itself, since a restore turns the world's back.
         self._version = self._tick = 0
+        self._drops: dict[object, int] = {}
+        """How often each query has been dropped for being idle."""
         self._awake: tuple[Slots, list[Position]] | None = None
         self._movers: tuple[Slots, list[Position], list[Velocity]] | None = None
 
-    def catch_up(self, table: Table, tick: int) -> None:
+    def catch_up(self, table: Table) -> None:
         """Take in the slots that have been woken or replaced."""
-        self._table, self._tick = table, tick
+        self._table = table
         if table.version != self._version:
             self._awake = self._movers = None
             if len(self._parked):
                 self._take_in_changes()
             self._version = table.version
-        while self._woken:
-            woken = np.array(self._woken)
-            self._woken.clear()
-            self._give_up(woken[self._parked[woken]])
+        if self._woken:
+            with self._places.lock:
+                woken = np.array(self._woken, np.int64)
+                self._give_up(woken[self._parked[woken]])
+                self._woken.clear()
+
+    def settle(self) -> None:
+        """Wake everything, without keeping it from being parked again."""
+        if self.count:
+            with self._places.lock:
+                self.catch_up(self._table)
+                self._wake(np.flatnonzero(self._parked))
+
+    def restored(self) -> None:
+        """Nothing is parked after a restore, and the table says which slots have changed."""
 
     def movers(self) -> tuple[Slots, list[Position], list[Velocity]]:
         """The slots that have a Velocity and are awake, with their components."""
@@ -65,24 +84,79 @@ class ParkedMovers:
             self._movers = slots, table.pick(Position, slots), table.pick(Velocity, slots)
         return self._movers
 
+    def awake(self) -> tuple[Slots, list[Position]]:
+        """The slots that aren't parked, with their Positions."""
+        table = self._table
+        if not self.count:
+            return np.arange(len(table)), table.column(Position)
+        if self._awake is None:
+            slots = np.flatnonzero(~self._parked[: len(table)])
+            self._awake = slots, table.pick(Position, slots)
+        return self._awake
+
     def advance(self, dt: float) -> None:
         """Move the parked entities by a tick."""
+        self._tick += 1
         if self.count:
             with np.errstate(all="ignore"):
                 self._places.xy += self._rates * dt
 
-    def park(self) -> None:
+    def park(self, world: World) -> None:
         """Park the movers that are new, and some of those that have waited long enough."""
+        slots = self._due(world)
+        if slots is not None:
+            if world._parked_kinds.get(Position) is not self._places:
+                world._context.guard(self._places, self._speeds)
+            self._awake = self._movers = None
+            unheld = self._unheld(world, Position, slots) & self._unheld(world, Velocity, slots)
+            if world._jumps.any_to_draw():
+                since = world._jumps.drawn_since
+                unheld &= ~which_jumped(self._table.pick(Position, slots), since)
+            self._put_off(slots[~unheld])
+            self._park(slots[unheld])
+        if not self.count and world._parked_kinds:
+            world._context.guard()
+
+    def _due(self, world: World) -> Slots | None:
         slots, table = self.movers()[0], self._table
         if len(slots) < _BATCH or self.count + len(slots) < _WORTH_IT:
-            return
+            return None
         if not len(self._parked):
             self._take_in_changes(np.arange(len(table)))
+        self._drop_idle_queries(world)
         slots = slots[self._slots["due"][slots] <= self._tick]
         if len(slots) < _BATCH:
-            return
+            return None
         retries = np.flatnonzero(self._slots["wakes"][slots])
-        slots = np.delete(slots, retries[max(_WORTH_IT, len(table) // _RETRIED) :])
+        return np.delete(slots, retries[max(_WORTH_IT, len(table) // _RETRIED) :])
+
+    def _drop_idle_queries(self, world: World) -> None:
+        """A query's rows hold their components. One that comes back is kept for longer."""
+        for key, query in list(world._queries.items()):
+            if len(query.rows) >= _BATCH and not query.required.isdisjoint((Position, Velocity)):
+                query.idle += 1
+                drops = min(self._drops.get(key, 0) + 1, len(_WAITS) - 1)
+                if query.idle >= _WAITS[drops]:
+                    self._drops[key] = drops
+                    world._drop_query(key)
+                    slots = self._table.slots_of(np.array([row[0] for row in query.rows]))
+                    self._slots["due"][slots[slots >= 0]] = 0
+
+    def _unheld(self, world: World, kind: type, slots: Slots) -> NDArray[np.bool_]:
+        """Whether the engine accounts for every reference to the component in each slot."""
+        entities = self._table.ids[slots].tolist()
+        components: list[Any] = self._table.pick(kind, slots)
+        holders: list[Holder] = [*world._inner_tables.values()]
+        holders += [each for each in tuple(world._caches.values()) if hasattr(each, "references")]
+        # One reference is the entity's own.
+        known = np.ones(len(slots), np.int64)
+        for holder in holders:
+            if counts := holder.references(kind, entities, components):
+                known += counts
+        return other_references(components) == known  # type: ignore[no-any-return]
+
+    def _park(self, slots: Slots) -> None:
+        table = self._table
         positions, velocities = table.pick(Position, slots), table.pick(Velocity, slots)
         plain = [
             type(p.x) is type(p.y) is float
@@ -101,30 +175,17 @@ class ParkedMovers:
             self._speeds.xy[axis, slots], self._rates[axis, slots] = speeds, floats(speeds)
         self._pairs[:, slots] = _objects(positions), _objects(velocities)
         self._parked[slots], self.count = True, self.count + len(slots)
-        self._awake = self._movers = None
         numbers = slots.tolist()
         self._places.park(positions, numbers)
         self._speeds.park(velocities, numbers)
-
-    def settle(self) -> None:
-        """Leave nothing parked."""
-        if self.count:
-            self.wake_all()
-
-    def wake_all(self) -> None:
-        """Wake everything, for a reader that shouldn't keep them from being parked again."""
-        self._wake(np.flatnonzero(self._parked))
 
     def coordinates(self) -> Floats:
         """The x and y of all slots, as a new array. Nothing wakes."""
         table = self._table
         if not self.count:
             return coordinates(table.column(Position))
-        if self._awake is None:
-            slots = np.flatnonzero(~self._parked[: len(table)])
-            self._awake = slots, table.pick(Position, slots)
         xy: Floats = self._places.xy[:, : len(table)].copy()
-        slots, positions = self._awake
+        slots, positions = self.awake()
         if positions:
             xy[0, slots], xy[1, slots] = coordinates(positions)
         return xy
@@ -177,8 +238,12 @@ class ParkedMovers:
             self._put_off(slots)
 
     def _wake(self, slots: Slots) -> None:
-        for thing in self._pairs[:, slots].ravel().tolist():
-            _ = thing.x
+        positions, velocities = self._pairs[:, slots].tolist()
+        with self._places.lock:
+            noted = len(self._woken)
+            self._places.wake_all(positions)
+            self._speeds.wake_all(velocities)
+            del self._woken[noted:]
         self._pairs[:, slots], self._rates[:, slots] = None, 0
         self._parked[slots], self.count = False, self.count - len(slots)
         self._awake = self._movers = None
@@ -194,20 +259,25 @@ def _objects(things: Sequence[Any]) -> Any:
 
 def parked_movers(world: World) -> ParkedMovers:
     """The world's parked entities, as of now."""
-    found = world.cache(ParkedMovers)
-    found.catch_up(placed(world), world.tick)
+    found: ParkedMovers | None = world._caches.get(ParkedMovers)
+    if found is None:
+        found = world._caches[ParkedMovers] = ParkedMovers(world._parking)
+    found.catch_up(placed(world))
     return found
 
 
 class _Places(dict[Table, tuple[tuple[int, int], Slots]]):
     """For other tables, each slot's slot in `placed`, or -1."""
 
+    def restored(self) -> None:
+        """It goes by the tables' versions, which a restore keeps right."""
+
 
 def coordinates_in(world: World, table: Table) -> Floats:
     """The x and y in each slot of a table of Positions. Nothing wakes."""
-    if not world.cache(ParkedMovers).count:
+    if not (world._parked_kinds and (parked := parked_movers(world)).count):
         return coordinates(table.column(Position))
-    parked, everything, known = parked_movers(world), placed(world), world.cache(_Places)
+    everything, known = placed(world), world.cache(_Places)
     versions = table.version, everything.version
     if table not in known or known[table][0] != versions:
         known[table] = versions, everything.slots_of(table.ids)

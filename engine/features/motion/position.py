@@ -6,21 +6,28 @@ from math import cos, radians, sin, sqrt
 from struct import error as PackError
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.core.errors import BadType
-from engine.core.jumps import note_jump
+from engine.core.jumps import Jumper, note_jump
 from engine.core.rect import Point, Rect
 from engine.core.store.table import Floats, Table, floats
 from engine.core.systems import COMPANIONS
 from engine.core.world import World
 
 
-@dataclass(slots=True)
-class Position:
+@dataclass(slots=True, init=False)
+class Position(Jumper):
     """An entity's centre. x goes right and y goes down. It unpacks: `x, y = position`."""
 
     x: float = 0.0
     y: float = 0.0
+
+    def __init__(self, x: float = 0.0, y: float = 0.0) -> None:
+        self.x = x
+        self.y = y
+        # An empty slot would do, but is ten times slower to read.
+        self._jumped_at = 0  # type: ignore[misc]
 
     def __iter__(self) -> Iterator[float]:
         return iter((self.x, self.y))
@@ -82,7 +89,7 @@ class Still:
 
 def placed(world: World) -> Table:
     """Everything that has a position and may move. Motion and drawing share this one table."""
-    return world.table(Position, without=(Still,))
+    return world._table(Position, without=(Still,))
 
 
 def coordinates(positions: Sequence[Position]) -> Floats:
@@ -93,6 +100,18 @@ def coordinates(positions: Sequence[Position]) -> Floats:
         plain = int | float | np.number
         bad = next(p for p in positions if not (isinstance(p.x, plain) and isinstance(p.y, plain)))
         raise BadType(f"{bad!r} must hold two numbers. Write Position(x, y).") from None
+
+
+def which_jumped(positions: Sequence[Position], since: int) -> NDArray[np.bool_]:
+    """Whether each position has been teleported after that moment."""
+    try:
+        moments = [position._jumped_at for position in positions]
+    except AttributeError:
+        # Those that were copied or loaded lack it.
+        moments = [getattr(position, "_jumped_at", 0) for position in positions]
+        for position, moment in zip(positions, moments, strict=True):
+            position._jumped_at = moment  # type: ignore[misc]
+    return floats(moments) > since
 
 
 COMPANIONS[Velocity] = Position

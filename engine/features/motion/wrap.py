@@ -73,6 +73,11 @@ class PositionCache:
 @drives(ScreenWrap, phase="physics", order=60)
 def screen_wrap(world: World) -> None:
     """Bring every Position with a ScreenWrap back inside its area."""
+    with world._parking.lock:
+        _wrap(world)
+
+
+def _wrap(world: World) -> None:
     table, parked = placed(world), parked_movers(world)
     if not parked.count and world.count(ScreenWrap) < max(_MANY, len(table) // 2):
         _bring_inside(*table.having(ScreenWrap)[1:])

@@ -6,7 +6,7 @@ from math import ceil, floor, inf, isfinite
 
 from engine.assets.maps.tileset import Trait
 from engine.core.errors import BadValue, HesperError
-from engine.core.jumps import WATCHERS
+from engine.core.jumps import WATCHERS, has_jumped
 from engine.core.rect import Point
 from engine.core.schedule import drives
 from engine.core.world import World
@@ -77,9 +77,9 @@ def slide(world: World, entity: int, dx: float, dy: float) -> TileCollider:
     return collider
 
 
-def _forget_last_places(world: World, jumped: set[int]) -> None:
+def _forget_last_places(world: World, since: int) -> None:
     for _, collider, position in world.query(TileCollider, Position):
-        if id(position) in jumped:
+        if has_jumped(position, since):
             collider.last = None
 
 

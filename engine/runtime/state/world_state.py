@@ -10,9 +10,7 @@ from typing import Any
 from engine.core.checks import can_be_shared
 from engine.core.errors import BadValue
 from engine.core.schedule import wiring_of
-from engine.core.store.parking import real_class
 from engine.core.world import World
-from engine.features.motion.parked_movers import ParkedMovers, parked_movers
 from engine.runtime.codec.decoder import Decoder
 from engine.runtime.codec.encoder import Digester, Encoder, Unstorable, pack
 from engine.runtime.codec.names import stable_name
@@ -20,11 +18,9 @@ from engine.runtime.codec.names import stable_name
 
 def encode_world(world: World, encoder: Encoder) -> dict[str, Any]:
     """The tree of all of a world's data. Its systems and handlers are not data."""
-    world._take_in_jumps()
-    if world.cache(ParkedMovers).count:
-        parked_movers(world).wake_all()
+    world._settle()
     entities, members = world._context.entities, world._context.members
-    kinds: list[type] = sorted(map(real_class, members), key=stable_name)
+    kinds: list[type] = sorted(members, key=stable_name)
     holders = {kind: sorted(members[kind]) for kind in kinds}
     held = {kind: [entities[e][kind] for e in ids] for kind, ids in holders.items() if ids}
     # Assets, enums and esper's type aliases have no one list of fields.
@@ -78,6 +74,7 @@ class WorldData:
 
     def put_into(self, world: World) -> None:
         """Replace all that the world holds."""
+        world._settle()
         resources = {type(resource): resource for resource in self.resources}
         self._redirect_closures(world, resources)
         world._replace_entities(self.entities, self.members, self.next_id)

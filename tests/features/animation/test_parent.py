@@ -2,8 +2,8 @@ import math
 
 import pytest
 
-from engine.core import jumps
 from engine.core.errors import BadType, BadValue
+from engine.core.jumps import Jumps, has_jumped
 from engine.core.rect import Rect
 from engine.core.world import World
 from engine.features.animation.parent import Parent, attach, follow_parents
@@ -55,9 +55,9 @@ def test_a_child_jumps_when_first_placed_and_when_its_parent_teleports_or_wraps(
     world.add_systems(screen_wrap)
 
     def step():
-        before = jumps.total
+        before = Jumps().drawn_since
         world.step()
-        jumped.append(id(follower) in jumps.since(before))
+        jumped.append(has_jumped(follower, before))
 
     for x in 99, 99.5, 0.5:
         place.x = x
@@ -73,9 +73,9 @@ def test_a_whole_chain_jumps_once_after_a_teleport_in_a_later_system(world):
     world.spawn(places[2], Parent(world.spawn(places[1], Parent(world.spawn(places[0])))))
     world.add_systems(lambda world: world.tick == 2 and places[0].teleport(9, 9))
     for _ in range(4):
-        before = jumps.total
+        before = Jumps().drawn_since
         world.step()
-        jumped.append([id(place) in jumps.since(before) for place in places[1:]])
+        jumped.append([has_jumped(place, before) for place in places[1:]])
     assert jumped == [[True, True], [False, False], [True, True], [False, False]]
 
 

@@ -3,10 +3,14 @@
 import copy
 import gc
 import pickle
+import sys
+import threading
 import weakref
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, astuple, dataclass, replace
 from fractions import Fraction
 from math import inf, nan
+from random import Random
 
 import esper
 import numpy as np
@@ -37,6 +41,10 @@ class Holder:
     place: Position
 
 
+@dataclass(slots=True)
+class Player: ...
+
+
 def parked_world(count=300):
     world = World()
     for number in range(count):
@@ -57,7 +65,10 @@ def spawn_mover(world):
 def meddle(world):
     chance = world.random
     for _ in range(chance.choice([0, 0, 1, 5, 40])):
-        entity, position = chance.choice(world.query(Position))
+        entity = chance.choice(world.query())[0]
+        if (position := world.find(entity, Position)) is None:
+            continue
+        assert type(position) is Position
         velocity = world.find(entity, Velocity) or Velocity()
         match chance.randrange(11):
             case 0:
@@ -212,8 +223,142 @@ def test_a_snapshot_holds_the_real_class_when_esper_has_filed_only_parked_ones()
     assert sim.world.get(1, Position) == Position(2, 0)
 
 
-def test_parked_and_plain_movers_follow_the_same_dt():
+def first_in_table(world, kind):
+    return world.table(kind).column(kind)[0]
+
+
+DOORS = {
+    "query": lambda world, kind: world.query(kind)[0][1],
+    "single": lambda world, kind: world.single(kind, Player)[1],
+    "get": lambda world, kind: world.get(1, kind),
+    "find": lambda world, kind: world.find(1, kind),
+    "components": lambda world, kind: world.components(1)[1 if kind is Position else 2],
+    "remove": lambda world, kind: world.remove(1, kind),
+    "table": first_in_table,
+    "an optional column": lambda world, kind: world.table(Player).column(kind)[0],
+    "the engine's own kinds of table": lambda world, kind: (
+        world.table(Position, without=(Still,)).having(kind).components[0]
+    ),
+    "esper.get_component": lambda world, kind: dict(esper.get_component(kind))[1],
+    "esper.get_components": lambda world, kind: esper.get_components(kind, Player)[0][1][0],
+    "esper.component_for_entity": lambda world, kind: esper.component_for_entity(1, kind),
+    "esper.components_for_entity": lambda world, kind: esper.components_for_entity(1)[
+        kind is Velocity
+    ],
+    "esper.try_component": lambda world, kind: esper.try_component(1, kind),
+    "esper.try_components": lambda world, kind: esper.try_components(1, kind, Player)[0],
+    "esper.remove_component": lambda world, kind: esper.remove_component(1, kind),
+    "esper.try_remove_component": lambda world, kind: esper.try_remove_component(1, kind),
+}
+
+
+@pytest.mark.parametrize("kind", [Position, Velocity])
+@pytest.mark.parametrize("door", DOORS)
+def test_a_component_has_its_own_class_however_it_is_got_and_for_as_long_as_it_is_held(door, kind):
+    world, held = World(), []
+    for _ in range(300):
+        world.spawn(Position(0, 0), Velocity(60, 0))
+    world.add(1, Player())
+
+    def look(world):
+        if world.tick == 1:
+            assert parked_movers(world).count == 300
+            held.append(DOORS[door](world, kind))
+        assert type(held[0]) is kind
+
+    world.add_systems(move, look)
+    world.step(10)
+    moves = 1 if "remove" in door else 10
+    assert held == [Position(moves, 0) if kind is Position else Velocity(60, 0)]
+
+
+def test_what_a_game_keeps_from_the_spawn_is_never_parked():
+    world, position, velocity = World(), Position(), Velocity(60, 0)
+    world.spawn(position, Velocity(60, 0))
+    world.spawn(Position(), velocity)
+    world.spawn(world.add_resource(Holder(Position())).place, Velocity(60, 0))
+    for _ in range(300):
+        world.spawn(Position(), Velocity(60, 0))
+    world.add_systems(move)
+    for _ in range(5):
+        world.step()
+        assert parked_movers(world).count == 300
+        kept = position, velocity, world.resource(Holder).place
+        assert tuple(map(type, kept)) == (Position, Velocity, Position)
+
+
+def test_rows_and_columns_that_a_game_keeps_stay_plain():
+    for keep in (lambda w: w.query(Position), lambda w: [w.table(Position).column(Position)]):
+        world = parked_world()
+        kept = keep(world)
+        world.step(10)
+        assert {type(row[-1]) for row in kept} == {Position}
+
+
+def test_a_look_at_a_few_leaves_the_rest_parked():
+    world = parked_world(1000)
+    world.add(1, Player())
+    world.add_systems(
+        lambda world: world.query(Position, Player),
+        lambda world: world.get(2, Position),
+        lambda world: esper.component_for_entity(3, Velocity),
+    )
+    world.step(5)
+    assert parked_movers(world).count == 997
+
+
+def test_colliders_wake_nothing_and_keep_nothing_from_being_parked():
+    world = World()
+    for number in range(300):
+        world.spawn(Position(9 * number, 0), Velocity(60, 0), Box(3, 3))
+    world.add_systems(lambda world: list(collisions(world, Box, Box)), move)
+    for _ in range(4):
+        world.step()
+        assert parked_movers(world).count == 300
+
+
+def test_settling_leaves_plain_objects_and_does_not_count_against_parking():
     world = parked_world()
-    world.dt, plain = 0.5, world.spawn(Position(2, 0), Velocity(60, 0))
-    world.step()
-    assert world.get(1, Position) == world.get(plain, Position) == Position(32, 0)
+    for tick in range(2, 8):
+        world._settle()
+        assert [(type(c), c.x) for c in world._entities[1].values()] == [
+            (Position, tick),
+            (Velocity, 60),
+        ]
+        world.step()
+        assert parked_movers(world).count == 300
+
+
+def read_by_query(world, chance):
+    return [position for _, position in world.query(Position)]
+
+
+def read_by_get(world, chance):
+    return [world.get(chance.randint(1, 20_000), Position) for _ in range(200)]
+
+
+@pytest.mark.parametrize("read", [read_by_query, read_by_get])
+def test_threads_that_only_read_20_000_movers_cost_none_of_them_a_tick(read):
+    world, done = parked_world(20_000), threading.Event()
+
+    def keep_reading(seed):
+        chance = Random(seed)
+        while True:
+            for position in read(world, chance):
+                assert type(position) is Position
+                assert position.x % 1 == position.y == 0
+            if done.is_set():
+                return
+
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-4)
+    with ThreadPoolExecutor() as pool:
+        try:
+            readers = [pool.submit(keep_reading, seed) for seed in range(2)]
+            world.step(30)
+        finally:
+            done.set()
+            sys.setswitchinterval(interval)
+    for reader in readers:
+        reader.result()
+    assert [p.x for _, p in world.query(Position)] == list(range(32, 20_032))
