@@ -7,15 +7,17 @@ from contextvars import ContextVar
 from functools import wraps
 from pathlib import Path, PureWindowsPath
 from types import FrameType
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 from unicodedata import normalize
 
+from engine.assets.caches import RecentlyUsed
 from engine.core.errors import BadFile, BadType
 
 P = ParamSpec("P")
 T = TypeVar("T")
 _Stamps = dict[Path, tuple[int, int] | None]
 
+_loaded: RecentlyUsed[Any] = RecentlyUsed(256 << 20)
 _found: dict[Path, None] = {}
 _being_read: ContextVar[tuple[_Stamps, ...]] = ContextVar("being_read", default=())
 
@@ -63,16 +65,18 @@ def load_once(
     """Decorate `load(path, ...)` so that it runs once for each file and (hashable) arguments.
 
     The path goes through `find_asset`. `load` runs again once that file has changed, or any file
-    that it found on the way, such as a sheet's image.
+    that it found on the way, such as a sheet's image, or once its result has made room for
+    others and nothing else holds it.
     """
-    cache: dict[object, tuple[_Stamps, T]] = {}
+    read_from: dict[object, _Stamps] = {}
 
     @wraps(load)
     def loader(path: str | os.PathLike[str], /, *args: P.args, **kwargs: P.kwargs) -> T:
         file = find_asset(path)
-        key = file, args, tuple(sorted(kwargs.items()))
-        if key in cache:
-            stamps, value = cache[key]
+        key = load, file, args, tuple(sorted(kwargs.items()))
+        value: T | None = _loaded.get(key)
+        if value is not None:
+            stamps = read_from[key]
             if all(_stamp(used) == stamp for used, stamp in stamps.items()):
                 for outer in _being_read.get():
                     outer.update(stamps)
@@ -83,7 +87,8 @@ def load_once(
             value = load(file, *args, **kwargs)
         finally:
             _being_read.reset(token)
-        cache[key] = stamps, value
+        read_from[key] = stamps
+        _loaded.put(key, value)
         return value
 
     return loader

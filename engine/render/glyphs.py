@@ -1,5 +1,6 @@
 """The looks of fonts' glyphs."""
 
+from sys import getsizeof
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -7,13 +8,33 @@ import numpy as np
 from engine.assets.fonts.font import Font
 from engine.core.store.table import with_room
 from engine.render.atlas import Atlas
-from engine.render.frame import Column, Looks, pack_look
+from engine.render.frame import LOOK, Column, Looks, pack_look
+
+_MOST_BYTES = 16 << 20
+_NO_ROWS = np.zeros(0, np.uint32)
 
 
 class Glyphs:
     """One look for each glyph in use, of any font. Row 0 stands for 'not yet known'."""
 
     def __init__(self) -> None:
+        self.generation = 0
+        """It goes up when the table is emptied, after which earlier rows mean nothing."""
+        self._most_bytes = _MOST_BYTES
+        self._bytes, self._emptied = 0, True
+        self._empty()
+
+    def start_frame(self) -> None:
+        """Let go of all glyphs and fonts if they have piled up. Those in use come back."""
+        if self._emptied:
+            # What one frame needs must fit with room to spare, or each frame would start again.
+            self._most_bytes, self._emptied = max(_MOST_BYTES, 2 * self._bytes), False
+        if self._bytes > self._most_bytes:
+            self.generation += 1
+            self._empty()
+
+    def _empty(self) -> None:
+        self._bytes, self._emptied = 0, True
         self.looks = Looks()
         self.advances: Column = np.zeros(1)
         self.inked: Column = np.zeros(1, bool)
@@ -22,10 +43,11 @@ class Glyphs:
 
     def rows(self, font: Font, codes: Column, atlas: Atlas) -> Column:
         """The row of each code point's glyph."""
-        table = with_room(
-            self._rows_by_code.get(font, np.zeros(256, np.uint32)), int(codes.max(initial=0)) + 1
-        )
-        self._rows_by_code[font] = table
+        known = self._rows_by_code.get(font, _NO_ROWS)
+        table = with_room(known, int(codes.max(initial=255)) + 1)
+        if table is not known:
+            self._rows_by_code[font] = table
+            self._bytes += table.nbytes - known.nbytes + (known is _NO_ROWS) * getsizeof(font)
         rows: Column = table[codes]
         if rows.all():
             return rows
@@ -36,6 +58,7 @@ class Glyphs:
     def _add(self, font: Font, character: str, atlas: Atlas) -> int:
         row, (image, left, top, advance) = len(self._images), font.glyph(character)
         self._images.append(image)
+        self._bytes += getsizeof(image) + LOOK.itemsize
         self.advances, self.inked = (with_room(a, row + 1) for a in (self.advances, self.inked))
         self.advances[row], self.inked[row] = advance, image is not None
         if image is not None:

@@ -13,6 +13,7 @@ from engine.features.drawing.camera import Camera
 from engine.render.atlas import Atlas
 from engine.render.batcher import Batcher
 from engine.render.frame import Batch, Frame, Lens, Pane, Rgba, Triangles, to_pixels
+from engine.render.glyphs import glyphs_in
 from engine.render.shapes import Shapes
 from engine.render.sprites import Sprites, StillSprites
 from engine.render.swarms import Swarms
@@ -40,6 +41,7 @@ class Painter:
 
     def __init__(self) -> None:
         self.atlas = Atlas()
+        self._glyphs = glyphs_in(self.atlas)
 
     def frame(
         self,
@@ -50,6 +52,7 @@ class Painter:
     ) -> Frame:
         """Draw worlds over one another, each `alpha` of the way through its last tick."""
         frame = Frame(size, background)
+        self._glyphs.start_frame()
         # Positions that aren't finite just don't show.
         with np.errstate(invalid="ignore", over="ignore"):
             for world, alpha in worlds:

@@ -30,6 +30,7 @@ class Texts(Batcher):
         super().__init__(atlas)
         self._glyphs = glyphs_in(atlas)
         self._laid_out: tuple[list[Any], list[Any]] = [], []
+        self._generation = self._glyphs.generation
         self._runs: list[Run] = []
         self._styles: Column = np.zeros((0, 16))
         self._fonts: list[Font] = []
@@ -40,9 +41,9 @@ class Texts(Batcher):
         strings, styles = [str(text.text) for text in texts], list(map(_style_of, texts))
         if styles != self._laid_out[1]:
             self._read_styles(texts)
-        if (strings, styles) != self._laid_out:
+        if (strings, styles) != self._laid_out or self._generation != self._glyphs.generation:
             self._runs = self._lay_out(texts, strings)
-            self._laid_out = strings, styles
+            self._laid_out, self._generation = (strings, styles), self._glyphs.generation
         if self._runs:
             tracker, slot_of = world.cache(Tracker), placed(world).slot_of
             try:

@@ -1,8 +1,12 @@
 import weakref
+from collections import deque
 
+import numpy as np
 import pytest
 
+from engine import Sound, SoundPlayed
 from engine.runtime.garbage import Collector
+from engine.runtime.resident import resident_meter
 
 
 class Knot:
@@ -44,3 +48,29 @@ def test_survivors_cannot_pile_up_within_one_scene(collector, monkeypatch):
     for _ in range(60):
         collector.end_frame("first")
     assert knot() is None
+
+
+def test_a_few_survivors_with_large_arrays_cannot_pile_up(collector):
+    resident, readings = resident_meter(), []
+    for _ in range(400):
+        held = Knot()
+        held.array = np.ones(1 << 20, np.uint8)
+        collector.end_frame("first")
+        readings.append(resident())
+    slack = collector._most_resident - min(readings)
+    assert max(readings) - min(readings) < min(slack + (16 << 20), 250 << 20)
+
+
+def test_the_history_of_events_is_dropped_when_what_it_holds_has_grown(collector):
+    history = deque([SoundPlayed(Sound.synth())])
+    for _ in range(20):
+        collector.end_frame("first", history)
+    assert len(history) == 1
+    for _ in range(300):
+        history.append(np.ones(1 << 20, np.uint8))
+        collector.end_frame("first", history)
+    assert len(history) < 250
+
+
+def test_steady_memory_is_never_collected_whole(collector):
+    assert not any(collector.end_frame("first") for _ in range(200))

@@ -170,6 +170,10 @@ class Sound(Asset):
         except (MsgspecError, UnicodeDecodeError, BadFile) as error:
             raise BadValue(f"These bytes aren't a sound: {error}") from None
 
+    def __sizeof__(self) -> int:
+        # The samples count even before they are made, as two channels of two bytes.
+        return object.__sizeof__(self) + len(self._data) + 4 * self._frames
+
     def __repr__(self) -> str:
         return f"<Sound {self._summary}, {round(self.seconds, 3):g} s>"
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from unicodedata import category, normalize
 
 from engine.assets.asset import Asset
+from engine.assets.caches import bytes_held
 from engine.assets.fonts.glyph import Glyph
 from engine.assets.fonts.pixel_font import PixelFace
 from engine.assets.fonts.ttf import OutlineFace
@@ -25,17 +26,19 @@ MAX_FILE_BYTES = 64 * 2**20
 _HEADER = struct.Struct("<H?")
 _SPACED_WORD = re.compile(r"(?=.)( *)([^ ]*)")
 _TAB_STOP = 4
+_MOST_GLYPH_BYTES = 16 << 20
 
 
 class Font(Asset):
     """A typeface at one size, with a `line_height`. Get one from `Font.default` or `Font.load`."""
 
-    __slots__ = ("_data", "_face", "_glyphs", "line_height")
+    __slots__ = ("_data", "_face", "_glyph_bytes", "_glyphs", "line_height")
 
     def __init__(self, face: PixelFace | OutlineFace, data: bytes) -> None:
         self._face = face
         self._data = data
         self._glyphs: dict[str, Glyph] = {}
+        self._glyph_bytes = 0
         self.line_height: int = face.line_height
 
     @staticmethod
@@ -58,7 +61,12 @@ class Font(Asset):
         if len(single := normalize("NFC", char) if len(char) > 1 else char) != 1:
             raise BadValue(f"{char!r} is not one character. Ask for each glyph on its own.")
         invisible = category(single) == "Cf" or "\ufe00" <= single <= "\ufe0f"
-        glyph = self._glyphs[char] = Glyph(None, 0, 0, 0) if invisible else self._face.draw(single)
+        glyph = Glyph(None, 0, 0, 0) if invisible else self._face.draw(single)
+        if self._glyph_bytes > _MOST_GLYPH_BYTES:
+            self._glyphs.clear()
+            self._glyph_bytes = 0
+        self._glyphs[char] = glyph
+        self._glyph_bytes += bytes_held(char, glyph)
         return glyph
 
     def width(self, line: str) -> int:
@@ -99,6 +107,10 @@ class Font(Asset):
             return Font(OutlineFace(data[_HEADER.size :], _checked_size(size), smooth), bytes(data))
         except (struct.error, OSError) as error:
             raise BadValue(f"This is not a usable font ({error}). Give a TTF or OTF.") from None
+
+    def __sizeof__(self) -> int:
+        # FreeType has a copy of the file too.
+        return object.__sizeof__(self) + 2 * len(self._data) + self._glyph_bytes
 
     def __repr__(self) -> str:
         if not self._data:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import struct
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -15,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from engine.assets import sources
 from engine.assets.asset import Asset
+from engine.assets.caches import bounded_cache
 from engine.assets.colour import RGBA, Colour, rgba
 from engine.assets.images.mask import Mask
 from engine.assets.images.text_rows import CLEAR, text_rows
@@ -218,6 +218,9 @@ class Image(Asset):
                 return image.cut(Mask.from_bytes(data[end:])) if len(data) > end else image
         raise BadValue("These bytes are not an image. Give what Image.to_bytes returned.")
 
+    def __sizeof__(self) -> int:
+        return object.__sizeof__(self) + 4 * self.width * self.height
+
     def __repr__(self) -> str:
         return f"<Image {self.width}x{self.height} {self.key[:8]}>"
 
@@ -230,12 +233,12 @@ def _load(file: Path, colour_key: RGBA | None) -> Image:
     return Image(pixels)
 
 
-@lru_cache(maxsize=1024)
+@bounded_cache
 def _solid(w: int, h: int, colour: RGBA) -> Image:
     w, h = checked_size(w, h)
     return Image(np.full((h, w, 4), colour, np.uint8))
 
 
-@lru_cache(maxsize=1024)
+@bounded_cache
 def _circle(r: float, colour: RGBA) -> Image:
     return Image(np.where(Mask.circle(r).to_array()[:, :, None], colour, 0).astype(np.uint8))

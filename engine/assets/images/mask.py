@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Iterator, Sequence
-from functools import lru_cache, reduce
+from functools import reduce
 from operator import or_
 from typing import Protocol, Self
 
@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from engine.assets.asset import Asset
+from engine.assets.caches import bounded_cache
 from engine.assets.images.text_rows import CLEAR, text_rows
 from engine.assets.sizes import MAX_SIDE, checked_rect, checked_size, nearest_samples, whole
 from engine.core.errors import BadType, BadValue
@@ -90,14 +91,14 @@ class Mask(Asset):
         return known[threshold]
 
     @staticmethod
-    @lru_cache(maxsize=256)
+    @bounded_cache
     def solid(w: int, h: int) -> Mask:
         """A full rectangle."""
         w, h = checked_size(w, h, least=0)
         return Mask(w, ((1 << w) - 1,) * h)
 
     @staticmethod
-    @lru_cache(maxsize=256)
+    @bounded_cache
     def circle(r: float) -> Mask:
         """A disc, `2 * r` pixels across (rounded): the pixels whose centres it covers."""
         if not 0 <= r <= MAX_SIDE / 2:
@@ -232,6 +233,10 @@ class Mask(Asset):
 
     def __str__(self) -> str:
         return "\n".join(self.rows())
+
+    def __sizeof__(self) -> int:
+        # Python keeps 30 bits in four bytes, and each row is an object.
+        return object.__sizeof__(self) + self.height * (48 + self.width * 4 // 30)
 
     def __repr__(self) -> str:
         if 0 in self.size or max(self.size) > _STRIDE:

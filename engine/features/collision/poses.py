@@ -1,12 +1,12 @@
 """A mask as its picture is drawn: anchored, flipped, scaled and turned."""
 
-from functools import lru_cache
 from math import ceil, cos, floor, radians, sin
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.assets.caches import bounded_cache
 from engine.assets.images.mask import Mask
 from engine.assets.sizes import checked_size
 from engine.core.rect import Point
@@ -95,5 +95,6 @@ def _resampled(mask: Mask, pose: Pose) -> Posed:
     return Mask.from_array(cells), left, top
 
 
-_resampled_small = lru_cache(maxsize=4096)(_resampled)
-_resampled_large = lru_cache(maxsize=8)(_resampled)
+# Apart, so that one large turning mask doesn't push out all the small ones.
+_resampled_small = bounded_cache(_resampled)
+_resampled_large = bounded_cache(_resampled)

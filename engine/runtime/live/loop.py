@@ -63,7 +63,8 @@ class FrameLoop:
                 self._advance(now)
                 self._play_sounds(now)
                 self._show()
-                self._collected = self._collector.end_frame(self.driver.sim.stage.stack[0].seed)
+                stage = self.driver.sim.stage
+                self._collected = self._collector.end_frame(stage.stack[0].seed, stage.host.recent)
             except BaseException as error:
                 self.error = error
         return self.error is None and not self.driver.done

@@ -1,12 +1,12 @@
 """Where entities are on the screen: their colliders' outlines, and which one is under a point."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import islice
 from math import inf
 
 import numpy as np
 
+from engine.assets.caches import bounded_cache
 from engine.assets.images.image import Image
 from engine.assets.images.mask import Mask
 from engine.core.rect import Point, Rect
@@ -88,7 +88,7 @@ def _extent(position: Position, sprite: Sprite) -> Rect:
     return Rect(position.x - ax * w, position.y - ay * h, w, h)
 
 
-@lru_cache(maxsize=256)
+@bounded_cache
 def _edge(mask: Mask) -> Image:
     """White on the mask's outermost pixels."""
     solid = mask.to_array()
