@@ -3,7 +3,7 @@
 from math import pi, sqrt, tau
 from random import Random
 
-import engine
+from engine import maths
 from engine.core.errors import BadValue
 
 _RATIO_BOUND = 1.7155277699214135
@@ -23,7 +23,7 @@ class PortableRandom(Random):
         if self.gauss_next is not None:
             spare, self.gauss_next = self.gauss_next, None
             return mu + spare * sigma
-        x, y = engine.maths.direction(360 * self.random())
+        x, y = maths.direction(360 * self.random())
         radius = sqrt(2 * self.expovariate())
         self.gauss_next = y * radius
         return mu + x * radius * sigma
@@ -33,38 +33,38 @@ class PortableRandom(Random):
         while True:
             across, height = self.random() - 0.5, 1 - self.random()
             ratio = _RATIO_BOUND * across / height
-            if ratio * ratio <= -4 * engine.maths.log(height):
+            if ratio * ratio <= -4 * maths.log(height):
                 return mu + ratio * sigma
 
     def lognormvariate(self, mu: float, sigma: float) -> float:
         """A distribution whose logarithm is normal."""
-        return engine.maths.exp(self.normalvariate(mu, sigma))
+        return maths.exp(self.normalvariate(mu, sigma))
 
     def expovariate(self, lambd: float = 1.0) -> float:
         """The wait for something that happens `lambd` times in a unit of time."""
-        return -engine.maths.log(1 - self.random()) / lambd
+        return -maths.log(1 - self.random()) / lambd
 
     def paretovariate(self, alpha: float) -> float:
         """A Pareto distribution of that shape."""
-        return engine.maths.exp(self.expovariate(alpha))
+        return maths.exp(self.expovariate(alpha))
 
     def weibullvariate(self, alpha: float, beta: float) -> float:
         """A Weibull distribution of scale `alpha` and shape `beta`."""
-        return alpha * engine.maths.pow(self.expovariate(), 1 / beta)
+        return alpha * maths.pow(self.expovariate(), 1 / beta)
 
     def gammavariate(self, alpha: float, beta: float) -> float:
         """A gamma distribution of shape `alpha` and scale `beta` (Marsaglia and Tsang)."""
         if not (alpha > 0 and beta > 0):
             raise BadValue(f"gammavariate takes two numbers above 0, not {alpha!r} and {beta!r}.")
         if alpha < 1:
-            return self.gammavariate(alpha + 1, beta) * engine.maths.exp(-self.expovariate(alpha))
+            return self.gammavariate(alpha + 1, beta) * maths.exp(-self.expovariate(alpha))
         mode = alpha - 1 / 3
         while True:
             normal = self.normalvariate()
             root = 1 + normal / sqrt(9 * mode)
             cube = root * root * root
             if cube > 0:
-                fit = normal * normal / 2 + mode * (1 - cube + engine.maths.log(cube))
+                fit = normal * normal / 2 + mode * (1 - cube + maths.log(cube))
                 if not -self.expovariate() > fit:
                     return mode * cube * beta
 
@@ -75,11 +75,11 @@ class PortableRandom(Random):
         slack = 1 / (2 * kappa)
         envelope = slack + sqrt(1 + slack * slack)
         while True:
-            drawn = engine.maths.cos(pi * self.random())
+            drawn = maths.cos(pi * self.random())
             lean = drawn / (envelope + drawn)
-            if self.random() <= (1 - lean) * engine.maths.exp(lean):
+            if self.random() <= (1 - lean) * maths.exp(lean):
                 cosine = (1 + envelope * drawn) / (envelope + drawn)
-                turn = engine.maths.acos(min(max(cosine, -1.0), 1.0))
+                turn = maths.acos(min(max(cosine, -1.0), 1.0))
                 return (mu + (turn if self.random() > 0.5 else -turn)) % tau
 
     def binomialvariate(self, n: int = 1, p: float = 0.5) -> int:
