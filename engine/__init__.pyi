@@ -1,3 +1,4 @@
+from . import maths
 from .assets.audio.sound import Sound
 from .assets.colour import Colour, rgba
 from .assets.fonts.font import Font
@@ -18,6 +19,7 @@ from .core.input import Input
 from .core.rect import Cell, Point, Rect
 from .core.schedule import drives, standard_systems
 from .core.ticks import TICK_RATE, to_ticks
+from .core.vec import Vec
 from .core.world import Listens, World
 from .features.animation.animated import Animated, AnimationEnded, animate
 from .features.animation.easing import eased
@@ -90,15 +92,14 @@ __all__ = [
     "ScriptEnded", "Settings", "Sheet", "Simulation", "Slider", "Snapshot", "Sound", "SoundPlayed",
     "Sprite", "Still", "Swarm", "TailSegment", "Text", "TextField", "Theme", "Tile", "TileCollider",
     "TileLayer", "TileLeaving", "TileMap", "TileReached", "TiledLayer", "TiledMap", "TiledObject",
-    "TiledTile", "TiledTileset", "Tileset", "Tween", "Tweens", "Typed", "Typewriter", "Velocity",
-    "Wait", "WaitFor", "World", "YSorted", "animate", "attach", "bounce", "burst", "camera_follow",
-    "collisions", "contact", "crowd_separate", "draw_circle", "draw_line", "draw_polygon",
-    "draw_rect", "drives",
-    "eased", "entities_at", "entities_in_circle", "entities_in_rect", "expire",
-    "field_of_view", "find_asset", "find_path", "follow_parents", "grid_move", "grow_tail", "main",
-    "mask_damage", "move", "move_swarms", "nearest", "options_screen", "path_distances",
-    "pause_menu", "raycast", "rgba", "run_dialogues", "run_menus", "run_scripts", "run_text_fields",
-    "run_tweens", "screen_wrap", "slide", "spawn_map", "standard_systems", "stop_tweens",
-    "swarm_hits", "tail_follow", "tail_of", "tile_collision", "to_ticks", "tween", "typewrite",
-    "update_particles",
+    "TiledTile", "TiledTileset", "Tileset", "Tween", "Tweens", "Typed", "Typewriter", "Vec",
+    "Velocity", "Wait", "WaitFor", "World", "YSorted", "animate", "attach", "bounce", "burst",
+    "camera_follow", "collisions", "contact", "crowd_separate", "draw_circle", "draw_line",
+    "draw_polygon", "draw_rect", "drives", "eased", "entities_at", "entities_in_circle",
+    "entities_in_rect", "expire", "field_of_view", "find_asset", "find_path", "follow_parents",
+    "grid_move", "grow_tail", "main", "mask_damage", "maths", "move", "move_swarms", "nearest",
+    "options_screen", "path_distances", "pause_menu", "raycast", "rgba", "run_dialogues",
+    "run_menus", "run_scripts", "run_text_fields", "run_tweens", "screen_wrap", "slide",
+    "spawn_map", "standard_systems", "stop_tweens", "swarm_hits", "tail_follow", "tail_of",
+    "tile_collision", "to_ticks", "tween", "typewrite", "update_particles",
 ]  # fmt: skip

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import esper
 
 from engine.core import jumps
+from engine.core.chance import PortableRandom
 from engine.core.checks import check_class, check_instance
 from engine.core.command_queue import CommandQueue
 from engine.core.commands import Host
@@ -53,7 +54,7 @@ class World(Entities, CommandQueue):
             raise BadType(f"A seed is a whole number, not {seed!r}.")
         Entities.__init__(self)
         CommandQueue.__init__(self, host or Host())
-        self.random = Random(seed)
+        self.random: Random = PortableRandom(seed)
         """The source of all chance in a game."""
         self.input = Input()
         self.scene = ""

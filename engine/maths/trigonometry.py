@@ -21,7 +21,12 @@ from engine.maths.exact import (
 _PI_REST = 1.2246467991473532e-16
 _DEGREE, _DEGREE_REST = pi / 180, 2.9486522708701687e-19
 # Parts that add up to π/2. The first three are short, so that their multiples are exact.
-_QUARTER = (1.5707963407039642, -1.3909067675399456e-08, 6.123233932053594e-17, 6.36831716351095e-25)
+_QUARTER = (
+    1.5707963407039642,
+    -1.3909067675399456e-08,
+    6.123233932053594e-17,
+    6.36831716351095e-25,
+)
 _MANY_TURNS = 1e8
 _SINE_SERIES = [(1 if n % 4 == 1 else -1) / factorial(n) for n in range(17, 1, -2)]
 _COSINE_SERIES = [(1 if n % 4 == 0 else -1) / factorial(n) for n in range(16, 2, -2)]

@@ -51,6 +51,7 @@ def table(world):
 def test_each_random_keeps_its_kind_through_a_load():
     sim = Game("Dice", table).simulate()
     sim.world.save()
+    sim.step()
     sim.world.load()
     sim.step()
     dice = sim.world.resource(Dice)

@@ -57,7 +57,7 @@ def test_the_bits_never_change():
     """Replays hold these results, so not even a more accurate formula may replace them."""
     columns = [getattr(maths, name)(*np.array(samples(draws)).T) for name, draws in CASES]
     columns += maths.direction(np.array(samples([within(-720, 720)]))[:, 0])
-    assert sha256(np.array(columns, "<f8").tobytes()).hexdigest()[:16] == "@HASH"
+    assert sha256(np.array(columns, "<f8").tobytes()).hexdigest()[:16] == "3160c1fe32cc37b2"
 
 
 EDGES = [0.0, -0.0, 1.0, -1.0, 2.0, -3.0, 0.5, 5e-324, 1e308, -1e308, math.inf, -math.inf, math.nan]

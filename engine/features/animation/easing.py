@@ -1,9 +1,10 @@
 """Easings: named curves that go from 0 to 1."""
 
 from collections.abc import Callable
-from math import cos, pi, sin
+from functools import lru_cache
 
 from engine.core.errors import BadValue, choices
+from engine.maths import direction, pow
 
 Curve = Callable[[float], float]
 
@@ -15,6 +16,10 @@ def _bounce(t: float) -> float:
     at = (1 - t) * 2.75
     middle, peak = next((middle, peak) for end, middle, peak in _BOUNCES if at <= end)
     return 1 - peak - (at - middle) * (at - middle)
+
+
+# Tweens of one length ask for the same few values, and these cost more than a look-up.
+_remembered = lru_cache(maxsize=1024)
 
 
 def _family(prefix: str, curve: Curve) -> dict[str, Curve]:
@@ -29,10 +34,10 @@ EASINGS: dict[str, Curve] = {
     "linear": lambda t: t,
     **_family("", lambda t: t * t),
     **_family("cubic_", lambda t: t * t * t),
-    **_family("sine_", lambda t: 1 - cos(t * pi / 2)),
-    **_family("expo_", lambda t: (1024**t - 1) / 1023),
+    **_family("sine_", _remembered(lambda t: 1 - direction(90 * t)[0])),
+    **_family("expo_", _remembered(lambda t: (pow(1024, t) - 1) / 1023)),
     **_family("back_", lambda t: t * t * ((_BACK + 1) * t - _BACK)),
-    **_family("elastic_", lambda t: -(1024 ** (t - 1)) * sin((10 * t - 10.75) * 2 * pi / 3)),
+    **_family("elastic_", _remembered(lambda t: pow(1024, t - 1) * direction(1200 * (t - 1))[0])),
     **_family("bounce_", _bounce),
 }
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from math import cos, radians, sin, sqrt
+from math import sqrt
 from struct import error as PackError
 
 import numpy as np
@@ -13,6 +13,7 @@ from engine.core.jumps import Jumper, note_jump
 from engine.core.rect import Point, Rect
 from engine.core.store.table import Floats, Table, floats
 from engine.core.systems import COMPANIONS
+from engine.core.vec import Vec, unit_at
 from engine.core.world import World
 
 
@@ -65,18 +66,20 @@ class Rotation:
     degrees: float = 0.0
 
     @property
-    def direction(self) -> Point:
+    def direction(self) -> Vec:
         """The vector of length 1 at this angle: 0 points right and 90 points down."""
-        angle = radians(self.degrees)
-        return cos(angle), sin(angle)
+        return unit_at(self.degrees)
 
 
 @dataclass(slots=True)
 class Velocity:
-    """World units a second, applied by `move`."""
+    """World units a second, applied by `move`. It unpacks: `x, y = velocity`."""
 
     x: float = 0.0
     y: float = 0.0
+
+    def __iter__(self) -> Iterator[float]:
+        return iter((self.x, self.y))
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from math import exp, isfinite
+from functools import cache, lru_cache
+from math import isfinite
 from operator import attrgetter
 from typing import Any
 
@@ -20,9 +20,12 @@ from engine.core.world import World
 from engine.features.animation.parent import turned
 from engine.features.motion.position import Position, Rotation
 from engine.features.swarms.swarm import Column, Swarm, as_images
+from engine.maths import direction, exp
 
 _MOST_AT_ONCE = 1_000_000
 _STAGES = 256
+_AIMS_IN_A_DEGREE = 64
+_AIMS = 360 * _AIMS_IN_A_DEGREE
 
 
 @dataclass(frozen=True, slots=True)
@@ -155,17 +158,30 @@ def _launch(world: World, kind: Any, count: int, x: float, y: float, degrees: fl
     # Raw bits from world.random are the same on every version of Python and numpy.
     bits = np.frombuffer(world.random.randbytes(10 * count), "<u2").reshape(5, count)
     aim, pace, span, across, down = (bits + 0.5) / (1 << 16)
-    angle = np.radians(kind.angle + degrees + (aim - 0.5) * kind.spread)
+    first = (kind.angle + degrees - kind.spread / 2) % 360 * _AIMS_IN_A_DEGREE + 0.5
+    aims = (first + aim * (kind.spread * _AIMS_IN_A_DEGREE)).astype(np.int64) % _AIMS
+    ways = _directions().take(aims, axis=1)
     speed = kind.speed[0] + pace * (kind.speed[-1] - kind.speed[0])
     life = kind.life[0] + span * (kind.life[-1] - kind.life[0])
     _swarm_for(world, kind).add(
         x + (across - 0.5) * kind.area[0],
         y + (down - 0.5) * kind.area[1],
-        np.cos(angle) * speed,
-        np.sin(angle) * speed,
+        ways[0] * speed,
+        ways[1] * speed,
         life=np.maximum(np.rint(life * TICK_RATE), 1),
         **{name: table[0] for name, table in _tables_of(kind).items()},
     )
+
+
+@cache
+def _directions() -> Column:
+    """The x and y of every aim. Looking them up is portable, and quicker than a sine."""
+    return np.array(direction(np.arange(_AIMS) / _AIMS_IN_A_DEGREE))
+
+
+@lru_cache(maxsize=256)
+def _speed_left(drag: float) -> np.float32:
+    return np.float32(exp(-drag))
 
 
 def _swarm_for(world: World, kind: Any) -> Swarm:
@@ -189,7 +205,7 @@ def _age(swarm: Swarm, kind: Any, dt: float) -> None:
         if pull:
             columns[name] += np.float32(pull * dt)
         if kind.drag:
-            columns[name] *= np.float32(exp(-kind.drag * dt))
+            columns[name] *= _speed_left(kind.drag * dt)
     changing = [(name, table) for name, table in _tables_of(kind).items() if len(table) > 1]
     if changing:
         stage = (columns["age"] * _STAGES / columns["life"]).astype(np.intp)

@@ -27,7 +27,8 @@ def field_of_view(opaque: ArrayLike, eye: Cell, radius: float | None = None) -> 
     row, column = index_of(eye, grid)
     if radius is not None and not radius >= 0:
         raise BadValue(f"The radius of sight is {radius!r}. Give 0 or more, or None for no limit.")
-    squared = int((sum(grid.shape) if radius is None else min(radius, sum(grid.shape))) ** 2)
+    farthest = sum(grid.shape) if radius is None else min(radius, sum(grid.shape))
+    squared = int(farthest * farthest)
     seen = np.zeros(grid.shape, bool)
     seen[row, column] = True
     for step in 1, -1:

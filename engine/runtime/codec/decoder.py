@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from engine.core.chance import PortableRandom
 from engine.core.errors import BadValue
 from engine.runtime.codec.encoder import EXTRAS, MAPPINGS, Tag, field_names
 from engine.runtime.codec.names import is_named_tuple
@@ -162,7 +163,7 @@ class Decoder:
             case Tag.SCALAR:
                 result = self._array(*rest)[()]
             case Tag.RANDOM:
-                result = self._share(Random(0))
+                result = self._share(Random(0) if rest[2:] else PortableRandom(0))
                 result.setstate((3, struct.unpack("<625I", rest[0]), rest[1]))
             case Tag.BYTEARRAY:
                 result = self._share(bytearray(memoryview(rest[0])))

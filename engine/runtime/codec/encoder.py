@@ -20,6 +20,7 @@ import numpy as np
 
 from engine.assets.asset import Asset
 from engine.assets.images.image import Image
+from engine.core.chance import PortableRandom
 from engine.core.checks import can_be_shared
 from engine.core.errors import HesperError
 from engine.runtime.codec.names import is_data_type, is_named_tuple, stable_name
@@ -130,7 +131,7 @@ class Encoder:
             return [Tag.TUPLE, *self._items(value)]
         if seen := self._seen.get(id(value)):
             return seen[0]
-        if kind in (list, set, deque, bytearray, np.ndarray, Random, *MAPPINGS):
+        if kind in (list, set, deque, bytearray, np.ndarray, Random, PortableRandom, *MAPPINGS):
             return self._shared(value, self._container)
         if isinstance(value, Enum):
             member = value.value if isinstance(value, Flag) else value.name
@@ -216,7 +217,9 @@ class Encoder:
             return [Tag.BYTEARRAY, bytes(value)]
         if isinstance(value, Random):
             _, words, spare = value.getstate()
-            return [Tag.RANDOM, struct.pack("<625I", *words), spare]
+            # A mark tells a game's own Random from a world's. Digests never had one.
+            own = type(value) is Random and not isinstance(self, Digester)
+            return [Tag.RANDOM, struct.pack("<625I", *words), spare, *[True] * own]
         return self._array(Tag.ARRAY, value)
 
     def _members(self, members: Any) -> list[Any]:

@@ -1,13 +1,13 @@
 """Reading an object: from the point that Tiled places it by to its centre and outline."""
 
 from collections.abc import Callable
-from math import cos, radians, sin
 
 from engine.assets.maps.tiled.model import Shape, TiledObject, TiledText, TiledTile
 from engine.assets.maps.tiled.properties import Properties
 from engine.assets.maps.tiled.records import ObjectRecord, TextRecord, parse_colour
 from engine.assets.maps.tileset import Tile
 from engine.core.rect import Point, Rect
+from engine.core.vec import unit_at
 
 Projection = Callable[[Point], Point]
 """Where a step along the map's own axes leads on the screen."""
@@ -31,8 +31,8 @@ def read_object(
         outline = [project(point) for point in _outline(record, shape)]
     xs, ys = zip(*outline, strict=True)
     x, y = project((record.x, record.y))
-    # Rounded, so that right angles are exact and machines agree.
-    c, s = (round(turn(radians(record.rotation)), 12) for turn in (cos, sin))
+    # Rounded, as the maps in existing replays were.
+    c, s = (round(part, 12) for part in unit_at(record.rotation))
 
     def placed(dx: float, dy: float) -> Point:
         return origin[0] + x + dx * c - dy * s, origin[1] + y + dx * s + dy * c
