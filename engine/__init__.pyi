@@ -32,6 +32,7 @@ from .features.collision.contact import Contact, contact
 from .features.collision.crowd import Crowd, crowd_separate
 from .features.collision.damage import Damaged, Damaging, Destructible, mask_damage
 from .features.collision.pairs import collisions
+from .features.collision.shape_kinds import collides
 from .features.collision.spatial import (
     RayHit,
     entities_at,
@@ -41,7 +42,8 @@ from .features.collision.spatial import (
     raycast,
 )
 from .features.drawing.camera import Camera, camera_follow
-from .features.drawing.shapes import draw_circle, draw_line, draw_polygon, draw_rect
+from .features.drawing.drawers import draws
+from .features.drawing.shapes import draw_circle, draw_image, draw_line, draw_polygon, draw_rect
 from .features.drawing.sprite import Sprite, YSorted
 from .features.drawing.text import Text
 from .features.maps.tiled import spawn_map
@@ -94,12 +96,13 @@ __all__ = [
     "TileLayer", "TileLeaving", "TileMap", "TileReached", "TiledLayer", "TiledMap", "TiledObject",
     "TiledTile", "TiledTileset", "Tileset", "Tween", "Tweens", "Typed", "Typewriter", "Vec",
     "Velocity", "Wait", "WaitFor", "World", "YSorted", "animate", "attach", "bounce", "burst",
-    "camera_follow", "collisions", "contact", "crowd_separate", "draw_circle", "draw_line",
-    "draw_polygon", "draw_rect", "drives", "eased", "entities_at", "entities_in_circle",
-    "entities_in_rect", "expire", "field_of_view", "find_asset", "find_path", "follow_parents",
-    "grid_move", "grow_tail", "main", "mask_damage", "maths", "move", "move_swarms", "nearest",
-    "options_screen", "path_distances", "pause_menu", "raycast", "rgba", "run_dialogues",
-    "run_menus", "run_scripts", "run_text_fields", "run_tweens", "screen_wrap", "slide",
-    "spawn_map", "standard_systems", "stop_tweens", "swarm_hits", "tail_follow", "tail_of",
-    "tile_collision", "to_ticks", "tween", "typewrite", "update_particles",
+    "camera_follow", "collides", "collisions", "contact", "crowd_separate", "draw_circle",
+    "draw_image", "draw_line", "draw_polygon", "draw_rect", "draws", "drives", "eased",
+    "entities_at", "entities_in_circle", "entities_in_rect", "expire", "field_of_view",
+    "find_asset", "find_path", "follow_parents", "grid_move", "grow_tail", "main", "mask_damage",
+    "maths", "move", "move_swarms", "nearest", "options_screen", "path_distances", "pause_menu",
+    "raycast", "rgba", "run_dialogues", "run_menus", "run_scripts", "run_text_fields", "run_tweens",
+    "screen_wrap", "slide", "spawn_map", "standard_systems", "stop_tweens", "swarm_hits",
+    "tail_follow", "tail_of", "tile_collision", "to_ticks", "tween", "typewrite",
+    "update_particles",
 ]  # fmt: skip

@@ -85,11 +85,15 @@ def check_own(kind: type, function: object, cure: str) -> None:
         )
 
 
+def load_feature_of(kind: type) -> None:
+    """Load what drives and draws a built-in component, which may be in another module."""
+    if is_built_in(kind):
+        getattr(import_module("engine"), kind.__name__, None)
+
+
 def drivers_of(kind: type) -> list[Driver]:
     """The systems that a kind of component needs."""
-    if is_built_in(kind):
-        # A component's public name loads its system, which may be in another module.
-        getattr(import_module("engine"), kind.__name__, None)
+    load_feature_of(kind)
     return DRIVERS.get(kind, [])
 
 

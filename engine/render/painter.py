@@ -12,16 +12,10 @@ from engine.core.world import World
 from engine.features.drawing.camera import Camera
 from engine.render.atlas import Atlas
 from engine.render.batcher import Batcher
+from engine.render.batchers import batchers_of
 from engine.render.frame import Batch, Frame, Lens, Pane, Rgba, Triangles, to_pixels
 from engine.render.glyphs import glyphs_in
-from engine.render.shapes import Shapes
-from engine.render.sprites import Sprites, StillSprites
-from engine.render.swarms import Swarms
-from engine.render.texts import Texts
-from engine.render.tiles import Tiles
 from engine.render.tracker import Tracker
-
-_BATCHERS = (Tiles, StillSprites, Sprites, Swarms, Shapes, Texts)
 
 
 class _Stretch(NamedTuple):
@@ -30,10 +24,6 @@ class _Stretch(NamedTuple):
     start: int
     stop: int
     batcher: Batcher
-
-
-class _Batchers(list[Batcher]):
-    """A world's batchers. A sprite reports its changes to only one, so there is only one set."""
 
 
 class Painter:
@@ -61,18 +51,12 @@ class Painter:
             frame.panes.append(Pane(Rect(0, 0, *size), (0, 0, 0, round(darkness * 255)), []))
         return frame
 
-    def _batchers(self, world: World) -> list[Batcher]:
-        batchers = world.cache(_Batchers)
-        if not batchers or batchers[0].atlas is not self.atlas:
-            batchers[:] = [batcher(self.atlas) for batcher in _BATCHERS]
-        return batchers
-
     def _panes(self, world: World, alpha: float, size: tuple[int, int]) -> list[Pane]:
         tracker = world.cache(Tracker)
         tracker.update(world, alpha)
         in_world: list[_Stretch] = []
         on_screen: list[_Stretch] = []
-        for batcher in self._batchers(world):
+        for batcher in batchers_of(world, self.atlas):
             for screen, layer, start, stop in batcher.prepare(world, alpha):
                 item = _Stretch(layer, batcher.kind, start, stop, batcher)
                 (on_screen if screen else in_world).append(item)

@@ -1,4 +1,4 @@
-"""Turns a tick's shapes, and the widgets, into triangles and glyphs."""
+"""Turns the shapes of a tick, and of components that draw their own, into triangles and quads."""
 
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
@@ -6,13 +6,16 @@ from typing import Any
 
 import numpy as np
 
+from engine.assets.images.image import Image
 from engine.core.store.table import floats
 from engine.core.world import World
+from engine.features.drawing.drawers import frame_draw_list
 from engine.features.drawing.shapes import (
     CIRCLE,
     COLOUR,
     FIELDS,
     FOLLOW,
+    IMAGE,
     KIND,
     LABEL,
     LAYER,
@@ -26,16 +29,15 @@ from engine.features.motion.position import Position, placed
 from engine.render import quads
 from engine.render.atlas import Atlas
 from engine.render.batcher import Batcher, Run, runs_of
-from engine.render.frame import Batch, Column, Kind, Lens, Triangles, to_pixels
+from engine.render.frame import Batch, Column, Kind, Lens, Looks, Triangles, pack_look, to_pixels
 from engine.render.glyphs import glyphs_in
 from engine.render.tracker import Tracker
-from engine.render.widgets import with_widgets
 
 _TWO_TRIANGLES = (0, 1, 2, 0, 2, 3)
 
 
 class Shapes(Batcher):
-    """What `draw_rect` and its kin asked for, in the order of the calls, and then the widgets."""
+    """What `draw_rect` and its kin asked for, in the order of the calls."""
 
     kind = Kind.SHAPES
 
@@ -45,10 +47,14 @@ class Shapes(Batcher):
         self._anchors: Column = np.empty((0, 2))
         self._extras: list[Any] = []
         self._glyphs = glyphs_in(atlas)
+        self.kinds: list[type] = []
+        """The kinds of component that a function draws."""
+        self._images: list[Image] = []
+        self._looks = Looks()
 
     def prepare(self, world: World, alpha: float) -> Iterable[Run]:
         """Sort the shapes, and find the entities that they follow."""
-        drawn = with_widgets(world)
+        drawn = frame_draw_list(world, self.kinds)
         if not drawn.marks:
             return ()
         marks = floats(drawn.marks).reshape(-1, FIELDS)
@@ -56,19 +62,35 @@ class Shapes(Batcher):
         order = np.lexsort((marks[:, LAYER], marks[:, SCREEN]))
         order = order[np.isfinite(anchors[order]).all(axis=1)]
         self._marks, self._anchors, self._extras = marks[order], anchors[order], drawn.extras
+        if self._extras or self._images:
+            self._dress_images()
         return runs_of(self._marks[:, SCREEN] != 0, self._marks[:, LAYER])
 
     def batches(self, start: int, stop: int, lens: Lens) -> Iterator[Batch | Triangles]:
-        """One batch for each stretch of shapes, and one for each stretch of labels."""
-        is_label = self._marks[start:stop, KIND] == LABEL
-        changes = np.flatnonzero(is_label[1:] != is_label[:-1]) + 1 + start
+        """One batch for each stretch of shapes, of labels, and of images."""
+        sorts = np.maximum(self._marks[start:stop, KIND], LABEL - 1)
+        changes = np.flatnonzero(sorts[1:] != sorts[:-1]) + 1 + start
         for first, last in pairwise((start, *changes.tolist(), stop)):
             marks = self._marks[first:last]
-            if is_label[first - start]:
+            if sorts[first - start] == LABEL:
                 yield from self._labels(marks, lens)
+            elif sorts[first - start] == IMAGE:
+                x, y = lens.project((self._anchors[first:last] + marks[:, NUMBERS:-2]).T)
+                looks, tint = marks[:, -1].astype(np.uint32), _colours(marks[:, COLOUR], 1)
+                yield Batch(self._looks, lens, x, y, looks, tint=tint, projected=True)
             else:
                 shifts = to_pixels(self._anchors[first:last], lens.zoom) - lens.origin
                 yield from self._triangles(marks, shifts, lens)
+
+    def _dress_images(self) -> None:
+        """Give each image the look whose row is its index. Holding it keeps it in the atlas."""
+        rows = [row for row, extra in enumerate(self._extras) if isinstance(extra, Image)]
+        self._images = [self._extras[row] for row in rows]
+        packed = [
+            pack_look(-w / 2, -h / 2, w, h, x, y, w, h, *[255] * 4, page, 0, 0, 0, 0, 0, 0)
+            for x, y, w, h, page in map(self.atlas.region, self._images)
+        ]
+        self._looks.write(rows, b"".join(packed))
 
     def _triangles(self, marks: Column, shifts: Column, lens: Lens) -> Iterator[Triangles]:
         owners, corners = [], []

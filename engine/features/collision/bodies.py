@@ -6,6 +6,7 @@ from numbers import Real
 
 from engine.assets.images.mask import Mask
 from engine.core.errors import BadValue
+from engine.features.collision.convex import Convex, Corners, Way, extent_between, gap_to, ways_out
 
 
 def check_length(value: object, what: str) -> None:
@@ -37,7 +38,7 @@ class Circle:
         check_length(self.radius, "A Circle's radius")
 
 
-Body = tuple[float, float, float, float, Mask | Circle | None]
+Body = tuple[float, float, float, float, Mask | Circle | Convex | None]
 """A shape in the world: left, top, right, bottom, and what fills them (None for a box).
 
 A mask's bounds are ints. It is a plain tuple because thousands are made on each tick.
@@ -62,6 +63,35 @@ def closest(body: Body, x: float, y: float) -> tuple[float, float]:
     return min(max(x, body[0]), body[2]), min(max(y, body[1]), body[3])
 
 
+def corners_of(body: Body) -> Corners:
+    """The corners of a polygon or a box, in the world."""
+    left, top, right, bottom, shape = body
+    if type(shape) is Convex:
+        return [(left + x, top + y) for x, y in shape.corners]
+    # A point is given some size, or rounding could lose it on the seam between two polygons.
+    right, bottom = max(right, left + 1e-9), max(bottom, top + 1e-9)
+    return (left, top), (right, top), (right, bottom), (left, bottom)
+
+
+def polygon_body(corners: Corners, x: float, y: float) -> Body:
+    """The body of a convex polygon whose corners are measured from (x, y)."""
+    xs, ys = zip(*corners, strict=True)
+    left, top = min(xs), min(ys)
+    shape = Convex(tuple([(corner_x - left, corner_y - top) for corner_x, corner_y in corners]))
+    return x + left, y + top, x + max(xs), y + max(ys), shape
+
+
+def polygon_way_out(a: Body, b: Body) -> Way:
+    """The depth of `a` in `b` and the normal that frees it. One is a polygon; neither is a mask."""
+    if type(a[4]) is Circle:
+        gap, normal = gap_to(middle(a), corners_of(b))
+        return a[4].radius - gap, normal
+    if type(b[4]) is Circle:
+        depth, (x, y) = polygon_way_out(b, a)
+        return depth, (0.0 - x, 0.0 - y)
+    return min(ways_out(corners_of(a), corners_of(b)), key=lambda way: way[0])
+
+
 def overlap(a: Body, b: Body) -> bool:
     """Whether the two share some area. A mask's pixels count as squares of side 1."""
     if not (a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]):
@@ -72,8 +102,10 @@ def overlap(a: Body, b: Body) -> bool:
         return first.overlaps(mask, offset)
     if type(second) is Mask or (first is None and second is not None):
         return overlap(b, a)
-    if type(first) is not Circle:
+    if first is None:
         return True
+    if type(first) is not Circle or type(second) is Convex:
+        return polygon_way_out(a, b)[0] > 0
     x, y = middle(a)
     if type(second) is Circle:
         (to_x, to_y), reach = middle(b), first.radius + second.radius
@@ -95,6 +127,11 @@ def pixels_in(body: Body, frame: Body) -> tuple[Mask, tuple[int, int]]:
     x0, x1 = _cells(left, right, frame_x, int(frame[2]))
     y0, y1 = _cells(top, bottom, frame_y, int(frame[3]))
     offset = x0 - frame_x, y0 - frame_y
+    if type(shape) is Convex:
+        corners = corners_of(body)
+        runs = [_cells(*extent_between(corners, row, row + 1), x0, x1) for row in range(y0, y1)]
+        bits = [((1 << (end - start)) - 1) << (start - x0) for start, end in runs]
+        return Mask(x1 - x0, tuple(bits)), offset
     if type(shape) is not Circle:
         return Mask(x1 - x0, ((1 << (x1 - x0)) - 1,) * (y1 - y0)), offset
     x, y = middle(body)

@@ -3,7 +3,7 @@
 import warnings
 from itertools import repeat
 from math import ceil, floor, isfinite, sqrt
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -13,8 +13,9 @@ from engine.core.rect import Point
 from engine.core.store.table import Floats, Slots, Table, floats, with_room
 from engine.core.ticks import DT
 from engine.core.world import World
-from engine.features.collision.bodies import Body, Box, Circle, shifted
+from engine.features.collision.bodies import Body, Box, Circle, polygon_body, shifted
 from engine.features.collision.poses import PLAIN, Pose, posed
+from engine.features.collision.shape_kinds import SHAPES, Geometry, Pieces
 from engine.features.drawing.sprite import PoseWrites, Sprite
 from engine.features.motion.parked_movers import coordinates_in
 from engine.features.motion.position import Position, Rotation, Velocity
@@ -25,12 +26,12 @@ FAR = 1e15
 FASTEST = 1e7
 """Travel of more than this in one tick is not swept."""
 
-BOX, CIRCLE, MASK, OTHER = range(4)
-"""Which pairs can be judged in bulk: those with one code, unless it is OTHER."""
+POLYGONS, BOX, CIRCLE, MASK, OTHER = range(-1, 4)
+"""Which pairs can be judged in bulk: two of BOX, CIRCLE or MASK. From MASK up is on pixels."""
 
 Span = tuple[float, float, float, float]
 
-_PARTS = (Position, Mask, Circle, Box, Sprite, Rotation, Velocity, ScreenWrap)
+_PARTS = (Position, Sprite, Rotation, Velocity, ScreenWrap)
 _NOWHERE = (np.nan, np.nan, np.nan, np.nan, OTHER)
 
 
@@ -38,13 +39,11 @@ class Collider:
     """One entity's shape. `left`, `top`, `right` and `bottom` bound it, from its position."""
 
     __slots__ = (
-        *("area", "bottom", "code", "entity", "left", "mask", "pose"),
+        *("area", "bottom", "code", "entity", "left", "mask", "pieces", "pose"),
         *("position", "right", "rotation", "shape", "sprite", "top", "velocity"),
     )
 
-    def __init__(
-        self, world: World, entity: int, position: Position, shape: Mask | Circle | Box
-    ) -> None:
+    def __init__(self, world: World, entity: int, position: Position, shape: Geometry) -> None:
         self.entity, self.position = entity, position
         # Unlike `world.find`, this leaves it parked.
         self.velocity: Velocity | None = world._entities[entity].get(Velocity)
@@ -60,7 +59,25 @@ class Collider:
         elif type(shape) is Mask:
             self._follow(shape, world.find(entity, Sprite), world.find(entity, Rotation))
             return
+        else:
+            self._outline(cast(Pieces, shape), world.find(entity, Rotation))
+            return
         self.left, self.top, self.right, self.bottom = -half_w, -half_h, half_w, half_h
+
+    def _outline(self, pieces: Pieces, rotation: Rotation | None) -> None:
+        self.code, self.shape, self.pieces, self.rotation = POLYGONS, None, pieces, rotation
+        corners = [corner for piece in pieces for corner in piece]
+        if rotation:
+            reach = sqrt(max(x * x + y * y for x, y in corners)) + 1e-6
+            corners = [(-reach, -reach), (reach, reach)]
+        self.left, self.top, self.right, self.bottom, _ = polygon_body(corners, 0, 0)
+
+    def _polygons(self, x: float, y: float) -> list[Body]:
+        pieces = self.pieces
+        if self.rotation and isfinite(self.rotation.degrees):
+            c, s = self.rotation.direction
+            pieces = tuple([(px * c - py * s, px * s + py * c) for px, py in p] for p in pieces)
+        return [polygon_body(piece, x, y) for piece in pieces]
 
     def _follow(self, mask: Mask, sprite: Sprite | None, rotation: Rotation | None) -> None:
         self.mask, self.sprite, self.rotation, self.pose = mask, sprite, rotation, PLAIN
@@ -108,12 +125,17 @@ class Collider:
             return []
         if self.code >= MASK:
             x, y = floor(x), floor(y)
+        elif self.code == POLYGONS:
+            return [copy for piece in self._polygons(x, y) for copy in self._copies(piece, swept)]
         body: Body
         if self.rotation is None:
             body = x + self.left, y + self.top, x + self.right, y + self.bottom, self.shape
         else:
             mask, left, top = posed(self.mask, self.turned_pose())
             body = x + left, y + top, x + left + mask.width, y + top + mask.height, mask
+        return [body] if self.area is None else self._copies(body, swept)
+
+    def _copies(self, body: Body, swept: bool) -> list[Body]:
         if self.area is None:
             return [body]
         left_edge, top_edge, w, h = self.area
@@ -151,8 +173,12 @@ def collider_of(world: World, entity: int) -> Collider:
     return Collider(world, entity, position, shape)
 
 
-def _shape_of(world: World, entity: int) -> Mask | Circle | Box | None:
-    return world.find(entity, Mask) or world.find(entity, Circle) or world.find(entity, Box)
+def _shape_of(world: World, entity: int) -> Geometry | None:
+    held = world._entities[entity]
+    for kind in SHAPES:
+        if kind in held:
+            return SHAPES[kind](held[kind])
+    return None
 
 
 class Colliders:
@@ -169,7 +195,8 @@ class Colliders:
         self._version, self._length = -1, 0
         self._pose_writes: dict[PoseWrites, int] = {}
         """The counts that its sprites add to, as last seen. A sprite may be in two worlds."""
-        for kind in _PARTS:
+        self.shape_kinds = len(SHAPES)
+        for kind in (*_PARTS, *SHAPES):
             table.column(kind)
 
     def refresh(self, world: World) -> None:
@@ -315,7 +342,7 @@ def colliders(world: World, kind: type) -> Colliders:
     """The colliders of the entities that have a Position, a shape and a `kind`, as of now."""
     table, known = world._table(Position, kind), world.cache(_Known)
     found = known.get(kind)
-    if found is None or found.table is not table:
+    if found is None or found.table is not table or found.shape_kinds != len(SHAPES):
         found = known[kind] = Colliders(table)
     found.refresh(world)
     if not found.vetted and table.entities:

@@ -12,12 +12,16 @@ from engine.features.collision.bodies import (
     Body,
     Circle,
     closest,
+    corners_of,
     middle,
     overlap,
     pixels_in,
+    polygon_body,
+    polygon_way_out,
     shifted,
 )
 from engine.features.collision.colliders import collider_of
+from engine.features.collision.convex import Convex, shared_corners
 from engine.features.collision.sweep import Impact, first_impact
 
 _AXES = ((0.0, -1.0), (-1.0, 0.0), (1.0, 0.0), (0.0, 1.0))
@@ -103,6 +107,9 @@ def _resting(a: Body, b: Body) -> Contact:
         ways = [(_way_out(a, b, normal), normal) for normal in (*_slope(a, b), *_AXES)]
         depth, normal = min(ways, key=lambda way: way[0])
         return Contact(shared_middle(a, b), normal, depth)
+    if type(a[4]) is Convex or type(b[4]) is Convex:
+        depth, normal = polygon_way_out(a, b)
+        return Contact(_touch_point(a, b, normal, depth), normal, depth)
     (ax, ay), (bx, by), radius = middle(a), middle(b), 0.0
     if type(a[4]) is Circle:
         radius += a[4].radius
@@ -122,11 +129,16 @@ def _resting(a: Body, b: Body) -> Contact:
 
 
 def _touch_point(a: Body, b: Body, normal: Point, depth: float = 0) -> Point:
-    """Between boxes and circles: the middle of the overlap."""
+    """Between bodies that aren't masks: the middle of the overlap."""
     for body, side in ((a, -1), (b, 1)):
         if type(shape := body[4]) is Circle:
             (x, y), reach = middle(body), side * max(shape.radius - depth / 2, 0)
             return x + normal[0] * reach, y + normal[1] * reach
+    if a[4] or b[4]:
+        # A ray's tip is too small to clip anything by.
+        small, large = sorted((a, b), key=lambda body: body[2] - body[0])
+        if shared := shared_corners(corners_of(small), corners_of(large)):
+            return middle(polygon_body(shared, 0, 0))
     return middle((max(a[0], b[0]), max(a[1], b[1]), min(a[2], b[2]), min(a[3], b[3]), None))
 
 

@@ -42,9 +42,9 @@ _NONE = _Pairs([], bool)
 def collisions(world: World, a: type, b: type, swept: bool = False) -> Iterator[Pair]:
     """The pairs of entities that overlap: one with the component `a`, and one with `b`.
 
-    An entity takes part if it has a Position and a Mask, Circle or Box (the first of these that
-    it has). Pairs are judged at the call and come once each, in spawn order of the first entity
-    and then the second. A pair is skipped if either has been despawned by the time it is due.
+    An entity takes part if it has a Position and a shape, such as a Mask, Circle or Box (the first
+    of these that it has). Pairs are judged at the call and come once each, in spawn order of the
+    first entity and then the second. A pair is skipped if either has gone by the time it is due.
 
     With `swept`, pairs also count that met anywhere on the way that their Velocity has just
     carried them, and the earliest meetings come first. Call it after `move`.
@@ -125,7 +125,7 @@ def _many(
     order = order[(ids_a < ids_b if one_way else ids_a != ids_b)[order]]
     i, j, ids_a, ids_b = i[order], j[order], ids_a[order], ids_b[order]
     code = codes_a[i]
-    judged = (code == codes_b[j]) & (code <= MASK) & (not swept)
+    judged = (code == codes_b[j]) & (code >= BOX) & (code <= MASK) & (not swept)
     hit = judged & (code == BOX)
     unsure = []
     if not hit.all():

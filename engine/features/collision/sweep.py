@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 from engine.assets.images.mask import Mask
 from engine.core.rect import Point
-from engine.features.collision.bodies import Body, Circle, middle, overlap, shifted
+from engine.features.collision import convex
+from engine.features.collision.bodies import Body, Circle, corners_of, middle, overlap, shifted
 from engine.features.collision.colliders import Collider
+from engine.features.collision.convex import Convex
 
 _NUDGE = 1e-6
 Entry = tuple[float, Point]
@@ -52,7 +54,8 @@ def impact(a: Body, b: Body, dx: float, dy: float) -> Impact | None:
     if type(b[4]) is Mask:
         hit = _walk(start, b, dx, dy)
     else:
-        entry = _enter(start, b, dx, dy)
+        has_polygon = type(a[4]) is Convex or type(b[4]) is Convex
+        entry = (_enter_polygon if has_polygon else _enter)(start, b, dx, dy)
         hit = entry and Impact(*entry, shifted(start, dx * entry[0], dy * entry[0]), b)
     # Rounding must not lose a pair that overlaps now.
     return hit or (Impact(1.0, None, a, b) if overlap(a, b) else None)
@@ -77,6 +80,19 @@ def _enter(a: Body, b: Body, dx: float, dy: float) -> Entry | None:
         for corner_x in dict.fromkeys([-half_w, half_w]):
             for corner_y in dict.fromkeys([-half_h, half_h]):
                 entries.append(_enter_disc(x - corner_x, y - corner_y, dx, dy, radius))
+    return min(filter(None, entries), key=lambda entry: entry[0], default=None)
+
+
+def _enter_polygon(a: Body, b: Body, dx: float, dy: float) -> Entry | None:
+    """A polygon, and a box, a circle or another polygon."""
+    if type(b[4]) is Circle:
+        met = _enter_polygon(b, a, -dx, -dy)
+        return met and (met[0], (0.0 - met[1][0], 0.0 - met[1][1]))
+    if type(a[4]) is not Circle:
+        return convex.entry(corners_of(a), corners_of(b), dx, dy)
+    (x, y), radius, corners = middle(a), a[4].radius, corners_of(b)
+    entries = [_enter_disc(x - at_x, y - at_y, dx, dy, radius) for at_x, at_y in corners]
+    entries += convex.side_entries((x, y), radius, corners, dx, dy)
     return min(filter(None, entries), key=lambda entry: entry[0], default=None)
 
 

@@ -6,12 +6,13 @@ from math import isfinite
 from typing import Any
 
 from engine.assets.colour import Colour, rgba
+from engine.assets.images.image import Image
 from engine.core.errors import BadType, BadValue
 from engine.core.rect import Point
 from engine.core.world import World
 from engine.features.motion.position import Position
 
-RECT, LINE, CIRCLE, POLYGON, LABEL = range(5)
+RECT, LINE, CIRCLE, POLYGON, LABEL, IMAGE = range(6)
 KIND, SCREEN, LAYER, FOLLOW, COLOUR, WIDTH, NUMBERS = range(7)
 FIELDS = NUMBERS + 4
 
@@ -21,7 +22,7 @@ Box = tuple[float, float, float, float]
 class DrawList:
     """What was drawn on one tick, as a flat list with FIELDS numbers to a shape.
 
-    A polygon's points, and a label's text, are in `extras`; its last number is their index.
+    A polygon's points, a label's text and an image are in `extras`; the last number is the index.
     """
 
     __slots__ = ("extras", "marks", "tick")
@@ -122,6 +123,25 @@ def draw_polygon(
     index = len(drawn.extras)
     drawn.marks += POLYGON, screen, layer, _id(follow), packed(colour), outline, 0, 0, 0, index
     drawn.extras.append(corners)
+
+
+def draw_image(
+    world: World,
+    center: Point | Position,
+    image: Image,
+    tint: Colour = "white",
+    *,
+    layer: float = 0,
+    screen: bool = False,
+    follow: int | None = None,
+) -> None:
+    """Draw an image as a Sprite there would be, in turn with the shapes. See `draw_rect`."""
+    if not isinstance(image, Image):
+        raise BadType(f"draw_image takes a point and then an Image, not {image!r:.60}.")
+    [(x, y)] = _points("draw_image", [center], 0, layer)
+    drawn = draw_list(world)
+    drawn.marks += IMAGE, screen, layer, _id(follow), packed(tint), 0, x, y, 0, len(drawn.extras)
+    drawn.extras.append(image)
 
 
 def packed(colour: Colour) -> int:

@@ -8,7 +8,8 @@ from engine.assets.images.image import Image
 from engine.core.errors import BadType, BadValue
 from engine.core.rect import Point
 from engine.core.systems import COMPANIONS
-from engine.features.motion.position import Position
+from engine.features.drawing.drawers import DRAWERS
+from engine.features.motion.position import Position, Still
 
 _POSE = frozenset(("anchor", "flip_x", "flip_y", "scale"))
 _set = object.__setattr__
@@ -197,3 +198,5 @@ _CHECKS: dict[str, Any] = {
 
 
 COMPANIONS.update({Sprite: Position, Image: Sprite})
+DRAWERS[Sprite] = "engine.render.sprites:Sprites"
+DRAWERS[Still] = "engine.render.sprites:StillSprites"

@@ -9,6 +9,7 @@ from engine.core.checks import numbers
 from engine.core.errors import BadType, BadValue, choices
 from engine.core.rect import Point
 from engine.core.systems import COMPANIONS
+from engine.features.drawing.drawers import DRAWERS
 from engine.features.motion.position import Position
 
 ALIGN = {"left": 0.0, "center": 0.5, "right": 1.0}
@@ -74,3 +75,4 @@ class Text:
 
 
 COMPANIONS[Text] = Position
+DRAWERS[Text] = "engine.render.texts:Texts"

@@ -13,6 +13,7 @@ from engine.core.errors import BadType, BadValue, NotFound, choices
 from engine.core.rect import Rect
 from engine.core.schedule import drives
 from engine.core.world import World
+from engine.features.drawing.drawers import DRAWERS
 from engine.features.motion.wrap import ScreenWrap
 
 Column = NDArray[Any]
@@ -281,3 +282,6 @@ def _dither(steps: Column, places: Column, tick: int) -> None:
     # The spacing halves below a power of two, where a step turned backwards would not round away.
     moved[moved * steps < 0] = 0
     np.copyto(steps, moved, where=nudged)
+
+
+DRAWERS[Swarm] = "engine.render.swarms:Swarms"

@@ -7,15 +7,16 @@ from numpy.typing import NDArray
 
 from engine.assets.images.mask import Mask
 from engine.core.world import World
-from engine.features.collision.bodies import Body, Circle, check_length, middle
+from engine.features.collision.bodies import Body, Circle, check_length, corners_of, middle
 from engine.features.collision.colliders import collider_of
+from engine.features.collision.convex import Convex, Corners, edges
 from engine.features.swarms.swarm import Column, Swarm
 
 Hits = NDArray[np.bool_]
 
 
 def swarm_hits(world: World, swarm: Swarm, entity: int, radius: float = 0) -> Hits:
-    """For each sprite, whether it touches the entity's Box, Circle or Mask.
+    """For each sprite, whether it touches the entity's shape.
 
     A sprite counts as a point, or as a disc of that radius. The result suits `swarm.remove`.
     """
@@ -40,6 +41,8 @@ def _touching(body: Body, x: Column, y: Column, radius: float) -> Column:
     if isinstance(shape, Circle):
         middle_x, middle_y = middle(body)
         return _within(x - middle_x, y - middle_y, shape.radius + radius)
+    if isinstance(shape, Convex):
+        return _on_polygon(corners_of(body), x, y, radius)
     if radius:
         hits = _within(x - x.clip(left, right), y - y.clip(top, bottom), radius)
     else:
@@ -54,6 +57,17 @@ def _touching(body: Body, x: Column, y: Column, radius: float) -> Column:
 
 def _within(dx: Column, dy: Column, reach: float) -> Column:
     return np.asarray(dx * dx + dy * dy < reach * reach)
+
+
+def _on_polygon(corners: Corners, x: Column, y: Column, radius: float) -> Column:
+    inside, near = np.ones(len(x), np.bool_), np.zeros(len(x), np.bool_)
+    for (x0, y0), (x1, y1), (nx, ny) in edges(corners):
+        dx, dy, ex, ey = x - x0, y - y0, x1 - x0, y1 - y0
+        inside &= dx * nx + dy * ny <= 0
+        if radius:
+            share = ((dx * ex + dy * ey) / (ex * ex + ey * ey)).clip(0, 1)
+            near |= _within(dx - ex * share, dy - ey * share, radius)
+    return inside | near
 
 
 def _on_pixels(mask: Mask, x: Column, y: Column, radius: float) -> Column:

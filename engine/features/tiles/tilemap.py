@@ -14,6 +14,7 @@ from engine.assets.images.text_rows import CLEAR, text_rows
 from engine.assets.maps.tileset import ID_BITS, Tile, Tileset, Trait
 from engine.core.errors import BadType, BadValue, NotFound, choices
 from engine.core.rect import Cell, Point, Rect
+from engine.features.drawing.drawers import DRAWERS
 from engine.features.motion.position import Position
 
 Orientation = Literal["orthogonal", "isometric"]
@@ -233,3 +234,6 @@ def _cell_size(tileset: Tileset, size: float | Point | None) -> Point:
     if not (0 < w < inf and 0 < h < inf):
         raise BadValue(f"The cell size is {size!r}. Give a width and a height above 0.")
     return w, h
+
+
+DRAWERS[TileMap] = "engine.render.tiles:Tiles"

@@ -7,6 +7,7 @@ from engine.core.errors import BadValue
 from engine.core.rect import Rect
 from engine.core.schedule import drives
 from engine.core.world import World
+from engine.features.drawing.drawers import draws
 from engine.features.ui.menu import Chosen, Item, Menu
 from engine.features.ui.menu_control import operate
 from engine.features.ui.menu_layout import MenuLayout
@@ -17,6 +18,7 @@ from engine.features.ui.widget import (
     Widget,
     WidgetPainter,
     dismiss,
+    painting,
     play,
     read_command,
 )
@@ -165,3 +167,9 @@ def _read_on(world: World, entity: int, layout: DialogueLayout, confirmed: bool)
 def _end(world: World, entity: int, dialogue: Dialogue, answer: str | None) -> None:
     dismiss(world, entity, Dialogue)
     world.emit(DialogueEnded(answer, entity), dialogue.channel)
+
+
+@draws(Dialogue)
+def _draw(world: World, entity: int, dialogue: Dialogue) -> None:
+    with painting(world, dialogue) as painter:
+        DialogueLayout(painter, dialogue).draw(world.tick)

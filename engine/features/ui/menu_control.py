@@ -2,9 +2,18 @@
 
 from engine.core.schedule import drives
 from engine.core.world import World
+from engine.features.drawing.drawers import draws
 from engine.features.ui.menu import Changed, Choice, Chosen, Menu, Slider
 from engine.features.ui.menu_layout import MenuLayout
-from engine.features.ui.widget import STEPS, Cancelled, Command, WidgetPainter, play, read_command
+from engine.features.ui.widget import (
+    STEPS,
+    Cancelled,
+    Command,
+    WidgetPainter,
+    painting,
+    play,
+    read_command,
+)
 
 # Games get the component from here, so that a scene that forgets the system can be told.
 __all__ = ["Menu", "run_menus"]
@@ -85,3 +94,9 @@ def _new_value(layout: MenuLayout, item: Choice | Slider, command: Command, used
     if menu.dragging == "slider":
         return item.nearest(item.low + share * (item.high - item.low))
     return item.value
+
+
+@draws(Menu)
+def _draw(world: World, entity: int, menu: Menu) -> None:
+    with painting(world, menu) as painter:
+        MenuLayout(painter, menu, painter.center_of(entity)).draw()

@@ -8,6 +8,7 @@ from engine.core.errors import BadValue
 from engine.core.rect import Point, Rect
 from engine.core.schedule import drives
 from engine.core.world import World
+from engine.features.drawing.drawers import draws
 from engine.features.ui.widget import (
     MARGIN,
     PADDING,
@@ -16,6 +17,7 @@ from engine.features.ui.widget import (
     Widget,
     WidgetPainter,
     dismiss,
+    painting,
     play,
     read_command,
     theme_of,
@@ -171,3 +173,9 @@ def draw_text_field(painter: WidgetPainter, box: TextField, center: Point) -> No
         painter.box(
             Rect(left, well.bottom - 2 - size, max(under - 1, 2) * size, size), theme.accent
         )
+
+
+@draws(TextField)
+def _draw(world: World, entity: int, box: TextField) -> None:
+    with painting(world, box) as painter:
+        draw_text_field(painter, box, painter.center_of(entity))

@@ -4,6 +4,8 @@ A widget is one component. It is drawn straight from that component, so it needs
 entities, shows before its first tick, and looks the same after a restore.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
@@ -16,7 +18,7 @@ from engine.core.errors import BadValue
 from engine.core.rect import Rect
 from engine.core.ticks import to_ticks
 from engine.core.world import World
-from engine.features.drawing.shapes import LABEL, RECT, DrawList, packed
+from engine.features.drawing.shapes import LABEL, RECT, DrawList, draw_list, packed
 from engine.features.motion.position import Position
 
 WIDGET_LAYER = 1000
@@ -244,3 +246,12 @@ class WidgetPainter:
 
     def _mark(self, kind: int, colour: Colour, *numbers: float) -> tuple[float, ...]:
         return kind, True, self._widget.layer, 0, packed(colour), 0, *numbers
+
+
+@contextmanager
+def painting(world: World, widget: Widget) -> Iterator[WidgetPainter]:
+    """A painter for the function that `draws` a widget."""
+    painter = WidgetPainter(world, widget, draw_list(world))
+    painter.backdrop()
+    yield painter
+    painter.finish()

@@ -13,9 +13,10 @@ from engine.core.rect import Point, Rect
 from engine.core.world import World
 from engine.features.collision.bodies import Circle
 from engine.features.collision.colliders import Collider, collider_of
+from engine.features.collision.convex import Convex
 from engine.features.collision.spatial import entities_at, entities_in_rect, nearest
 from engine.features.drawing.camera import Camera
-from engine.features.drawing.shapes import draw_circle, draw_rect
+from engine.features.drawing.shapes import draw_circle, draw_polygon, draw_rect
 from engine.features.drawing.sprite import Sprite
 from engine.features.motion.position import Position
 from engine.runtime.live.driver import Surface
@@ -65,6 +66,9 @@ def draw_outlines(overlay: Overlay, surface: Surface, world: World, chosen: int 
                     overlay.world.spawn(Position(box.x, box.y), edge)
                 elif isinstance(shape, Circle):
                     draw_circle(overlay.world, box.center, w / 2, colour, outline=1)
+                elif isinstance(shape, Convex):
+                    corners = [(box.x + cx * zoom, box.y + cy * zoom) for cx, cy in shape.corners]
+                    draw_polygon(overlay.world, corners, colour, outline=1)
                 else:
                     draw_rect(overlay.world, box, colour, outline=1)
         position, sprite = world.find(chosen, Position), world.find(chosen, Sprite)

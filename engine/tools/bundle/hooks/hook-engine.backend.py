@@ -9,4 +9,5 @@ datas = collect_data_files("engine", includes=["__init__.pyi"])
 hiddenimports = [
     *(f"pyglet.{part}" for part in ("app", "clock", "display", "gl", "input", "media", "window")),
     *(name for floor in ("assets", "features") for name in collect_submodules(f"engine.{floor}")),
+    *collect_submodules("engine.render"),
 ]

@@ -1,0 +1,61 @@
+"""How each kind of component is drawn: by a function for each entity, or in bulk by a batcher."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, NoReturn, TypeVar, cast
+
+from engine.core.errors import BadType, HesperError
+from engine.core.schedule import check_own
+from engine.core.systems import check_callable
+from engine.core.world import World
+from engine.features.drawing.shapes import DrawList, draw_list
+
+Drawer = Callable[[World, int, Any], object]
+D = TypeVar("D", bound=Drawer)
+
+DRAWERS: dict[type, Drawer | str] = {}
+"""Each drawn kind's function, or its `Batcher` as "module:Class", which is loaded on first use."""
+
+
+def draws(kind: type) -> Callable[[D], D]:
+    """Have `function(world, entity, component)` draw each entity that has this component.
+
+    It is called once a frame, to use `draw_rect` and its kin, and must change no state.
+    """
+    if not isinstance(kind, type):
+        raise BadType("draws takes the class of a component: write @draws(Halo).")
+
+    def register(function: D) -> D:
+        check_callable(function, "What draws a component", ("world", "entity", "component"))
+        check_own(kind, function, "Draw from a system")
+        DRAWERS[kind] = function
+        return function
+
+    return register
+
+
+class _NoChance:
+    """Stands in for `world.random`, since the number of frames is no part of a game."""
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise HesperError(
+            "Drawing can't use world.random, or no replay would match. "
+            "Choose in a system and keep the result in the component."
+        )
+
+
+def frame_draw_list(world: World, kinds: Iterable[type[Any]]) -> DrawList:
+    """The tick's shapes, followed by those that these kinds' functions draw, in spawn order."""
+    shapes = draw_list(world)
+    rows = [(*row, cast(Drawer, DRAWERS[kind])) for kind in kinds for row in world.query(kind)]
+    if not rows:
+        return shapes
+    kept = shapes.marks, shapes.extras, world.random
+    drawn = DrawList()
+    shapes.marks, shapes.extras = drawn.marks, drawn.extras = [*shapes.marks], [*shapes.extras]
+    world.random = _NoChance()  # type: ignore[assignment]
+    try:
+        for entity, component, function in sorted(rows, key=lambda row: row[0]):
+            function(world, entity, component)
+    finally:
+        shapes.marks, shapes.extras, world.random = kept
+    return drawn
