@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.assets.colour import rgba
 from engine.core.store.table import Floats, Slots, Table, with_room
-from engine.features.drawing.sprite import Sprite, Writes
+from engine.features.drawing.sprite import Sprite, new_writes
 from engine.features.motion.wrap import ScreenWrap, wrap_edges
 from engine.render.atlas import Atlas
 from engine.render.frame import ADDITIVE, CLIPPED, FLIP_X, FLIP_Y, LOOK, Looks, pack_look
@@ -37,7 +37,7 @@ class SpriteLooks:
         self._atlas = atlas
         self._facts: Floats = np.zeros((3, 0), np.float64)
         self._version = 0
-        self._writes = Writes(set(), set())
+        self._writes = new_writes()
         # Slots with one style number look alike but for their images.
         self._styles: Slots = np.zeros(0, np.int64)
         self._style_numbers: dict[object, int] = {}
@@ -69,6 +69,8 @@ class SpriteLooks:
         sprites, entities, slot_of = table.column(Sprite), table.entities, table.slot_of
         for slot in slots.tolist():
             if (sprite := sprites[slot]) is not None:
+                if old := getattr(sprite, "watcher", None):
+                    old.poses.count += old is not self._writes
                 _set(sprite, "watcher", self._writes)
                 # The table's own int, since a new one would take 32 bytes.
                 _set(sprite, "watched_as", slot_of[entities[slot]])

@@ -25,6 +25,7 @@ from engine import (
     standard_systems,
 )
 from engine.core.jumps import has_jumped
+from engine.render.painter import Painter
 
 
 def family():
@@ -86,6 +87,24 @@ def test_a_sprite_in_two_worlds_scales_its_mask_in_both():
         assert not list(collisions(world, Mask, Box))
     sprite.scale = 4
     assert [list(collisions(world, Mask, Box)) for world in worlds] == [[(1, 2)]] * 2
+
+
+def test_a_mask_follows_its_sprite_before_and_after_it_is_first_drawn():
+    image = Image.solid(4, 4)
+    sprite = Sprite(image)
+
+    def scene(world):
+        world.spawn(Position(0, 0), sprite, Mask.from_image(image))
+        world.spawn(Position(6, 0), Box(2, 2))
+
+    sim, painter, hits = Game("Posed", scene).simulate(), Painter(), []
+    for scale in 1, 4, 1, 4:
+        sprite.scale = scale
+        hits.append(len(list(collisions(sim.world, Mask, Box))))
+        if scale == 4:
+            sim.frame(painter)
+            assert len(list(collisions(sim.world, Mask, Box))) == 1
+    assert hits == [0, 1, 0, 1]
 
 
 def esper_scene(world):

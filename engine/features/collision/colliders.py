@@ -16,7 +16,7 @@ from engine.core.world import World
 from engine.features.collision.bodies import Body, Box, Circle, polygon_body, shifted
 from engine.features.collision.poses import PLAIN, Pose, posed
 from engine.features.collision.shape_kinds import SHAPES, Geometry, Pieces
-from engine.features.drawing.sprite import PoseWrites, Sprite
+from engine.features.drawing.sprite import PoseWrites, Sprite, Writes, new_writes
 from engine.features.motion.parked_movers import coordinates_in
 from engine.features.motion.position import Position, Rotation, Velocity
 from engine.features.motion.wrap import ScreenWrap, wrap_edges
@@ -32,6 +32,8 @@ POLYGONS, BOX, CIRCLE, MASK, OTHER = range(-1, 4)
 Span = tuple[float, float, float, float]
 
 _PARTS = (Position, Sprite, Rotation, Velocity, ScreenWrap)
+_FEW_COUNTS = 8
+"""Past this many counts of pose writes, those that no sprite adds to are forgotten."""
 _NOWHERE = (np.nan, np.nan, np.nan, np.nan, OTHER)
 
 
@@ -189,12 +191,13 @@ class Colliders:
         self.by_slot: dict[int, Collider] = {}
         self.wrapping: set[int] = set()
         self.vetted = False
-        self._drawn: dict[int, tuple[int, Sprite, object, object, bool, bool]] = {}
+        self._drawn: dict[int, tuple[int, Sprite, Writes, object, object, bool, bool]] = {}
         self._extents: Floats = np.zeros((0, 5))
         self._unpacked: set[int] = set()
         self._version, self._length = -1, 0
         self._pose_writes: dict[PoseWrites, int] = {}
         """The counts that its sprites add to, as last seen. A sprite may be in two worlds."""
+        self._undrawn = new_writes()
         self.shape_kinds = len(SHAPES)
         for kind in (*_PARTS, *SHAPES):
             table.column(kind)
@@ -211,13 +214,17 @@ class Colliders:
         if self._pose_writes and self._take_pose_writes():
             for slot in [
                 slot
-                for slot, sprite, scale, anchor, flip_x, flip_y in self._drawn.values()
-                if sprite.scale is not scale
+                for slot, sprite, watcher, scale, anchor, flip_x, flip_y in self._drawn.values()
+                if sprite.watcher is not watcher
+                or sprite.scale is not scale
                 or sprite.anchor is not anchor
                 or sprite.flip_x is not flip_x
                 or sprite.flip_y is not flip_y
             ]:
                 self._read(world, slot)
+            if len(self._pose_writes) > _FEW_COUNTS:
+                in_use = {drawn[2].poses for drawn in self._drawn.values()}
+                self._pose_writes = {writes: writes.count for writes in in_use}
 
     def restored(self) -> None:
         """Look at every sprite again, since a restore doesn't count its writes."""
@@ -319,11 +326,12 @@ class Colliders:
             self.wrapping.add(slot)
         if sprite := c.sprite:
             look = sprite.scale, sprite.anchor, sprite.flip_x, sprite.flip_y
-            self._drawn[slot] = (slot, sprite, *look)
-            writes = getattr(sprite, "pose_writes", None)
-            if writes is None:
-                writes = sprite.pose_writes = world.cache(PoseWrites)
-            self._pose_writes.setdefault(writes, writes.count)
+            watcher = getattr(sprite, "watcher", None)
+            if watcher is None:
+                watcher = self._undrawn
+                sprite.watched_as, sprite.watcher = 0, watcher
+            self._drawn[slot] = (slot, sprite, watcher, *look)
+            self._pose_writes.setdefault(watcher.poses, watcher.poses.count)
 
 
 class _Known(dict[type, Colliders]):

@@ -15,29 +15,34 @@ _POSE = frozenset(("anchor", "flip_x", "flip_y", "scale"))
 _set = object.__setattr__
 
 
-class Writes(NamedTuple):
-    """The slots of the sprites that have been written to."""
-
-    image: set[int]
-    other: set[int]
-
-
 class PoseWrites:
     """How often some sprites have been flipped, scaled or anchored. Their masks watch it grow."""
 
     count = 0
 
-    def restored(self) -> None:
-        """A world keeps its count, since its sprites stay too."""
+
+class Writes(NamedTuple):
+    """The slots of the sprites that have been written to.
+
+    Whoever replaces a sprite's Writes adds to the old one's `poses`, so that masks find the new.
+    """
+
+    image: set[int]
+    other: set[int]
+    poses: PoseWrites
+
+
+def new_writes() -> Writes:
+    """Writes to which nothing has been reported."""
+    return Writes(set(), set(), PoseWrites())
 
 
 class _Watched:
     """Where a sprite reports its changes, and its own slot there."""
 
-    __slots__ = ("pose_writes", "watched_as", "watcher")
+    __slots__ = ("watched_as", "watcher")
     watcher: Writes | None
     watched_as: int
-    pose_writes: PoseWrites | None
 
 
 @final
@@ -95,7 +100,7 @@ class Sprite(_Watched):
                 raise BadValue(f"A Sprite's alpha goes from 0 to 1. Give {alpha} / 255.")
         # Borrowing a class without __setattr__ makes these stores ten times quicker.
         _set(self, "__class__", _Unwatched)
-        self.watcher = self.pose_writes = None
+        self.watcher = None
         self.image = image
         self.layer = layer
         self.anchor = anchor
@@ -115,11 +120,11 @@ class Sprite(_Watched):
         if name in _CHECKS:
             _CHECKS[name](value)
         _set(self, name, value)
-        if name in _POSE and (writes := getattr(self, "pose_writes", None)):
-            writes.count += 1
         watcher = getattr(self, "watcher", None)
         if watcher is not None:
             watcher[name != "image"].add(self.watched_as)
+            if name in _POSE:
+                watcher.poses.count += 1
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Sprite, tuple(getattr(self, field.name) for field in fields(self))

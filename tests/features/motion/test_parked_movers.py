@@ -216,7 +216,7 @@ def test_plain_esper_calls_file_a_parked_component_under_its_own_class():
     assert type(world.get(4, Position))(1, 2) == Position(1, 2)
 
 
-def test_a_snapshot_holds_the_real_class_when_esper_has_filed_only_parked_ones():
+def test_a_position_that_was_parked_can_be_given_to_another_world():
     stray = parked_world().get(1, Position)
     sim = Game("Stray", lambda world: esper.create_entity(stray)).simulate()
     sim.restore(sim.snapshot())
