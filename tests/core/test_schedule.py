@@ -229,3 +229,31 @@ def test_the_world_shows_only_what_the_cheat_sheet_names(request):
     sheet = (request.config.rootpath / "docs/cheatsheet.md").read_text("utf-8")
     shown = [name for name in dir(World()) if not name.startswith("_")]
     assert [name for name in shown if f"`{name}(" not in sheet and f"`{name}`" not in sheet] == []
+
+
+def test_a_feature_that_only_a_save_brings_in_is_driven(tmp_path):
+    program = """
+import pathlib, sys
+from engine import Game, standard_systems
+
+def level(world):
+    world.add_systems(standard_systems)
+
+sim, file = Game("Late", level).simulate(), pathlib.Path(sys.argv[1])
+if not file.exists():
+    from engine import Lifetime
+    sim.world.spawn(Lifetime(0.1))
+    sim.world.save()
+    sim.step()
+    file.write_bytes(sim.stage.host.saves["save"])
+else:
+    sim.stage.host.saves["save"] = file.read_bytes()
+    assert "engine.features.animation.lifetime" not in sys.modules
+    sim.world.load()
+    sim.step()
+    assert sim.world.count() == 1
+    sim.step(6)
+    assert sim.world.count() == 0
+"""
+    for _ in ("save", "load"):
+        subprocess.run([sys.executable, "-c", program, tmp_path / "save"], check=True)

@@ -10,6 +10,8 @@ from engine import (
     BadValue,
     Box,
     Circle,
+    Damaging,
+    Destructible,
     Image,
     Mask,
     Position,
@@ -25,6 +27,7 @@ from engine import (
     entities_at,
     entities_in_circle,
     entities_in_rect,
+    mask_damage,
     raycast,
     swarm_hits,
 )  # fmt: skip
@@ -158,3 +161,11 @@ def test_bad_geometry_is_refused_by_the_name_of_its_shape(bad):
 def test_a_shape_that_could_change_unseen_is_refused():
     with pytest.raises(BadType, match="frozen"):
         collides(Position)
+
+
+def test_a_shot_erases_the_pixels_that_its_polygon_touches():
+    world = World()
+    wall = world.spawn(Position(2, 2), Mask.solid(4, 4), Destructible())
+    world.spawn(Position(), Given([(0, 0), (3, 0), (0, 3)]), Damaging())
+    world.run(mask_damage)
+    assert world.get(wall, Mask) == Mask.from_rows(["...#", "..##", ".###", "####"])
