@@ -1,7 +1,7 @@
 """How each kind of component is drawn: by a function for each entity, or in bulk by a batcher."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, NoReturn, TypeVar, cast
+from typing import Any, NoReturn, TypeVar
 
 from engine.core.errors import BadType, HesperError
 from engine.core.schedule import check_own
@@ -46,7 +46,7 @@ class _NoChance:
 def frame_draw_list(world: World, kinds: Iterable[type[Any]]) -> DrawList:
     """The tick's shapes, followed by those that these kinds' functions draw, in spawn order."""
     shapes = draw_list(world)
-    rows = [(*row, cast(Drawer, DRAWERS[kind])) for kind in kinds for row in world.query(kind)]
+    rows: list[Any] = [(*row, DRAWERS[kind]) for kind in kinds for row in world.query(kind)]
     if not rows:
         return shapes
     kept = shapes.marks, shapes.extras, world.random
