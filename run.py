@@ -1,7 +1,7 @@
 """Sets Hesper up in a virtual environment beside this file, then plays or tests.
 
 python3 run.py play [GAME] [OPTIONS]    the launcher, or `hesper play GAME OPTIONS`
-python3 run.py test [PYTEST OPTIONS]    the tests
+python3 run.py test [PYTEST OPTIONS]    the quick tests; with --slow, the slow ones too
 """
 
 import hashlib
@@ -63,7 +63,10 @@ def main() -> int:
         return subprocess.call([PYTHON, "-m", "engine", *["play"] * bool(arguments), *arguments])
     if verb == "test":
         install("[test]")
-        return subprocess.call([PYTHON, "-m", "pytest", *arguments], cwd=ROOT)
+        # pytest heeds the last -m, so one among the arguments wins.
+        chosen = [] if "--slow" in arguments else ["-m", "not slow"]
+        chosen += [argument for argument in arguments if argument != "--slow"]
+        return subprocess.call([PYTHON, "-m", "pytest", *chosen], cwd=ROOT)
     sys.exit(__doc__)
 
 

@@ -12,6 +12,7 @@ def where(real, colour):
     return (real.pixels() == colour).all(axis=2).nonzero()
 
 
+@pytest.mark.slow
 def test_real_keys_run_the_platformers_fox_to_the_right(window):
     real = window(EXAMPLES / "platformer.py", size=(320, 180))
     fur = (240, 138, 60)
@@ -23,6 +24,7 @@ def test_real_keys_run_the_platformers_fox_to_the_right(window):
     assert real.output == ""
 
 
+@pytest.mark.slow
 def test_a_real_serve_breaks_a_brick(window):
     real = window(EXAMPLES / "breakout.py", "--seed", 1, size=(320, 240))
     lowest_row = (165, 131, 255)
@@ -33,6 +35,7 @@ def test_a_real_serve_breaks_a_brick(window):
     assert real.output == ""
 
 
+@pytest.mark.slow
 def test_two_players_share_a_real_keyboard(window):
     real = window(EXAMPLES / "split_screen.py", size=(480, 270))
     for key, paint in ("w", (245, 154, 66)), ("Down", (70, 168, 238)):

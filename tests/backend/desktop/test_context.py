@@ -27,6 +27,7 @@ def fractional_dpi(display):
 
 
 @pytest.mark.display
+@pytest.mark.slow
 def test_the_mouse_is_true_in_a_letterboxed_window_at_a_fractional_dpi(fractional_dpi, window):
     real = window("-c", GAME, size=(80, 40))
     real.resize(500, 700)

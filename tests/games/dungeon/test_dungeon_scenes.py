@@ -32,6 +32,7 @@ def play_out(sim):
     return sim.status()["outcome"]
 
 
+@pytest.mark.slow
 def test_the_bot_wins_at_least_seven_of_ten_and_starts_again():
     sims = (game.simulate(seed) for seed in range(1, 11))
     winners = list(islice((sim for sim in sims if play_out(sim) == "won"), 7))
@@ -122,6 +123,7 @@ def test_each_floor_is_drawn_in_its_own_colours():
 
 
 @pytest.mark.display
+@pytest.mark.slow
 def test_keys_wheel_and_resize_in_a_real_window(window, data_folder):
     real = window("-m", "games.dungeon", "--seed", "1", size=SIZE)
 

@@ -105,6 +105,7 @@ def test_the_crt_look_is_a_kept_option_from_the_title_and_from_pause(way_in):
     assert sim.world.stored(Settings).effect != before
 
 
+@pytest.mark.slow
 def test_the_bot_clears_the_first_wave_on_at_least_8_of_10_seeds():
     cleared = 0
     for seed in range(1, 11):

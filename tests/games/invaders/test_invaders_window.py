@@ -16,6 +16,7 @@ def player_x(real):
     return np.median(columns) if len(columns) >= 8 else 0
 
 
+@pytest.mark.slow
 def test_real_keys_start_steer_fire_and_pause(window):
     real = window("-m", "games.invaders", "--seed", "1", size=SIZE)
     real.until(lambda: lit(real, 26, 34, 170, 20).mean() > 0.3, "the logo")

@@ -14,6 +14,7 @@ def has(pixels, colour, tile):
     return (pixels[y - 12 : y + 12, x - 12 : x + 12] == colour).all(axis=2).any()
 
 
+@pytest.mark.slow
 def test_real_keys_choose_a_maze_steer_pause_crash_and_restart(window):
     real = window("-m", "games.snake", "--seed", "1", size=game.size)
     sim = game.simulate(1)

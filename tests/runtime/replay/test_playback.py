@@ -125,6 +125,7 @@ def test_a_replay_from_a_newer_version_of_the_game_is_refused(tmp_path):
         check_replay(rocket(), tmp_path / "run.replay")
 
 
+@pytest.mark.slow
 def test_an_hour_with_a_restless_mouse_and_ever_changing_state_is_under_a_megabyte(tmp_path):
     recorded(museum().game, 60).save(tmp_path / "run.replay")
     replay, random, tape = Replay.load(tmp_path / "run.replay"), Random(1), Tape()

@@ -9,6 +9,7 @@ TARGETS = {name: name for name in ("snake", "invaders", "dungeon")} | {
 
 
 @pytest.mark.parametrize("name", TARGETS)
+@pytest.mark.slow
 def test_a_snapshot_restored_in_a_fresh_process_plays_on_as_the_unbroken_run(name, tmp_path):
     digests = []
     for half, hash_seed in (("unbroken", "1"), ("restored", "2")):
