@@ -26,11 +26,13 @@ def usage():
     canvas.resident.sweep()
     from pyglet import gl
 
+    # Each table of looks has a texture, and those are counted among the resident things.
+    tables = sum(held.deleter is gl.glDeleteTextures for held in canvas.resident._held.values())
     return {
         "blocks": sys.getallocatedblocks(),
         "resident": len(canvas.resident),
         "buffers": sum(map(gl.glIsBuffer, range(1, 20_000))),
-        "textures": sum(map(gl.glIsTexture, range(1, 2000))),
+        "textures": sum(map(gl.glIsTexture, range(1, 2000))) - tables,
         "atlas": canvas.painter.atlas.used,
         "contexts": len(esper.list_worlds()),
     }

@@ -62,9 +62,21 @@ def test_an_image_past_the_gpus_limit_is_named_and_others_still_draw(renderers, 
 
 
 def test_more_sprites_than_the_gpu_can_index_is_an_error(renderers, gl, monkeypatch):
-    limit(gl, monkeypatch, gl.GL_MAX_TEXTURE_BUFFER_SIZE, 300)
+    limit(gl, monkeypatch, gl.GL_MAX_TEXTURE_SIZE, 8)
     with pytest.raises(HesperError, match="too many sprites for this GPU"):
-        picture(renderers(), Image.solid(2, 2, "white"), count=101)
+        picture(renderers(), Image.solid(2, 2, "white"), count=8 * 512 + 1)
+
+
+@pytest.mark.parametrize("count", [511, 512, 513, 1100])
+def test_each_sprite_keeps_its_look_in_a_table_of_several_rows(count):
+    def scene(world):
+        dot = Image.solid(1, 1, "white")
+        for n in range(count):
+            world.spawn(Position(n % 40, n // 40), Sprite(dot, anchor=(0, 0), tint=tints[n]))
+
+    tints = [(n % 256, n // 256, 255) for n in range(count)]
+    pixels = np.array(Game("Rows", scene, size=(40, 30)).simulate().screenshot())
+    assert (pixels.reshape(-1, 3)[:count] == tints).all()
 
 
 @pytest.mark.parametrize(

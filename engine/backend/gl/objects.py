@@ -4,13 +4,13 @@ import ctypes
 import weakref
 from collections import defaultdict, deque
 from collections.abc import Callable
+from dataclasses import dataclass
 from itertools import islice
-from typing import Any
 
 import numpy as np
 
 from engine.backend.gl.api import gl
-from engine.backend.gl.shaders import HEADER
+from engine.backend.gl.shaders import HEADER, LOOKS_A_ROW
 from engine.core.errors import BadValue, HesperError
 from engine.render.frame import LOOK, Column, Looks
 
@@ -62,13 +62,6 @@ def check_memory(nbytes: int, purpose: str) -> None:
         )
 
 
-def fill(buffer: int, array: Column) -> None:
-    """Bind a buffer as the array buffer, and replace its contents."""
-    array = np.ascontiguousarray(array)
-    gl.glBindBuffer(gl.GL_ARRAY_BUFFER, buffer)
-    gl.glBufferData(gl.GL_ARRAY_BUFFER, array.nbytes, array.ctypes.data, gl.GL_STREAM_DRAW)
-
-
 class Streams:
     """Buffers for what changes on every frame. Each rests until the GPU has surely drawn it."""
 
@@ -110,7 +103,7 @@ def _check(name: int, read: Callable[..., None], status: int, log: Callable[...,
 
 
 class Program:
-    """A linked shader program. pyglet's ShaderProgram can't hold a buffer texture."""
+    """A linked shader program."""
 
     def __init__(self, vertex: str, fragment: str, *defines: str) -> None:
         header = HEADER + "".join(f"#define {name}\n" for name in defines)
@@ -175,46 +168,84 @@ class Target:
         return pixels
 
 
+@dataclass(slots=True)
+class _Mirror:
+    """The buffer or texture that holds a copy of something."""
+
+    name: int
+    deleter: Callable[..., None]
+    owner: object
+    """A weak reference, which must live for its callback to run."""
+    version: int = -1
+    length: int = 0
+
+
 class Resident:
-    """Buffers that mirror read-only columns and tables of looks, for as long as those live."""
+    """Copies on the GPU of read-only columns and tables of looks, for as long as those live."""
 
     def __init__(self) -> None:
-        self._held: dict[int, list[Any]] = {}
-        self._dropped: list[int] = []
-        self._most_looks = _limit(gl.GL_MAX_TEXTURE_BUFFER_SIZE) // _TEXELS_A_LOOK
+        self._held: dict[int, _Mirror] = {}
+        self._dropped: list[_Mirror] = []
+        self._most_looks = largest_texture() * LOOKS_A_ROW
 
     def __len__(self) -> int:
         return len(self._held) + len(self._dropped)
 
     def column(self, array: Column) -> None:
         """Bind the array's buffer as the array buffer."""
-        gl.glBindBuffer(gl.GL_ARRAY_BUFFER, self._buffer(array, array, 0))
+        if not (mirror := self._held.get(id(array))):
+            mirror = self._hold(array, generate(gl.glGenBuffers), gl.glDeleteBuffers)
+        gl.glBindBuffer(gl.GL_ARRAY_BUFFER, mirror.name)
+        if not mirror.length:
+            array = np.ascontiguousarray(array)
+            gl.glBufferData(gl.GL_ARRAY_BUFFER, array.nbytes, array.ctypes.data, gl.GL_STREAM_DRAW)
+            check_memory(array.nbytes, "the sprites")
+            mirror.length = len(array)
 
     def looks(self, looks: Looks) -> None:
-        """Attach the table's buffer to the bound buffer texture."""
-        if len(looks.rows) > self._most_looks:
+        """Bind the table's texture."""
+        if mirror := self._held.get(id(looks)):
+            gl.glBindTexture(gl.GL_TEXTURE_2D, mirror.name)
+        else:
+            mirror = self._hold(looks, new_texture(gl.GL_TEXTURE_2D), gl.glDeleteTextures)
+        if mirror.version != looks.version:
+            if mirror.length != len(looks.rows):
+                self._allocate_looks(looks.rows)
+            _upload_looks(looks.rows)
+            mirror.version, mirror.length = looks.version, len(looks.rows)
+
+    def sweep(self) -> None:
+        """Delete the copies of whatever has been dropped."""
+        while self._dropped:
+            mirror = self._dropped.pop()
+            delete(mirror.deleter, mirror.name)
+
+    def _hold(self, owner: object, name: int, deleter: Callable[..., None]) -> _Mirror:
+        key, held, dropped = id(owner), self._held, self._dropped
+        # The callback may run at any time, so it must not touch GL itself.
+        alive = weakref.ref(owner, lambda _: dropped.append(held.pop(key)))
+        held[key] = _Mirror(name, deleter, alive)
+        return held[key]
+
+    def _allocate_looks(self, rows: Column) -> None:
+        if len(rows) > self._most_looks:
             raise HesperError(
                 f"There are too many sprites for this GPU. Stay within {self._most_looks // 2}, "
                 "or draw them as a Swarm."
             )
-        buffer = self._buffer(looks, looks.rows, looks.version)
-        gl.glTexBuffer(gl.GL_TEXTURE_BUFFER, gl.GL_RGBA32UI, buffer)
+        size = min(len(rows), LOOKS_A_ROW) * _TEXELS_A_LOOK, -(-len(rows) // LOOKS_A_ROW)
+        layout = gl.GL_RGBA_INTEGER, gl.GL_UNSIGNED_INT
+        gl.glTexImage2D(gl.GL_TEXTURE_2D, 0, gl.GL_RGBA32UI, *size, 0, *layout, None)
+        check_memory(rows.nbytes, "the sprites")
 
-    def sweep(self) -> None:
-        """Delete the buffers of whatever has been dropped."""
-        while self._dropped:
-            delete(gl.glDeleteBuffers, self._dropped.pop())
 
-    def _buffer(self, owner: object, array: Column, version: int) -> int:
-        key, held, dropped = id(owner), self._held, self._dropped
-        if key not in held:
-            # The callback may run at any time, so it must not touch GL itself.
-            alive = weakref.ref(owner, lambda _: dropped.append(held.pop(key)[0]))
-            held[key] = [generate(gl.glGenBuffers), None, alive, 0]
-        entry = held[key]
-        if entry[1] != version:
-            fill(entry[0], array)
-            if array.nbytes > entry[3]:
-                check_memory(array.nbytes, "the sprites")
-            entry[1], entry[3] = version, array.nbytes
-        return entry[0]  # type: ignore[no-any-return]
+def _upload_looks(rows: Column) -> None:
+    """Copy a table to the bound texture: its full rows, and then what is left over."""
+    full, rest = divmod(len(rows), LOOKS_A_ROW)
+    start, layout = rows.ctypes.data, (gl.GL_RGBA_INTEGER, gl.GL_UNSIGNED_INT)
+    if full:
+        width = LOOKS_A_ROW * _TEXELS_A_LOOK
+        gl.glTexSubImage2D(gl.GL_TEXTURE_2D, 0, 0, 0, width, full, *layout, start)
+    if rest:
+        start += full * LOOKS_A_ROW * LOOK.itemsize
+        gl.glTexSubImage2D(gl.GL_TEXTURE_2D, 0, 0, full, rest * _TEXELS_A_LOOK, 1, *layout, start)

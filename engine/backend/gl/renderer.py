@@ -1,4 +1,4 @@
-"""Draws frames with OpenGL 3.3, the same way for a window and offscreen."""
+"""Draws frames with what OpenGL 3.3 and WebGL 2 share: in a window, offscreen or in a page."""
 
 from typing import TYPE_CHECKING, ClassVar
 
@@ -49,7 +49,6 @@ class Renderer:
         self._flat: Program | None = None
         self._quads, self._triangles, self._bare = (generate(gl.glGenVertexArrays) for _ in "123")
         self._streams = Streams()
-        self._looks_texture = generate(gl.glGenTextures)
         self._atlas_texture = 0
         self._is_column: list[bool | None] = [None] * len(_INPUTS)
         gl.glBindVertexArray(self._quads)
@@ -67,14 +66,15 @@ class Renderer:
         self._picture.bind(frame.size)
         self._upload_atlas()
         gl.glActiveTexture(gl.GL_TEXTURE1)
-        gl.glBindTexture(gl.GL_TEXTURE_BUFFER, self._looks_texture)
         _clear(frame.background)
         gl.glEnable(gl.GL_BLEND)
         gl.glBlendFunc(gl.GL_ONE, gl.GL_ONE_MINUS_SRC_ALPHA)
-        for pane in frame.panes:
-            self._draw_pane(pane)
-        gl.glDisable(gl.GL_BLEND)
-        gl.glActiveTexture(gl.GL_TEXTURE0)
+        try:
+            for pane in frame.panes:
+                self._draw_pane(pane)
+        finally:
+            gl.glDisable(gl.GL_BLEND)
+            gl.glActiveTexture(gl.GL_TEXTURE0)
 
     def present(self, frame: Frame, area: tuple[int, int, int, int]) -> None:
         """Scale the drawn frame, through its effect, into an area of the window."""
@@ -176,12 +176,7 @@ class Renderer:
                 gl.glVertexAttribPointer(location, 4, gl.GL_UNSIGNED_BYTE, True, 0, 0)
             else:
                 gl.glVertexAttribPointer(location, 1, gl.GL_FLOAT, False, 0, 0)
-        planes = [gl.GL_CLIP_DISTANCE0 + plane for plane in range(4 * clipped)]
-        for plane in planes:
-            gl.glEnable(plane)
         gl.glDrawArraysInstanced(gl.GL_TRIANGLE_STRIP, 0, 4, len(batch.x))
-        for plane in planes:
-            gl.glDisable(plane)
         self.draw_calls += 1
 
     def _quad_program(self, shrunk: bool, clipped: bool) -> Program:

@@ -1,10 +1,18 @@
-"""The GLSL that draws batches, triangles and the finished picture. See render/frame.py."""
+"""The GLSL that draws batches, triangles and the finished picture. See render/frame.py.
+
+It keeps to what GLSL 330 and GLSL ES 300 share, so a page changes only the `#version` line. That
+means no buffer textures and no `gl_ClipDistance`, and every conversion is spelled out.
+"""
 
 from engine.render.frame import ADDITIVE, CLIPPED, FLIP_DIAGONAL, FLIP_SHIFT, FLIP_X, FLIP_Y
+
+LOOKS_A_ROW = 512
+"""A table of looks is a texture with this many in each row. Every GPU has textures so wide."""
 
 HEADER = f"""#version 330 core
 const uint FLIP_X = {FLIP_X}u, FLIP_Y = {FLIP_Y}u, FLIP_DIAGONAL = {FLIP_DIAGONAL}u;
 const uint ADDITIVE = {ADDITIVE}u, CLIPPED = {CLIPPED}u, FLIP_SHIFT = {FLIP_SHIFT}u;
+const uint LOOKS_A_ROW = {LOOKS_A_ROW}u;
 """
 
 QUAD_VERTEX = """
@@ -18,7 +26,7 @@ layout(location = 6) in vec4 tint;
 layout(location = 7) in float vx;
 layout(location = 8) in float vy;
 
-uniform usamplerBuffer looks;
+uniform usampler2D looks;
 uniform vec4 view;     // origin, size
 uniform vec4 options;  // zoom, lead, projected, seamless
 
@@ -26,14 +34,19 @@ out vec2 texel;
 flat out vec4 bounds;
 flat out vec4 colour;
 flat out vec3 extra;   // page, flash, coverage
+#ifdef CLIP
+out vec2 place;
+flat out vec4 clip;
+#endif
 
 vec4 bytes(uint word) { return vec4((uvec4(word) >> uvec4(0u, 8u, 16u, 24u)) & 255u); }
 vec2 halves(uint word) { return vec2(word & 65535u, word >> 16u); }
 
 void main() {
-    int row = int(look & ((1u << FLIP_SHIFT) - 1u)) * 3;
-    vec4 box = uintBitsToFloat(texelFetch(looks, row));
-    uvec4 words = texelFetch(looks, row + 1);
+    uint index = look & ((1u << FLIP_SHIFT) - 1u);
+    ivec2 first = ivec2(index % LOOKS_A_ROW * 3u, index / LOOKS_A_ROW);
+    vec4 box = uintBitsToFloat(texelFetch(looks, first, 0));
+    uvec4 words = texelFetch(looks, first + ivec2(1, 0), 0);
     uint flags = (words.w >> 8u & 255u) ^ (look >> FLIP_SHIFT);
     float zoom = options.x;
 
@@ -70,15 +83,13 @@ void main() {
     vec4 more = bytes(words.w);
     extra = vec3(more.x, more.z / 255.0, (flags & ADDITIVE) == 0u);
 #ifdef CLIP
-    vec4 inside = vec4(1.0);
+    place = pixel;
+    clip = vec4(0.0, 0.0, view.zw);
     if ((flags & CLIPPED) != 0u) {
-        vec4 clip = uintBitsToFloat(texelFetch(looks, row + 2)) * zoom - view.xyxy;
-        inside = vec4(pixel - clip.xy, clip.zw - pixel);
+        clip = uintBitsToFloat(texelFetch(looks, first + ivec2(2, 0), 0)) * zoom - view.xyxy;
+        // As a quad's own corners are rounded, so that an edge on a pixel's centre cuts alike.
+        clip = round(clip * 256.0) / 256.0;
     }
-    gl_ClipDistance[0] = inside.x;
-    gl_ClipDistance[1] = inside.y;
-    gl_ClipDistance[2] = inside.z;
-    gl_ClipDistance[3] = inside.w;
 #endif
 }
 """
@@ -89,6 +100,10 @@ in vec2 texel;
 flat in vec4 bounds;
 flat in vec4 colour;
 flat in vec3 extra;
+#ifdef CLIP
+in vec2 place;
+flat in vec4 clip;
+#endif
 out vec4 result;
 
 // Clamping to the region keeps neighbours in the atlas from bleeding in at any zoom.
@@ -109,6 +124,10 @@ void main() {
     // Colours are premultiplied, so adding light is just covering nothing.
     result *= colour.a;
     result.a *= extra.z;
+#ifdef CLIP
+    vec2 centre = floor(place) + 0.5;
+    if (any(lessThan(centre, clip.xy)) || any(greaterThanEqual(centre, clip.zw))) discard;
+#endif
 }
 """
 
