@@ -18,6 +18,7 @@ from .core.errors import BadFile, BadType, BadValue, HesperError, NoDisplay, Not
 from .core.input import Input
 from .core.rect import Cell, Point, Rect
 from .core.schedule import drives, standard_systems
+from .core.slots import Saved, SaveFailed, Slot
 from .core.ticks import TICK_RATE, to_ticks
 from .core.vec import Vec
 from .core.world import Listens, World
@@ -90,19 +91,19 @@ __all__ = [
     "DialogueEnded", "Effect", "Emit", "Emitter", "Entered", "Font", "Game", "GoTo", "Grid",
     "GridMover", "HesperError", "Image", "Input", "Item", "Label", "Leaving", "Lifetime", "Listens",
     "Mask", "Menu", "Migration", "NoDisplay", "NotFound", "Parent", "Particles", "Point",
-    "Position", "Properties", "Quitting", "RayHit", "Rect", "Rotation", "ScreenWrap", "Script",
-    "ScriptEnded", "Settings", "Sheet", "Simulation", "Slider", "Snapshot", "Sound", "SoundPlayed",
-    "Sprite", "Still", "Swarm", "TailSegment", "Text", "TextField", "Theme", "Tile", "TileCollider",
-    "TileLayer", "TileLeaving", "TileMap", "TileReached", "TiledLayer", "TiledMap", "TiledObject",
-    "TiledTile", "TiledTileset", "Tileset", "Tween", "Tweens", "Typed", "Typewriter", "Vec",
-    "Velocity", "Wait", "WaitFor", "World", "YSorted", "animate", "attach", "bounce", "burst",
-    "camera_follow", "collides", "collisions", "contact", "crowd_separate", "draw_circle",
-    "draw_image", "draw_line", "draw_polygon", "draw_rect", "draws", "drives", "eased",
-    "entities_at", "entities_in_circle", "entities_in_rect", "expire", "field_of_view",
-    "find_asset", "find_path", "follow_parents", "grid_move", "grow_tail", "main", "mask_damage",
-    "maths", "move", "move_swarms", "nearest", "options_screen", "path_distances", "pause_menu",
-    "raycast", "rgba", "run_dialogues", "run_menus", "run_scripts", "run_text_fields", "run_tweens",
-    "screen_wrap", "slide", "spawn_map", "standard_systems", "stop_tweens", "swarm_hits",
-    "tail_follow", "tail_of", "tile_collision", "to_ticks", "tween", "typewrite",
-    "update_particles",
+    "Position", "Properties", "Quitting", "RayHit", "Rect", "Rotation", "SaveFailed", "Saved",
+    "ScreenWrap", "Script", "ScriptEnded", "Settings", "Sheet", "Simulation", "Slider", "Slot",
+    "Snapshot", "Sound", "SoundPlayed", "Sprite", "Still", "Swarm", "TailSegment", "Text",
+    "TextField", "Theme", "Tile", "TileCollider", "TileLayer", "TileLeaving", "TileMap",
+    "TileReached", "TiledLayer", "TiledMap", "TiledObject", "TiledTile", "TiledTileset", "Tileset",
+    "Tween", "Tweens", "Typed", "Typewriter", "Vec", "Velocity", "Wait", "WaitFor", "World",
+    "YSorted", "animate", "attach", "bounce", "burst", "camera_follow", "collides", "collisions",
+    "contact", "crowd_separate", "draw_circle", "draw_image", "draw_line", "draw_polygon",
+    "draw_rect", "draws", "drives", "eased", "entities_at", "entities_in_circle",
+    "entities_in_rect", "expire", "field_of_view", "find_asset", "find_path", "follow_parents",
+    "grid_move", "grow_tail", "main", "mask_damage", "maths", "move", "move_swarms", "nearest",
+    "options_screen", "path_distances", "pause_menu", "raycast", "rgba", "run_dialogues",
+    "run_menus", "run_scripts", "run_text_fields", "run_tweens", "screen_wrap", "slide",
+    "spawn_map", "standard_systems", "stop_tweens", "swarm_hits", "tail_follow", "tail_of",
+    "tile_collision", "to_ticks", "tween", "typewrite", "update_particles",
 ]  # fmt: skip

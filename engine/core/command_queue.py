@@ -3,13 +3,14 @@
 import re
 from collections.abc import Callable
 from copy import deepcopy
-from dataclasses import is_dataclass
+from dataclasses import is_dataclass, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from engine.core import commands
 from engine.core.checks import check_class, check_instance
 from engine.core.commands import Command, Host, SoundPlayed
 from engine.core.errors import BadType, BadValue, NotFound
+from engine.core.slots import Ledger, Slot, replaced
 from engine.core.systems import check_callable
 from engine.core.ticks import to_ticks
 
@@ -73,11 +74,17 @@ class CommandQueue:
         """End a looping sound, if it is playing."""
         self._loops.pop(sound, None)
 
-    def stored(self, kind: type[T]) -> T:
+    def stored(self, kind: type[T], slot: str | None = None) -> T:
         """A copy of the value of that type that was last stored, in any run, or else `kind()`."""
         check_class(kind)
-        if kind in self._host.stored:
-            return deepcopy(self._host.stored[kind])  # type: ignore[no-any-return]
+        host = self._host
+        if slot is None:
+            value = host.stored.get(kind)
+            host.unread.discard((kind, ""))
+        else:
+            value = host.ledger.values.get((kind, _checked(slot)))
+        if value is not None:
+            return deepcopy(value)  # type: ignore[no-any-return]
         try:
             return kind()
         except TypeError:
@@ -86,19 +93,45 @@ class CommandQueue:
                 "Give each of its fields a default value."
             ) from None
 
-    def store(self, value: object) -> None:
-        """Keep a copy of a dataclass, such as a high score or settings, for later runs."""
+    def store(self, value: object, slot: str | None = None) -> None:
+        """Keep a copy of a dataclass for later runs. `Saved` or `SaveFailed` follows.
+
+        Each type has a place of its own, for a high score or settings, and any named slots.
+        """
         check_instance(value, "a stored value")
         if not is_dataclass(value):
             raise BadType(f"store takes a dataclass, not {value!r}. Wrap the value in one.")
-        self._host.check_storable(value)
-        self._host.stored[type(value)] = deepcopy(value)
-        self._commands.append(commands.Store(type(value)))
+        host, kind = self._host, type(value)
+        host.check_storable(value)
+        if slot is not None:
+            self._fill(kind, slot, deepcopy(value))
+            return
+        host.stored[kind] = deepcopy(value)
+        self._commands.append(commands.Store(kind, informed=(kind, "") not in host.unread))
+
+    def delete_stored(self, kind: type, slot: str) -> None:
+        """Empty a named slot of that type's."""
+        check_class(kind)
+        self._fill(kind, slot, None)
+
+    def slots(self, kind: type | None = None) -> list[Slot]:
+        """The slots that hold a save, or a stored value of that type, with the newest first."""
+        ledger = self._host.ledger
+        if kind is None:
+            names = set(self._host.saves)
+        else:
+            check_class(kind)
+            names = {slot for held, slot in ledger.values if held is kind}
+        dated = [slot for held, slot in reversed(ledger.times) if held is kind and slot in names]
+        latest = max(ledger.times.values(), default=ledger.began)
+        ordered = [*sorted(names.difference(dated)), *dated]
+        return [Slot(name, ledger.times.get((kind, name), latest)) for name in ordered]
 
     def save(self, slot: str = "save") -> None:
         """Save the whole game at the end of this tick, after the commands made before this one.
 
         So in a pause menu, `pop()` and then `save()` saves the game without the menu.
+        `Saved` or `SaveFailed` follows on a later tick.
         """
         self._commands.append(commands.Save(_checked(slot)))
 
@@ -116,6 +149,11 @@ class CommandQueue:
         """Empty a slot."""
         self._commands.append(commands.DeleteSave(_checked(slot)))
 
+    def _fill(self, kind: type, slot: str, value: object) -> None:
+        key, ledger = (kind, _checked(slot)), self._host.ledger
+        self._host.stored[Ledger] = replace(ledger, values=replaced(ledger.values, key, value))
+        self._commands.append(commands.Store(kind, slot, False, ledger.values.get(key)))
+
     def _enter(
         self, scene: Scene, resources: tuple[object, ...], overlay: bool, fade_ticks: int
     ) -> None:
@@ -127,5 +165,5 @@ class CommandQueue:
 
 def _checked(slot: str) -> str:
     if not isinstance(slot, str) or not SLOT_NAME.fullmatch(slot):
-        raise BadValue(f"{slot!r} can't name a save. Use up to 40 of a-z, 0-9, - and _.")
+        raise BadValue(f"{slot!r} can't name a slot. Use up to 40 of a-z, 0-9, - and _.")
     return slot

@@ -5,10 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from engine.core.slots import Key, Ledger
+
 if TYPE_CHECKING:
     from engine.assets.audio.sound import Sound
 
 RECENT_EVENTS = 10_000
+_BLANK = Ledger()
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,9 +57,14 @@ class Quit:
 
 @dataclass(frozen=True, slots=True)
 class Store:
-    """Keep the stored value of this type between runs."""
+    """Make a slot's file match the value of this type that it now holds, or its being empty."""
 
     kind: type
+    slot: str = ""
+    informed: bool = True
+    """Whether the game had read the value that this one replaced."""
+    older: object = None
+    """What a named slot held before."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,6 +101,7 @@ class Host:
     effect: str | None = None
     """The name of the game's screen effect, if it has one."""
     stored: dict[type, Any] = field(default_factory=dict)
+    """With `saves`, all the state here: named slots and times are in the `Ledger` among these."""
     saves: dict[str, bytes] = field(default_factory=dict)
     recent: deque[Any] = field(default_factory=lambda: deque(maxlen=RECENT_EVENTS))
     sounds: deque[SoundPlayed] = field(default_factory=lambda: deque(maxlen=256))
@@ -101,3 +110,10 @@ class Host:
     """Raises for a value that can't be written to disk."""
     after_system: Callable[[Any, str], None] | None = None
     """Called with the world and a system's name once it and its events are done."""
+    unread: set[Key] = field(default_factory=set)
+    """The slots that news has changed since the game read them. Not state: only the disk asks."""
+
+    @property
+    def ledger(self) -> Ledger:
+        """The named slots, the files' times, and the writes that are under way."""
+        return self.stored.get(Ledger, _BLANK)  # type: ignore[no-any-return]

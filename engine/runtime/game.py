@@ -21,6 +21,11 @@ Bot = Callable[[World], Iterable[str]]
 _LARGEST_SIDE = 8192
 
 
+def short_name(title: str) -> str:
+    """The name that a title gives a game."""
+    return re.sub(r"\W+", "-", title.lower()).strip("-")[:60] or "game"
+
+
 class Game:
     """A title, a first scene and a size in pixels. It holds no state, so tests can share one.
 
@@ -54,7 +59,8 @@ class Game:
         if effect is not None and not isinstance(effect, Effect):
             raise BadType("effect takes an Effect. Write Effect(source) or Effect.load(path).")
         self.title, self.scene, self.size = title, scene, (size[0], size[1])
-        self.name = re.sub(r"\W+", "-", (name or title).lower()).strip("-")[:60] or "game"
+        self.full_name = name or title
+        self.name = short_name(self.full_name)
         self.background = rgba(background)
         self.bot, self.status, self.effect = bot, status, effect
         self.migrations = tuple(migrations)

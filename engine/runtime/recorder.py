@@ -1,6 +1,7 @@
 """Records a run, so that it can be written as a replay at any moment."""
 
 import os
+from copy import deepcopy
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,6 +22,11 @@ if TYPE_CHECKING:
 _EARLY, _EARLY_SPACING, _LATE_SPACING = 600 * TICK_RATE, TICK_RATE, 5 * TICK_RATE
 
 
+def summary(error: BaseException) -> str:
+    """The error in one line."""
+    return " ".join(f"{type(error).__name__}: {error}".split())[:300]
+
+
 class Recorder:
     """Starts a game, as `sim`, and records the ticks that are run through `step`.
 
@@ -39,15 +45,22 @@ class Recorder:
         self.mid_tick = False
         """Whether the latest tick began and never ended, as after a crash."""
         self._checks = [Check.of(self.sim, 0)] if digests else []
+        self._crash: tuple[int, str] | None = None
+        """The tape's length at the first crash that hasn't been undone, and its error."""
 
     def step(self, given: Input | None = None) -> None:
         """Run one tick: on that input, or on what `sim.hold` and the like have given."""
         if self.sim.ended:
             return
         given = given or self.sim.controls.next_input()
-        self.tape.append(given)
+        news = self.sim.news()
+        self.tape.append(given, news)
         self.mid_tick = True
-        self.sim.advance(given)
+        try:
+            self.sim.advance(given, news)
+        except Exception as error:
+            self._crash = self._crash or (len(self.tape), summary(error))
+            raise
         self.mid_tick = False
         if self._digests:
             position = len(self.tape)
@@ -58,6 +71,8 @@ class Recorder:
         """Forget the ticks after that many. The caller puts `sim` back to match."""
         self.tape.cut(position)
         self.mid_tick = False
+        if self._crash and self._crash[0] > position:
+            self._crash = None
         while self._checks and self._checks[-1].position > position:
             self._checks.pop()
 
@@ -70,12 +85,18 @@ class Recorder:
     def save(self, path: str | os.PathLike[str], crash: str = "") -> None:
         """Write the run so far as a replay file. `crash` is the error that it ended in."""
         game, tape, checks = self.sim.game, self.tape, list(self._checks)
-        if not self.mid_tick and not (checks and checks[-1].position == len(tape)):
+        if self._crash:
+            # `--dev` can play on from half a tick, but no replay can.
+            end, first = self._crash
+            crash = crash if crash and end == len(tape) else first
+            tape, checks = deepcopy(tape), [check for check in checks if check.position < end]
+            tape.cut(end)
+        elif not self.mid_tick and not (checks and checks[-1].position == len(tape)):
             checks.append(Check.of(self.sim, len(tape)))
         snapshot = self._snapshot and self._snapshot.portable()
         contents = Contents(
             package_of(game), str(self._seed), self._stored, self._saves, snapshot,
-            tape.packed(), checks, crash,
+            tape.packed(), checks, crash, tape.news,
         )  # fmt: skip
         replay = Replay(str(path), game.name, len(game.migrations), contents, tape)
         write_atomically(Path(path), replay.to_bytes())

@@ -6,6 +6,7 @@ The codec and the renderer are imported where they are used, since most tests ne
 import builtins
 from collections.abc import Callable, Iterable, Mapping
 from copy import deepcopy
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from engine.core import commands
@@ -14,6 +15,7 @@ from engine.core.command_queue import Scene
 from engine.core.commands import Command, Host
 from engine.core.errors import BadType, BadValue, HesperError
 from engine.core.input import FULL_STRENGTH, Input
+from engine.core.slots import Ledger
 from engine.core.systems import check_callable
 from engine.core.ticks import DT, each_tick
 from engine.core.world import World
@@ -31,6 +33,8 @@ if TYPE_CHECKING:
     from engine.runtime.codec.snapshot import Snapshot
     from engine.runtime.game import Bot, Game
     from engine.runtime.saves.disk import Disk
+    from engine.runtime.saves.keeper import Keeper
+    from engine.runtime.saves.news import News
 
 T = TypeVar("T")
 
@@ -54,6 +58,7 @@ class Simulation:
         stored: Iterable[object] = (),
         saves: Mapping[str, bytes] | None = None,
         disk: "Disk | None" = None,
+        ledger: bool = True,
     ) -> None:
         check_callable(scene or game.scene, "A scene", ("world",))
         if not isinstance(seed, int):
@@ -74,6 +79,8 @@ class Simulation:
             check_storable=_check_storable,
         )
         self.stage = Stage(game, seed, host, self._keep)
+        if not ledger:
+            self._keeper.keeps_ledger = False
         self.controls.rebind(self.stage.settings.bindings)
         given = deepcopy(tuple(resources))
         self.stage.enter(commands.Enter(scene or game.scene, given, overlay=False))
@@ -161,10 +168,24 @@ class Simulation:
             if action not in held:
                 self.hold(action)
 
-    def advance(self, given: Input) -> None:
-        """Run one tick on exactly this input, as a replay does."""
+    def fail_saves(self, reason: str | None = "no space left on device") -> None:
+        """Make saving and storing end in `SaveFailed` with that reason; or with None, succeed."""
+        self._keeper.failure = reason or ""
+
+    def news(self) -> "tuple[News, ...]":
+        """What storage has to tell the next tick. Whoever records ticks records this too."""
+        ledger = self.stage.host.stored.get(Ledger)
+        return self._keeper.news(self.disk) if self.disk or (ledger and ledger.awaited) else ()
+
+    def advance(self, given: Input, news: "tuple[News, ...] | None" = None) -> None:
+        """Run one tick on exactly this input, as a replay does. By default the news is fresh."""
         stage = self.stage
         stage.settle()
+        if news is None and (self.disk or Ledger in stage.host.stored):
+            news = self.news()
+        if news and not stage.ended:
+            self._keeper.receive(news)
+            stage.settle()
         if not stage.ended:
             stage.tick(given if given.actions else given.with_actions(self.game.actions))
             for observer in self.observers:
@@ -233,9 +254,17 @@ class Simulation:
         frame.effect = game.effect.source if game.effect and stage.settings.effect else None
         return frame
 
-    def _keep(self, command: Command) -> None:
-        from engine.runtime.saves.keeper import keep
+    @cached_property
+    def _keeper(self) -> "Keeper":
+        from engine.runtime.saves.keeper import Keeper
 
+        return Keeper(self.stage)
+
+    def _keep(self, command: Command) -> None:
+        if isinstance(command, commands.Quit):
+            if self.disk:
+                self.disk.flush()
+            return
         if isinstance(command, commands.Store):
             self.controls.rebind(self.stage.settings.bindings)
-        keep(self.stage, command, self.disk)
+        self._keeper.keep(command, self.disk)

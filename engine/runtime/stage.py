@@ -120,9 +120,13 @@ class Stage:
         if self.ended:
             return
         self.ended = True
-        for running in reversed(self.stack):
-            _deliver(running.world, Quitting())
-        self.leave(self.stack)
+        try:
+            for running in reversed(self.stack):
+                _deliver(running.world, Quitting())
+            self.leave(self.stack)
+        finally:
+            # This waits for the writes, since the process may end as soon as it returns.
+            self._keep(commands.Quit())
 
     def leave(self, ending: list[Running]) -> None:
         """Tell scenes that they are about to end, top first, and keep what they store or save.

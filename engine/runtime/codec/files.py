@@ -3,10 +3,9 @@
 import io
 import os
 import struct
-import tempfile
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,6 +13,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from engine.core.errors import BadFile
+from engine.runtime.codec.allowance import DEAREST_BYTE, Allowance
 
 MAGIC = b"\x89HESPER\n"
 FORMAT = 1
@@ -27,6 +27,12 @@ _HEADER = struct.Struct("<8sH")
 _DRAFT = ".hesper-draft-"
 _ABANDONED = 3600
 _TRIES = 20
+_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4)
+"""The seconds between tries to replace a file that is held open, as Windows' scanners do."""
+_QUICK = 2**15
+"""Contents up to this size take under a millisecond to compress."""
+_UNCOMPRESSED = b"\x78\x01"
+_INNER_FILE, _BYTES_PER_UNIT = 2000, 16
 
 
 class Envelope(NamedTuple):
@@ -42,36 +48,92 @@ class Envelope(NamedTuple):
 
 
 def seal(envelope: Envelope) -> bytes:
-    """The bytes of a file."""
+    """The bytes of a file. A large save or stored value is left for `compact` to compress."""
     contents = msgspec.msgpack.encode(envelope[:-1])
     if len(contents) > LIMIT:
         raise BadFile(f"This {envelope.kind} would pass the limit of {LIMIT >> 20} MB. Keep less.")
-    # A large save is written in the middle of play, so it must be quick; a replay must be small.
-    hurried = len(contents) >= 2**21 and envelope.kind != "replay"
-    return _HEADER.pack(MAGIC, envelope.format) + zlib.compress(contents, 1 if hurried else 6)
+    header = _HEADER.pack(MAGIC, envelope.format)
+    if len(contents) > _QUICK and envelope.kind != "replay":
+        return header + zlib.compress(contents, 0)
+    return _compressed(header, contents)
+
+
+def compact(data: bytes) -> bytes:
+    """The same file as small as it goes. This is slow, so it is kept off the frame's thread."""
+    header, stream = data[: _HEADER.size], data[_HEADER.size :]
+    is_loose = len(stream) > _QUICK and stream.startswith(_UNCOMPRESSED)
+    return _compressed(header, zlib.decompress(stream)) if is_loose else data
 
 
 def unseal(data: bytes, kind: str) -> Envelope:
     """Check and unpack the bytes of a file. Call this inside `snapshot.reading`."""
+    envelope = _unsealed(data, kind, Allowance(len(data)))
+    if envelope.kind != kind:
+        raise BadFile(f"it is a {envelope.kind!r:.40} file, not a {kind}")
+    return envelope
+
+
+def _compressed(header: bytes, contents: bytes) -> bytes:
+    data = header + zlib.compress(contents, 6)
+    allowance = Allowance(len(data))
+    if len(contents) * DEAREST_BYTE > allowance.left or MAGIC in contents:
+        try:
+            _unsealed(data, "file", allowance)
+        except BadFile:
+            # Whatever is written must open, and a larger file has a larger allowance.
+            return header + zlib.compress(contents, 0)
+    return data
+
+
+def _unsealed(data: bytes, kind: str, allowance: Allowance) -> Envelope:
     if not data.startswith(MAGIC) or len(data) < _HEADER.size:
         raise BadFile("it is cut short" if MAGIC.startswith(data[:8]) else f"it is not a {kind}")
     if not 1 <= (found := _HEADER.unpack_from(data)[1]) <= NEWEST_FORMAT:
         raise BadFile(
             f"it has format {found}, and this Hesper reads up to {NEWEST_FORMAT}; upgrade Hesper"
         )
-    inflater = zlib.decompressobj()
+    contents = _inflated(data, allowance)
+    allowance.spend_on(contents)
+    envelope = Envelope(*msgspec.msgpack.decode(contents, type=tuple[str, str, int, Any]), found)
+    del contents
+    packed = envelope.body
+    if envelope.kind == "replay" and isinstance(packed, dict):
+        _spend_on_files(packed, allowance)
+        packed = packed.get("snapshot")
+    for document in _parts(packed):
+        if isinstance(document, bytes):
+            allowance.spend_on(document)
+    return envelope
+
+
+def _inflated(data: bytes, allowance: Allowance) -> bytes:
+    inflater, most = zlib.decompressobj(), min(LIMIT, allowance.left * _BYTES_PER_UNIT)
     try:
-        contents = inflater.decompress(data[_HEADER.size :], LIMIT + 1)
+        contents = inflater.decompress(data[_HEADER.size :], most + _BYTES_PER_UNIT)
     except zlib.error:
         raise BadFile("it is damaged") from None
     if len(contents) > LIMIT:
         raise BadFile(f"it unpacks to more than the limit of {LIMIT >> 20} MB")
+    allowance.spend(len(contents) // _BYTES_PER_UNIT)
     if not inflater.eof or inflater.unused_data:
         raise BadFile("it is damaged" if inflater.eof else "it is cut short")
-    envelope = Envelope(*msgspec.msgpack.decode(contents, type=tuple[str, str, int, Any]), found)
-    if envelope.kind != kind:
-        raise BadFile(f"it is a {envelope.kind!r:.40} file, not a {kind}")
-    return envelope
+    return contents
+
+
+def _spend_on_files(body: object, allowance: Allowance) -> None:
+    """A replay's saves and stored values share its allowance, or each would multiply it."""
+    waiting = [body]
+    while waiting:
+        part = waiting.pop()
+        if not (isinstance(part, bytes) and part.startswith(MAGIC)):
+            waiting.extend(_parts(part))
+        else:
+            allowance.spend(_INNER_FILE)
+            _unsealed(part, "save", allowance)
+
+
+def _parts(value: object) -> Iterable[object]:
+    return value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
 
 
 def read_file(path: Path) -> bytes:
@@ -89,29 +151,54 @@ def read_file(path: Path) -> bytes:
 def write_atomically(path: Path, data: bytes) -> None:
     """Replace a file so that, whenever the process dies, it is whole: the old or the new."""
     with _writing(path) as target:
-        prefix = f"{_DRAFT}{zlib.crc32(os.fsencode(target.name)):08x}-"
-        _remove_drafts(target.parent, prefix)
-        for tries_left in reversed(range(_TRIES)):
-            draft = target.with_name(prefix + os.urandom(6).hex())
-            try:
-                with draft.open("xb") as file:
-                    file.write(data)
-                    file.flush()
-                    os.fsync(file.fileno())
-                draft.replace(target)
-                return
-            except FileNotFoundError:
-                # Another process that writes this file took the draft for litter.
-                if not tries_left:
-                    raise
-            finally:
-                draft.unlink(missing_ok=True)
+        replace_file(target, data)
+
+
+def replace_file(target: Path, data: bytes) -> None:
+    """As `write_atomically`, in a folder that exists. It raises the system's own `OSError`."""
+    _remove_drafts(target.parent, _draft_prefix(target))
+    for tries_left in reversed(range(_TRIES)):
+        draft = _new_draft(target)
+        try:
+            with draft.open("xb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            _replace_patiently(draft, target)
+            return
+        except FileNotFoundError:
+            # Another process that writes this file took the draft for litter.
+            if not tries_left:
+                raise
+        finally:
+            with suppress(OSError):
+                draft.unlink()
 
 
 def check_writable(path: Path) -> None:
     """Raise now what `write_atomically` would raise later for a path that can't be written."""
     with _writing(path) as target:
-        tempfile.TemporaryFile(dir=target.parent).close()
+        # On Windows, tempfile takes a refusal for a name in use, and tries two billion others.
+        draft = _new_draft(target)
+        draft.open("xb").close()
+        with suppress(OSError):
+            draft.unlink()
+
+
+def _draft_prefix(target: Path) -> str:
+    return f"{_DRAFT}{zlib.crc32(os.fsencode(target.name)):08x}-"
+
+
+def _new_draft(target: Path) -> Path:
+    return target.with_name(_draft_prefix(target) + os.urandom(6).hex())
+
+
+def _replace_patiently(draft: Path, target: Path) -> None:
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            return os.replace(draft, target)
+        time.sleep(pause)
+    return os.replace(draft, target)
 
 
 @contextmanager

@@ -40,7 +40,7 @@ class Rewinder:
         try:
             self.keyframes.restore(sim, keyframe)
             for index in range(keyframe, position):
-                sim.advance(tape[index])
+                sim.advance(*tape.tick(index))
         finally:
             sim.disk = disk
         sim.stage.host.sounds.clear()

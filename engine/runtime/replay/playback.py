@@ -16,6 +16,7 @@ from engine.runtime.codec.names import stable_name
 from engine.runtime.codec.snapshot import reading
 from engine.runtime.replay.tape import Packed, Tape
 from engine.runtime.saves.contents import check_game, from_envelope, open_save, open_stored
+from engine.runtime.saves.news import News
 from engine.runtime.simulation import Simulation
 from engine.runtime.state.parts import differing, stage_parts
 
@@ -62,6 +63,8 @@ class Contents(msgspec.Struct):
     checks: list[Check]
     crash: str
     """The error that its last tick ended in, if any."""
+    news: dict[int, tuple[News, ...]] | None = None
+    """What storage told the game, by tick. A replay from Hesper 0.1 has None."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +88,7 @@ class Replay:
             envelope = unseal(read_file(Path(path)), "replay")
             contents = msgspec.convert(envelope.body, Contents, builtin_types=[bytes])
             tape = Tape.unpacked(contents.inputs)
+            tape.news = contents.news or {}
             if any(check.position > len(tape) for check in contents.checks):
                 raise BadFile("some of its inputs are missing")
         return cls(str(path), envelope.game, envelope.version, contents, tape)
@@ -115,7 +119,8 @@ class Playback:
                 if not SLOT_NAME.fullmatch(slot):
                     raise BadFile("its saves are damaged")
                 open_save(game, data)
-        self.sim = Simulation(game, seed, stored=stored, saves=contents.saves)
+        ledger = contents.news is not None
+        self.sim = Simulation(game, seed, stored=stored, saves=contents.saves, ledger=ledger)
         if contents.snapshot is not None:
             with reading(replay.source):
                 self.sim.restore(from_envelope(game, replay.envelope, contents.snapshot))
@@ -125,7 +130,7 @@ class Playback:
     def step(self) -> None:
         """Play the next input, unchecked."""
         self.position += 1
-        self.sim.advance(self.replay.tape[self.position - 1])
+        self.sim.advance(*self.replay.tape.tick(self.position - 1))
 
     def check(self) -> None:
         """Raise `Diverged` if the replay has a digest for this moment, and the game's differs."""

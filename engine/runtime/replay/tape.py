@@ -1,4 +1,4 @@
-"""The inputs of a run, tick by tick, in twelve bytes each."""
+"""The inputs of a run, tick by tick, in twelve bytes each, and the news that some ticks had."""
 
 from array import array
 from operator import attrgetter
@@ -9,6 +9,7 @@ from msgspec import Meta
 
 from engine.core.errors import BadFile
 from engine.core.input import FULL_STRENGTH, Input
+from engine.runtime.saves.news import News
 
 _COLUMNS = 3
 _Steps = Annotated[int, Meta(ge=0, le=FULL_STRENGTH)]
@@ -37,6 +38,8 @@ class Tape:
     """A list of Inputs. A row is a place in a table of distinct ones, then the mouse's x and y."""
 
     def __init__(self) -> None:
+        self.news: dict[int, tuple[News, ...]] = {}
+        """What storage told the game, by the index of the tick that it came before."""
         self._buttons: list[tuple[Any, ...]] = []
         self._indexes: dict[object, int] = {}
         self._rows = array("i")
@@ -51,8 +54,14 @@ class Tape:
         down, presses, releases, partial, wheel, text, controls = self._buttons[which]
         return Input(down, presses, releases, partial, (x, y), wheel, text, controls)
 
-    def append(self, given: Input) -> None:
+    def tick(self, index: int) -> tuple[Input, tuple[News, ...]]:
+        """All that came from outside for a tick, as `Simulation.advance` takes it."""
+        return self[index], self.news.get(index, ())
+
+    def append(self, given: Input, news: tuple[News, ...] = ()) -> None:
         """Add the next tick's input."""
+        if news:
+            self.news[len(self)] = news
         if given is not self._last:
             buttons = _buttons_of(given)
             # 1 and 1.0 are equal as keys, but not to a digest.
@@ -65,6 +74,8 @@ class Tape:
     def cut(self, length: int) -> None:
         """Keep only that many inputs."""
         del self._rows[length * _COLUMNS :]
+        while self.news and next(reversed(self.news)) >= length:
+            self.news.popitem()
 
     def packed(self) -> Packed:
         """The tape for a file. The mouse is given as moves, since those are small."""
@@ -79,12 +90,18 @@ class Tape:
         """The tape that `packed` described, for reading."""
         buttons = list(zip(*packed[1:], strict=True))
         planes = np.frombuffer(packed.rows, np.uint8).reshape(4 * _COLUMNS, -1)
-        columns: Any = planes.T.copy().view("<u4")
-        if len(columns) and columns[:, 0].max() >= len(buttons):
-            raise BadFile("its inputs are damaged")
-        folded = columns[:, 1:]
-        columns[:, 1:] = np.cumsum((folded >> 1) ^ -(folded & 1), axis=0, dtype=np.uint32)
         tape = cls()
-        tape._buttons = buttons
-        tape._rows.frombytes(columns.astype(np.uint32).tobytes())
+        tape._buttons, tape._rows = buttons, array("i", [0]) * (_COLUMNS * planes.shape[1])
+        columns = np.frombuffer(tape._rows, np.uint32).reshape(-1, _COLUMNS)
+        # A column at a time, so that a long tape is never in memory many times over.
+        for index in range(_COLUMNS):
+            column: Any = planes[4 * index : 4 * index + 4].T.copy().view("<u4").ravel()
+            if index:
+                signs = -(column & 1)
+                column >>= 1
+                column ^= signs
+                np.cumsum(column, out=column)
+            elif len(column) and column.max() >= len(buttons):
+                raise BadFile("its inputs are damaged")
+            columns[:, index] = column
         return tape

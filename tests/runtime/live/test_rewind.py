@@ -75,8 +75,10 @@ def test_ticks_that_are_played_again_write_nothing(data_folder):
     rewinder = Rewinder(recorder)
     recorder.sim.tap("save")
     play(recorder, rewinder, 10)
+    recorder.sim.disk.flush()
     (data_folder / "museum" / "save.save").unlink()
     rewinder.back(5)
+    recorder.sim.disk.flush()
     assert recorder.sim.world.has_save()
     assert not (data_folder / "museum" / "save.save").exists()
 

@@ -64,18 +64,19 @@ def test_a_replay_starts_from_the_recorded_files_and_leaves_the_players_alone(
             recorder.sim.tap(action)
             for _ in range(40):
                 recorder.step()
+        recorder.sim.disk.flush()
         return recorder
 
     visit("right", "save")
     second = visit("load", "save")
     second.save(tmp_path / "run.replay")
     visit("left", "save")
-    before = {file: file.read_bytes() for file in data_folder.glob("*/*")}
+    before = {file: file.read_bytes() for file in data_folder.glob("*/*.s*")}
     sim = check_replay(game, tmp_path / "run.replay")
     assert sim.digest() == second.sim.digest()
     assert sim.world.stored(museum().Visits).count == 2
     assert len(before) == 2
-    assert {file: file.read_bytes() for file in data_folder.glob("*/*")} == before
+    assert {file: file.read_bytes() for file in data_folder.glob("*/*.s*")} == before
 
 
 def test_a_divergence_names_its_ticks_and_what_differs(tmp_path):

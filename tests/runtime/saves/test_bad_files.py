@@ -4,6 +4,7 @@ import os
 import signal
 import time
 import zlib
+from itertools import count
 from random import Random
 
 import msgspec
@@ -31,6 +32,11 @@ from tests.time_travel import FIXTURES, museum, python, recorded
 
 SAVE, REPLAY = ((FIXTURES / f"format_1.{kind}").read_bytes() for kind in ("save", "replay"))
 HEADER = 10
+
+
+def write_save(disk, data):
+    disk.write((None, "save"), data)
+    disk.flush()
 
 
 def with_envelope(data, kind, **changes):
@@ -68,7 +74,7 @@ def test_a_bad_save_gets_one_line_and_is_never_overwritten(fault, data_folder, c
     assert any(part in line for part in message.split("|"))
     assert not disk.saves
     assert path.read_bytes() == data
-    disk.write_save("save", SAVE)
+    write_save(disk, SAVE)
     assert path.with_name("save.save.unreadable-1").read_bytes() == data
 
 
@@ -205,32 +211,37 @@ def kill_while_saving():
         sim = recorded(game, ticks).sim
         sim.world.save()
         sim.step()
-        versions.append(sim.stage.host.saves["save"])
+        versions.append(files.compact(sim.stage.host.saves["save"]))
     disk = Disk(game)
-    disk.write_save("save", versions[0])
+    write_save(disk, versions[0])
     seen, interrupted = set(), 0
     for _ in range(200):
         started, tell = os.pipe()
         if not (child := os.fork()):
-            os.write(tell, b".")
-            while True:
-                disk.write_save("save", random.choice(versions))
+            for written in count():
+                disk.write((None, "save"), random.choice(versions))
+                disk.confirm(0)
+                disk.flush()
+                if not written:
+                    os.write(tell, b".")
         os.read(started, 1)
         time.sleep(random.random() * 0.008)
         os.kill(child, signal.SIGKILL)
         os.waitpid(child, 0)
         os.close(started)
         os.close(tell)
-        seen.add(versions.index(Disk(game).saves["save"]))
-        drafts = len(list(disk.folder.iterdir())) - 1
+        disk = Disk(game)
+        seen.add(versions.index(disk.saves["save"]))
+        drafts = len({path.name for path in disk.storage.path.iterdir()} - {".lock", "save.save"})
         assert drafts <= 1
         interrupted += drafts
-    disk.write_save("save", versions[0])
-    assert [path.name for path in disk.folder.iterdir()] == ["save.save"]
+    write_save(disk, versions[0])
+    assert {path.name for path in disk.storage.path.iterdir()} - {".lock"} == {"save.save"}
     assert seen == {0, 1}
     assert interrupted
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 def test_killed_at_200_moments_while_saving_the_old_or_the_new_save_opens_whole():
     done = python("-c", "from tests.runtime.saves.test_bad_files import *; kill_while_saving()")
