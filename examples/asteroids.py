@@ -9,7 +9,7 @@ import numpy as np
 
 from engine import (
     Circle, Emitter, Game, Image, Lifetime, Mask, Particles, Position, Rect, Rotation, ScreenWrap,
-    Sound, Sprite, Swarm, Text, Velocity, World, burst, collisions, main, standard_systems,
+    Sound, Sprite, Swarm, Text, Velocity, World, burst, collisions, main, maths, standard_systems,
 )  # fmt: skip
 
 WIDTH, HEIGHT = 480, 270
@@ -21,10 +21,11 @@ RELOAD_TICKS, SHIELD_TICKS = 11, 150
 def paint_rock(radius: int) -> Image:
     """A lumpy disc with two craters, lit from the top left."""
     y, x = np.mgrid[-1 : 1 : radius * 2j, -1 : 1 : radius * 2j]
-    angle = np.arctan2(y, x)
-    inside = np.hypot(x, y) / (0.85 + 0.08 * np.sin(3 * angle + radius) + 0.06 * np.sin(5 * angle))
-    craters = (np.hypot(x - 0.3, y + 0.15) < 0.2) | (np.hypot(x + 0.25, y - 0.3) < 0.14)
-    shade = np.digitize(inside**3 * (x + y) / 2, [-0.15, 0.1]) + craters
+    angle = maths.atan2(y, x)
+    rim = 0.85 + 0.08 * maths.sin(3 * angle + radius) + 0.06 * maths.sin(5 * angle)
+    inside = maths.hypot(x, y) / rim
+    craters = (maths.hypot(x - 0.3, y + 0.15) < 0.2) | (maths.hypot(x + 0.25, y - 0.3) < 0.14)
+    shade = np.digitize(maths.pow(inside, 3) * (x + y) / 2, [-0.15, 0.1]) + craters
     shades = [(190, 175, 170), (145, 128, 135), (100, 88, 108), (66, 58, 82)]
     return Image.from_array(np.dstack([np.array(shades)[shade], (inside < 1) * 255]))
 
@@ -81,8 +82,7 @@ def spawn_ship(world: World) -> None:
 
 def spawn_rock(world: World, x: float, y: float, size: int) -> None:
     heading, speed = Rotation(world.random.uniform(0, 360)), 70 - 20 * size
-    dx, dy = heading.direction
-    motion = Position(x, y), Velocity(dx * speed, dy * speed), heading, WRAP
+    motion = Position(x, y), Velocity(*heading.direction * speed), heading, WRAP
     rock, image = Rock(size, spin=world.random.uniform(-60, 60)), ROCKS[size]
     world.spawn(rock, Sprite(image), Mask.from_image(image), *motion)
 
@@ -90,16 +90,16 @@ def spawn_rock(world: World, x: float, y: float, size: int) -> None:
 def fly(world: World) -> None:
     for entity, ship, at, velocity, rotation in world.query(Ship, Position, Velocity, Rotation):
         rotation.degrees += world.input.axis("left", "right") * TURN * world.dt
-        dx, dy = rotation.direction
+        ahead = rotation.direction
         push = world.input.strength("up") * THRUST * world.dt
-        velocity.x, velocity.y = (velocity.x + dx * push) * 0.99, (velocity.y + dy * push) * 0.99
+        velocity.x, velocity.y = (velocity + ahead * push) * 0.99
         world.get(entity, Emitter).on = push > 0
         ship.shield, ship.reload = max(ship.shield - 1, 0), max(ship.reload - 1, 0)
         world.get(entity, Sprite).alpha = 0.3 if ship.shield % 12 > 6 else 1
         if world.input.held("action") and not ship.reload:
             ship.reload = RELOAD_TICKS
-            nose = Position(at.x + dx * 8, at.y + dy * 8)
-            away = Velocity(velocity.x + dx * SHOT_SPEED, velocity.y + dy * SHOT_SPEED)
+            nose = Position(*at + ahead * 8)
+            away = Velocity(*velocity + ahead * SHOT_SPEED)
             look = Sprite(Image.solid(6, 2, "aquamarine")), Rotation(rotation.degrees)
             world.spawn(Shot(), nose, away, WRAP, Circle(2), Lifetime(0.8), *look)
             world.play(PEW)

@@ -6,8 +6,8 @@ Left and right move, and Space serves. Catch W for a wide bat, M for more balls 
 from dataclasses import dataclass, field
 
 from engine import (
-    Box, Cancelled, Chosen, Circle, Emitter, Entered, Game, Image, Menu, Position, Rotation,
-    Sound, Sprite, Text, TextField, Velocity, World, bounce, burst, collisions, main,
+    Box, Cancelled, Chosen, Circle, Emitter, Entered, Game, Image, Menu, Position, Sound,
+    Sprite, Text, TextField, Vec, Velocity, World, bounce, burst, collisions, main,
     standard_systems, to_ticks,
 )  # fmt: skip
 
@@ -69,9 +69,8 @@ class Scores:
 
 def aimed(world: World, degrees: float) -> Velocity:
     """A ball's velocity at that angle from straight up. It grows with the level."""
-    dx, dy = Rotation(degrees - 90).direction
     speed = BALL_SPEED + 20 * world.resource(Run).level
-    return Velocity(dx * speed, dy * speed)
+    return Velocity(*Vec.from_angle(degrees - 90, speed))
 
 
 def spawn_ball(world: World, x: float, y: float, degrees: float) -> None:

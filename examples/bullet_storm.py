@@ -4,13 +4,12 @@ The arrows fly, and holding Space slows you down. You fire by yourself. Only you
 """
 
 from dataclasses import dataclass
-from math import sin
 
 import numpy as np
 
 from engine import (
     Circle, Game, Image, Position, Rect, Sound, Sprite, Swarm, Text, World, burst, draw_rect, main,
-    standard_systems, swarm_hits,
+    maths, standard_systems, swarm_hits,
 )  # fmt: skip
 
 WIDTH, HEIGHT = 480, 360
@@ -76,23 +75,23 @@ def fly(world: World) -> None:
 def ring(
     storm: Swarm, at: Position, count: int, turn: float, speed: float, **columns: float
 ) -> None:
-    angles = np.linspace(0, 2 * np.pi, count, endpoint=False) + turn
-    storm.add(at.x, at.y, np.cos(angles) * speed, np.sin(angles) * speed, count=count, **columns)
+    dx, dy = maths.direction(np.linspace(0, 360, count, endpoint=False) + turn)
+    storm.add(at.x, at.y, dx * speed, dy * speed, count=count, **columns)
 
 
 def attack(world: World) -> None:
     seconds = world.tick * world.dt
     for _, boss, at, storm in world.query(Boss, Position, Swarm):
-        at.x = WIDTH / 2 + 70 * sin(seconds / 3)
+        at.x = WIDTH / 2 + 70 * maths.sin(seconds / 3)
         if world.tick % 6 == 0 and seconds % 2 < 1.5:
-            ring(storm, at, 12, seconds * 0.5, 42, frame=0, curl=0.1)
-            ring(storm, at, 12, seconds * -0.5, 42, frame=1, curl=-0.1)
+            ring(storm, at, 12, seconds * 29, 42, frame=0, curl=0.1)
+            ring(storm, at, 12, seconds * -29, 42, frame=1, curl=-0.1)
         if world.tick % (120 if boss.health > BOSS_HEALTH / 2 else 45) == 0:
-            ring(storm, at, 48, world.random.random(), 70, frame=2)
+            ring(storm, at, 48, world.random.uniform(0, 60), 70, frame=2)
         # Every bullet bends its path by its own `curl`, all in one step.
         bend = storm.curl * world.dt
         storm.vx, storm.vy = storm.vx - storm.vy * bend, storm.vy + storm.vx * bend
-        storm.remove(np.hypot(storm.x - WIDTH / 2, storm.y - HEIGHT / 2) > 310)
+        storm.remove(maths.hypot(storm.x - WIDTH / 2, storm.y - HEIGHT / 2) > 310)
 
 
 def trade_blows(world: World) -> None:

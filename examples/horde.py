@@ -9,8 +9,8 @@ import numpy as np
 
 from engine import (
     Camera, Chosen, Circle, Crowd, Game, Image, Item, Lifetime, Menu, Parent, Position, Rect,
-    Rotation, Sound, Sprite, Text, TileMap, Tileset, Velocity, World, burst, collisions, draw_rect,
-    entities_in_circle, main, standard_systems,
+    Rotation, Sound, Sprite, Text, TileMap, Tileset, Vec, Velocity, World, burst, collisions,
+    draw_rect, entities_in_circle, main, standard_systems,
 )  # fmt: skip
 
 WIDTH, HEIGHT, FIELD = 640, 360, 4096
@@ -70,11 +70,11 @@ def reinforce(world: World) -> None:
     _, _, hero = world.single(Hero, Position)
     chance, toughness = world.random, 12 + world.tick // 90
     for _ in range(HORDE - world.count(Enemy)):
-        dx, dy = Rotation(chance.uniform(0, 360)).direction
+        way = Vec.from_angle(chance.uniform(0, 360))
         far = chance.uniform(380 if world.tick > 1 else 130, 900)
         image, size = (BRUTE, 2) if chance.random() < 0.04 else (SLIME, 1)
         enemy = Enemy(chance.uniform(18, 32), toughness * size**2, toughness * size**2)
-        body = Position(hero.x + dx * far, hero.y + dy * far), Velocity(), Circle(4 * size)
+        body = Position(*hero + way * far), Velocity(), Circle(4 * size)
         world.spawn(enemy, Sprite(image), Crowd(5 * size, mass=size**2), *body)
 
 
@@ -96,7 +96,7 @@ def steer(world: World) -> None:
     for number, (_, _, parent, rotation) in enumerate(blades):
         rotation.degrees = world.tick * 4 + number * 360 / len(blades)
         radius = (24, 42)[number % 2]
-        parent.offset = (rotation.direction[0] * radius, rotation.direction[1] * radius)
+        parent.offset = rotation.direction * radius
     world.get(entity, Sprite).flash *= 0.85
 
 

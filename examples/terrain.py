@@ -12,6 +12,7 @@ from engine import (
     Position, Rect, Sound, Sprite, Text, Velocity, World, burst, collisions, draw_circle,
     entities_in_circle, main, nearest, rgba, standard_systems,
 )  # fmt: skip
+from engine.maths import sin
 
 AREA = Rect(0, 0, 2048, 1024)
 SPEED, RADIUS, SHOT_SPEED, RELOAD_TICKS = 130, 7, 380, 9
@@ -22,9 +23,9 @@ BANDS = ["#fff0", "#96d75a", "#55a546", "#a06e46", "#87583e", "#aa6955", "#70647
 def paint_ground() -> tuple[Image, Mask]:
     """Hills of grass, earth and stone, and which of their pixels are not cave."""
     y, x = np.ogrid[: int(AREA.h), : int(AREA.w)]
-    depth = y - (230 + 45 * np.sin(x / 130) + 18 * np.sin(x / 47) + 4 * np.sin(x / 13))
-    caves = np.sin(x / 75 + 2 * np.sin(y / 60)) * np.sin(y / 45 + np.sin(x / 110)) > 0.8
-    band = np.digitize(depth + 3 * np.sin(x / 5) * (depth > 20), [0, 3, 9, 60, 130, 260, 480])
+    depth = y - (230 + 45 * sin(x / 130) + 18 * sin(x / 47) + 4 * sin(x / 13))
+    caves = sin(x / 75 + 2 * sin(y / 60)) * sin(y / 45 + sin(x / 110)) > 0.8
+    band = np.digitize(depth + 3 * sin(x / 5) * (depth > 20), [0, 3, 9, 60, 130, 260, 480])
     pixels = np.array([rgba(colour) for colour in BANDS], np.uint8)[band]
     speckle = np.random.default_rng(1).integers(0, 12, (512, 1024, 1), np.uint8)
     pixels[..., :3] -= speckle.repeat(2, axis=0).repeat(2, axis=1)

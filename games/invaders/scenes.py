@@ -7,16 +7,16 @@ from engine import (
     Cancelled,
     Chosen,
     Clip,
-    Item,
     Menu,
     Position,
-    Quitting,
     Sprite,
     Theme,
     World,
     animate,
+    keep_record,
     options_screen,
     pause_menu,
+    result_menu,
     run_menus,
 )
 from games.invaders import art, backdrop, sounds
@@ -136,10 +136,9 @@ def ask_bot(world: World) -> None:
 def play(world: World) -> None:
     world.add_systems(ask_player)
     add_rules(world)
-    add_looks(world, world.stored(HighScore).points)
+    add_looks(world, keep_record(world, HighScore, "points", points, on=[GameEnded]))
     sounds.add_sounds(world)
     world.on(GameEnded, show_result)
-    world.on(Quitting, keep_record)
 
 
 def ask_player(world: World) -> None:
@@ -148,14 +147,10 @@ def ask_player(world: World) -> None:
     controls.fire = given.pressed("action")
     if given.pressed("pause") and world.resource(Round).lives:
         world.push(paused)
-        # Stored now, because leaving by the pause menu ends this scene without a word.
-        keep_record(world)
 
 
-def keep_record(world: World, event: object = None) -> None:
-    score = world.resource(Round).score
-    if score > world.stored(HighScore).points:
-        world.store(HighScore(score))
+def points(world: World) -> int:
+    return world.resource(Round).score
 
 
 def paused(world: World) -> None:
@@ -164,23 +159,15 @@ def paused(world: World) -> None:
 
 
 def show_result(world: World, event: GameEnded) -> None:
-    keep_record(world)
-    world.push(game_over, Result(world.resource(Round).score, world.resource(Bar).record))
+    world.push(game_over, Result(points(world), world.resource(Bar).record))
 
 
 def game_over(world: World) -> None:
-    result = world.resource(Result)
-    verdict = "A new high score!" if result.score > result.record else f"Best {result.record}"
-    hint = f"{result.score} points\n{verdict}"
-    items = [Item("Play again", hint=hint), Item("Title", hint=hint)]
-    theme = replace(THEME, faint=art.MINT)
-    menu = world.spawn(Menu(items, "GAME OVER", theme=theme, dim=True, active=False))
-    # A player who is still hammering the fire key must not dismiss it unseen.
-    world.after(0.7, TimedOut())
-    world.on(TimedOut, lambda world, event: setattr(world.get(menu, Menu), "active", True))
+    result, theme = world.resource(Result), replace(THEME, faint=art.MINT)
+    items = "Play again", "Title"
+    result_menu(world, result.score, result.record, *items, title="GAME OVER", theme=theme)
     world.on(Chosen, choose)
     world.on(Cancelled, to_title)
-    world.add_systems(run_menus)
 
 
 def status(world: World) -> dict[str, object]:

@@ -1,12 +1,11 @@
 """Snake's pictures. Each is painted when it is first needed."""
 
 from functools import cache
-from math import cos, radians, sin
 from random import Random
 
 import numpy as np
 
-from engine import Image, Point
+from engine import Image, Point, Vec
 from games.snake.mazes import BOARD, COLUMNS, MAZES, ROWS, SIZE, TILE, TILES, Direction
 from games.snake.paint import SHADOW, Disc, blob, ramp, stroke
 
@@ -76,10 +75,10 @@ def body(entry: Direction, way_out: Direction, from_tip: int, to_head: int, full
 @cache
 def head(degrees: int, mood: str) -> Image:
     """The head at an angle. Its mood is "calm", "tasting", "blinking", "hungry" or "dead"."""
-    size, (dx, dy) = (52, 52), (cos(radians(degrees)), sin(radians(degrees)))
+    size = 52, 52
 
     def turned(discs: list[Disc]) -> list[Disc]:
-        return [(x * dx - y * dy, x * dy + y * dx, radius) for x, y, radius in discs]
+        return [(*Vec(x, y).rotated(degrees), radius) for x, y, radius in discs]
 
     def pair(x: float, y: float, radius: float) -> list[Disc]:
         return turned([(x, -y, radius), (x, y, radius)])
@@ -112,7 +111,7 @@ def apple() -> Image:
 
 @cache
 def star() -> Image:
-    points = [(sin(radians(72 * n)), -cos(radians(72 * n))) for n in range(5)]
+    points = [Vec.from_angle(72 * n - 90) for n in range(5)]
     discs = [(x * out, y * out, 6 - out * 0.45) for x, y in points for out in range(11)]
     return blob((32, 32), discs, YELLOW, drop=3)
 

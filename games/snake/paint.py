@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable
 from itertools import pairwise
-from math import dist
 
 import numpy as np
 
-from engine import Image, Point
+from engine import Image, Point, Vec
 
 Disc = tuple[float, float, float]
 """x and y from the middle of the image, and a radius."""
@@ -24,7 +23,6 @@ def ramp(outline: int, shade: int, base: int, light: int) -> Image:
 def blob(size: tuple[int, int], discs: Iterable[Disc], colours: Image, drop: int = 0) -> Image:
     """The discs as one outlined solid, with a shadow `drop` pixels below it (3 at most)."""
     w, h = size
-    # Rounding keeps the last bit of a sine, which varies by machine, out of the picture.
     x, y, radius = np.array(list(discs)).round(2).astype(np.float32).T[:, :, None, None]
     across = np.arange(-_PAD, w + _PAD, dtype=np.float32) - (w - 1) / 2
     down = np.arange(-_PAD, h + _PAD, dtype=np.float32)[:, None] - (h - 1) / 2
@@ -46,6 +44,6 @@ def stroke(points: Iterable[Point], radius: float) -> list[Disc]:
     """Discs along the lines between points, a pixel or two apart."""
     discs: list[Disc] = []
     for start, end in pairwise(points):
-        along = np.linspace(start, end, 2 + round(dist(start, end) / 1.5))
+        along = np.linspace(start, end, 2 + round((Vec(*end) - start).length / 1.5))
         discs += [(x, y, radius) for x, y in along.tolist()]
     return discs

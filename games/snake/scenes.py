@@ -9,10 +9,8 @@ from engine import (
     Chosen,
     GridMover,
     Image,
-    Item,
     Menu,
     Position,
-    Quitting,
     Sprite,
     Text,
     Theme,
@@ -20,8 +18,10 @@ from engine import (
     World,
     grid_move,
     grow_tail,
+    keep_record,
     options_screen,
     pause_menu,
+    result_menu,
     run_menus,
     tail_follow,
 )
@@ -137,26 +137,21 @@ def choose(world: World, event: Chosen) -> None:
 def play(world: World) -> None:
     setup = world.resource(Setup) if world.has_resource(Setup) else world.add_resource(Setup())
     add_rules(world, setup)
-    add_looks(world, setup, best_score(world))
+    record = keep_record(world, Records, "best", points, key=record_name(setup), on=[Ended])
+    add_looks(world, setup, record)
     world.on(Ended, announce_result)
     world.on(Result, show_result)
-    world.on(Quitting, keep_record)
     world.add_systems(pause)
     world.play(sounds.TUNE, loop=True)
 
 
-def keep_record(world: World, event: object = None) -> None:
-    records, score = world.stored(Records), world.resource(Round).score
-    if score > best_score(world):
-        records.best[record_name(world.resource(Setup))] = score
-        world.store(records)
+def points(world: World) -> int:
+    return world.resource(Round).score
 
 
 def pause(world: World) -> None:
     phase = world.resource(Round).phase
     if world.input.pressed("pause") and phase in (Phase.WAITING, Phase.PLAYING):
-        # The player may leave by the pause menu, and this scene would never hear of it.
-        keep_record(world)
         world.push(paused, world.resource(Setup))
 
 
@@ -166,9 +161,7 @@ def paused(world: World) -> None:
 
 
 def announce_result(world: World, event: Ended) -> None:
-    keep_record(world)
-    score, record = world.resource(Round).score, world.resource(Bar).record
-    world.after(RESULT_SECONDS, Result(event.won, score, record))
+    world.after(RESULT_SECONDS, Result(event.won, points(world), world.resource(Bar).record))
 
 
 def show_result(world: World, event: Result) -> None:
@@ -176,22 +169,19 @@ def show_result(world: World, event: Result) -> None:
 
 
 def game_over(world: World) -> None:
-    result_menu(world, "Game over")
+    offer_another_game(world, "Game over")
 
 
 def win(world: World) -> None:
-    result_menu(world, "You win!")
+    offer_another_game(world, "You win!")
 
 
-def result_menu(world: World, heading: str) -> None:
-    result = world.resource(Result)
-    verdict = "A new best!" if result.score > result.record else f"Best {result.record}"
-    hint = f"{result.score} points\n{verdict}"
-    items = [Item(name, hint=hint) for name in ("Play again", "Options", "Title")]
-    world.spawn(Menu(items, heading, theme=replace(THEME, faint=art.GOLD), dim=True))
+def offer_another_game(world: World, heading: str) -> None:
+    result, theme = world.resource(Result), replace(THEME, faint=art.GOLD)
+    items = "Play again", "Options", "Title"
+    result_menu(world, result.score, result.record, *items, title=heading, theme=theme, wait=0)
     world.on(Chosen, choose)
     world.on(Cancelled, lambda world, event: world.switch(title, fade=0.3))
-    world.add_systems(run_menus)
 
 
 def status(world: World) -> dict[str, object]:

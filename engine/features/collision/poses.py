@@ -1,6 +1,6 @@
 """A mask as its picture is drawn: anchored, flipped, scaled and turned."""
 
-from math import ceil, cos, floor, radians, sin
+from math import ceil, floor
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ from engine.assets.caches import bounded_cache
 from engine.assets.images.mask import Mask
 from engine.assets.sizes import checked_size
 from engine.core.rect import Point
+from engine.core.vec import unit_at
 
 Ints = NDArray[np.int64]
 Posed = tuple[Mask, int, int]
@@ -41,9 +42,9 @@ class Pose(NamedTuple):
         """Offsets turned about the anchor, which may lie within a pixel; back if `way` is -1."""
         if not self.degrees:
             return x, y
-        # Rounding makes right angles exact, and hides the bits in which maths libraries differ.
-        angle = radians(self.degrees * way)
-        c, s = round(cos(angle), 9), round(sin(angle), 9)
+        c, s = unit_at(self.degrees * way)
+        # Rounding makes the two equal at 45 degrees, so that diagonals stay symmetric.
+        c, s = round(c, 9), round(s, 9)
         pivot_x, pivot_y = (value % 1 for value in self._anchored(size))
         x, y = x - pivot_x, y - pivot_y
         return pivot_x + x * c - y * s, pivot_y + x * s + y * c

@@ -1,5 +1,6 @@
 """Live reload: runs a game's code again, and carries the state over to it."""
 
+import traceback
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -69,9 +70,16 @@ class Reloader:
             except HesperError as error:
                 lost = str(error)
             pristine = {}
-            if restart and not lost:
-                recorder = self._restarted(sim, recorder, swaps)
-            elif not lost:
+            if restart or lost:
+                # The old scenes end only once the new ones are known to start, and then those
+                # start again, to see what the old ones stored.
+                if not lost:
+                    self._restarted(sim, recorder, swaps)
+                _leave(sim)
+                recorder = self._begin(game)
+                if not lost:
+                    recorder = self._restarted(sim, recorder, swaps)
+            else:
                 pristine = self._carry(sim, snapshot, recorder, swaps)
         self._pictures, self._pristine, self._waiting = self._pictures | pictures, pristine, set()
         return recorder, lost
@@ -131,6 +139,15 @@ def _start_of(
     start = Snapshot.of(lambda e: [e.thing(running.scene), e.value(running.resources)])
     (scene, resources), decoder = _carried(start, old, new, swaps).open()
     return decoder.things[scene], decoder.value(resources)
+
+
+def _leave(sim: Simulation) -> None:
+    """A restart is the way out of broken code, so a handler that fails doesn't stop it."""
+    try:
+        if not sim.ended:
+            sim.stage.leave(sim.stage.stack)
+    except Exception:
+        traceback.print_exc()
 
 
 def _named_things(snapshot: Snapshot) -> Snapshot:
