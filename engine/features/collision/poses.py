@@ -43,7 +43,7 @@ class Pose(NamedTuple):
         if not self.degrees:
             return x, y
         c, s = unit_at(self.degrees * way)
-        # Rounding makes the two equal at 45 degrees, so that diagonals stay symmetric.
+        # Rounded, as the masks in existing replays were.
         c, s = round(c, 9), round(s, 9)
         pivot_x, pivot_y = (value % 1 for value in self._anchored(size))
         x, y = x - pivot_x, y - pivot_y
