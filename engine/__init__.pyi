@@ -76,6 +76,7 @@ from .features.ui.dialogue import Answered, Dialogue, DialogueEnded, run_dialogu
 from .features.ui.menu import Changed, Choice, Chosen, Item, Slider
 from .features.ui.menu_control import Menu, run_menus
 from .features.ui.options import options_screen, pause_menu
+from .features.ui.results import keep_record, result_menu
 from .features.ui.text_field import Entered, TextField, run_text_fields
 from .features.ui.typewriter import Typed, Typewriter, typewrite
 from .features.ui.widget import Cancelled, Theme
@@ -101,9 +102,9 @@ __all__ = [
     "contact", "crowd_separate", "draw_circle", "draw_image", "draw_line", "draw_polygon",
     "draw_rect", "draws", "drives", "eased", "entities_at", "entities_in_circle",
     "entities_in_rect", "expire", "field_of_view", "find_asset", "find_path", "follow_parents",
-    "grid_move", "grow_tail", "main", "mask_damage", "maths", "move", "move_swarms", "nearest",
-    "options_screen", "path_distances", "pause_menu", "raycast", "rgba", "run_dialogues",
-    "run_menus", "run_scripts", "run_text_fields", "run_tweens", "screen_wrap", "slide",
-    "spawn_map", "standard_systems", "stop_tweens", "swarm_hits", "tail_follow", "tail_of",
+    "grid_move", "grow_tail", "keep_record", "main", "mask_damage", "maths", "move", "move_swarms",
+    "nearest", "options_screen", "path_distances", "pause_menu", "raycast", "result_menu", "rgba",
+    "run_dialogues", "run_menus", "run_scripts", "run_text_fields", "run_tweens", "screen_wrap",
+    "slide", "spawn_map", "standard_systems", "stop_tweens", "swarm_hits", "tail_follow", "tail_of",
     "tile_collision", "to_ticks", "tween", "typewrite", "update_particles",
 ]  # fmt: skip

@@ -21,9 +21,6 @@ class Vec(NamedTuple):
     x: float = 0.0
     y: float = 0.0
 
-    # Above a numpy number's and below an array's, so `np.float64(2) * vec` is still a Vec.
-    __array_priority__ = -1  # type: ignore[misc]
-
     @staticmethod
     def from_angle(degrees: float, length: float = 1) -> "Vec":
         """The vector of that length at that angle. It is exact at right angles."""
@@ -97,6 +94,10 @@ class Vec(NamedTuple):
 
     def __neg__(self) -> "Vec":
         return _new(Vec, (-self.x, -self.y))
+
+
+# Above a numpy number's and below an array's, so `np.float64(2) * vec` is still a Vec.
+Vec.__array_priority__ = -1  # type: ignore[attr-defined]
 
 
 @lru_cache(maxsize=1024)

@@ -81,12 +81,12 @@ def atan2(y: Numbers | float, x: Numbers | float) -> Numbers:
 
 def radians(angle: Numbers) -> Numbers:
     """An angle in degrees, as radians."""
-    return angle * _DEGREE
+    return angle * _DEGREE  # type: ignore[no-any-return]
 
 
 def degrees(angle: Numbers) -> Numbers:
     """An angle in radians, as degrees."""
-    return angle * (180 / pi)
+    return angle * (180 / pi)  # type: ignore[no-any-return]
 
 
 def direction(angle: Numbers) -> tuple[Numbers, Numbers]:
