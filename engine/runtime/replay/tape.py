@@ -1,6 +1,9 @@
 """The inputs of a run, tick by tick, in twelve bytes each, and the news that some ticks had."""
 
+import pickle
+import zlib
 from array import array
+from collections.abc import Iterator
 from operator import attrgetter
 from typing import Annotated, Any, NamedTuple
 
@@ -12,6 +15,7 @@ from engine.core.input import FULL_STRENGTH, Input
 from engine.runtime.saves.news import News
 
 _COLUMNS = 3
+_BLOCK = 1024
 _Steps = Annotated[int, Meta(ge=0, le=FULL_STRENGTH)]
 
 
@@ -34,14 +38,50 @@ class Packed(NamedTuple):
 _buttons_of = attrgetter(*Packed._fields[1:])
 
 
+_Buttons = tuple[Any, ...]
+
+
+class _ButtonTable:
+    """Distinct inputs, compressed a block at a time, as a moving stick makes one on most ticks."""
+
+    def __init__(self) -> None:
+        self._sealed: list[bytes] = []
+        self._opened: tuple[int, list[_Buttons]] = -1, []
+        self._indexes: dict[object, int] = {}
+        self.latest: list[_Buttons] = []
+
+    def __iter__(self) -> Iterator[_Buttons]:
+        return map(self.__getitem__, range(len(self._sealed) * _BLOCK + len(self.latest)))
+
+    def __getitem__(self, index: int) -> _Buttons:
+        block = index // _BLOCK
+        if block >= len(self._sealed):
+            return self.latest[index - len(self._sealed) * _BLOCK]
+        if self._opened[0] != block:
+            # These bytes never leave the process, so they can be trusted.
+            self._opened = block, pickle.loads(zlib.decompress(self._sealed[block]))
+        return self._opened[1][index % _BLOCK]
+
+    def index(self, given: Input) -> int:
+        """The place of the input, leaving its mouse aside. It is added if it isn't a recent one."""
+        if len(self.latest) == _BLOCK:
+            self._sealed.append(zlib.compress(pickle.dumps(self.latest), 1))
+            self.latest, self._indexes = [], {}
+        buttons = _buttons_of(given)
+        # 1 and 1.0 are equal as keys, but not to a digest.
+        which = self._indexes.setdefault((buttons, type(given.wheel)), len(self.latest))
+        if which == len(self.latest):
+            self.latest.append(buttons)
+        return len(self._sealed) * _BLOCK + which
+
+
 class Tape:
     """A list of Inputs. A row is a place in a table of distinct ones, then the mouse's x and y."""
 
     def __init__(self) -> None:
         self.news: dict[int, tuple[News, ...]] = {}
         """What storage told the game, by the index of the tick that it came before."""
-        self._buttons: list[tuple[Any, ...]] = []
-        self._indexes: dict[object, int] = {}
+        self._buttons = _ButtonTable()
         self._rows = array("i")
         self._last: Input | None = None
         self._last_row = (0, 0, 0)
@@ -63,12 +103,7 @@ class Tape:
         if news:
             self.news[len(self)] = news
         if given is not self._last:
-            buttons = _buttons_of(given)
-            # 1 and 1.0 are equal as keys, but not to a digest.
-            which = self._indexes.setdefault((buttons, type(given.wheel)), len(self._buttons))
-            if which == len(self._buttons):
-                self._buttons.append(buttons)
-            self._last, self._last_row = given, (which, *given.mouse)
+            self._last, self._last_row = given, (self._buttons.index(given), *given.mouse)
         self._rows.extend(self._last_row)
 
     def cut(self, length: int) -> None:
@@ -82,7 +117,8 @@ class Tape:
         columns = np.array(self._rows, "<i4").reshape(-1, _COLUMNS)
         moves = np.diff(columns[:, 1:], axis=0, prepend=np.zeros((1, 2), "<i4"))
         columns[:, 1:] = (moves << 1) ^ (moves >> 31)
-        table = ([row[i] for row in self._buttons] for i in range(len(Packed._fields) - 1))
+        buttons = list(self._buttons)
+        table = ([row[i] for row in buttons] for i in range(len(Packed._fields) - 1))
         return Packed(columns.view(np.uint8).T.tobytes(), *table)
 
     @classmethod
@@ -91,7 +127,8 @@ class Tape:
         buttons = list(zip(*packed[1:], strict=True))
         planes = np.frombuffer(packed.rows, np.uint8).reshape(4 * _COLUMNS, -1)
         tape = cls()
-        tape._buttons, tape._rows = buttons, array("i", [0]) * (_COLUMNS * planes.shape[1])
+        tape._buttons.latest = buttons
+        tape._rows = array("i", [0]) * (_COLUMNS * planes.shape[1])
         columns = np.frombuffer(tape._rows, np.uint32).reshape(-1, _COLUMNS)
         # A column at a time, so that a long tape is never in memory many times over.
         for index in range(_COLUMNS):

@@ -159,6 +159,7 @@ def fuzz(data, read, rounds):
     return refused
 
 
+@pytest.mark.slow
 def test_the_save_reader_survives_a_fuzz():
     def read(data):
         with reading("The save"):
@@ -167,6 +168,7 @@ def test_the_save_reader_survives_a_fuzz():
     assert 500 < fuzz(SAVE, read, 1500) < 1500
 
 
+@pytest.mark.slow
 def test_the_replay_reader_survives_a_fuzz(tmp_path):
     def read(data):
         (tmp_path / "fuzzed.replay").write_bytes(data)
@@ -243,6 +245,7 @@ def kill_while_saving():
 
 @pytest.mark.slow
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.slow
 def test_killed_at_200_moments_while_saving_the_old_or_the_new_save_opens_whole():
     done = python("-c", "from tests.runtime.saves.test_bad_files import *; kill_while_saving()")
     assert (done.returncode, done.stderr) == (0, "")
