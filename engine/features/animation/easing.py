@@ -4,11 +4,12 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from engine.core.errors import BadValue, choices
-from engine.maths import direction, pow
+from engine.maths import direction, exp
 
 Curve = Callable[[float], float]
 
 _BACK = 1.70158
+_LOG_1024 = 6.931471805599453
 _BOUNCES = ((1, 0, 0), (2, 1.5, 0.75), (2.5, 2.25, 0.9375), (2.75, 2.625, 0.984375))
 
 
@@ -35,9 +36,11 @@ EASINGS: dict[str, Curve] = {
     **_family("", lambda t: t * t),
     **_family("cubic_", lambda t: t * t * t),
     **_family("sine_", _remembered(lambda t: 1 - direction(90 * t)[0])),
-    **_family("expo_", _remembered(lambda t: (pow(1024, t) - 1) / 1023)),
+    **_family("expo_", _remembered(lambda t: (exp(_LOG_1024 * t) - 1) / 1023)),
     **_family("back_", lambda t: t * t * ((_BACK + 1) * t - _BACK)),
-    **_family("elastic_", _remembered(lambda t: pow(1024, t - 1) * direction(1200 * (t - 1))[0])),
+    **_family(
+        "elastic_", _remembered(lambda t: exp(_LOG_1024 * (t - 1)) * direction(1200 * (t - 1))[0])
+    ),
     **_family("bounce_", _bounce),
 }
 
