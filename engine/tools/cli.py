@@ -24,6 +24,7 @@ Ticks = Annotated[
 Screenshot = Annotated[Path | None, typer.Option(help="Write the last picture to this file.")]
 Record = Annotated[Path | None, typer.Option(help="Write a replay to this file.")]
 Dev = Annotated[bool, typer.Option("--dev", help="Rewind, inspector and live reload.")]
+Web = Annotated[bool, typer.Option("--web", help="As a web page.")]
 Target = Annotated[str, typer.Argument(metavar="NAME|FILE.py", help="An installed game or a file.")]
 
 
@@ -53,11 +54,18 @@ def play_command(
     screenshot: Screenshot = None,
     record: Record = None,
     dev: Dev = False,
+    web: Web = False,
 ) -> None:
     """Play a game."""
-    from engine.tools.loading.discovery import load_game
+    options = PlayOptions(seed, bot, headless, ticks, screenshot, record, dev)
+    if web:
+        from engine.tools.bundle.web.server import play_web
 
-    play(load_game(target), PlayOptions(seed, bot, headless, ticks, screenshot, record, dev))
+        play_web(target, options)
+    else:
+        from engine.tools.loading.discovery import load_game
+
+        play(load_game(target), options)
 
 
 @app.command("replay")
@@ -93,11 +101,17 @@ def build_command(
         typer.Argument(metavar="[NAME|FILE.py]", help="By default, this project's game."),
     ] = None,
     out: Annotated[Path, typer.Option(help="The folder to build in.")] = Path("dist"),
+    web: Web = False,
 ) -> None:
     """Make a folder and a zip that run without Python."""
-    from engine.tools.bundle.build import build
+    if web:
+        from engine.tools.bundle.web.build import build_web
 
-    build(target, out)
+        build_web(target, out)
+    else:
+        from engine.tools.bundle.build import build
+
+        build(target, out)
 
 
 @app.command("view")

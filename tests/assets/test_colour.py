@@ -3,6 +3,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from PIL import ImageColor
 
 from engine.assets.colour import rgba
 from engine.core.errors import BadType, BadValue
@@ -35,10 +36,17 @@ def test_a_misspelt_name_gets_a_suggestion():
         rgba("yelow")
 
 
-def test_white_images_and_the_built_in_font_need_no_pillow():
+def test_colours_pasting_and_the_built_in_font_need_no_pillow():
     code = (
         "import sys; from engine import Font, Image;"
-        "Image.solid(1, 1, 'white'); Font.default().glyph('é'); print('PIL' in sys.modules)"
+        "Image.solid(1, 1, 'teal').pasted(Image.solid(1, 1, '#1234'));"
+        "Font.default().glyph('é'); print('PIL' in sys.modules)"
     )
     root = Path(__file__).parents[2]
     assert subprocess.check_output([sys.executable, "-c", code], cwd=root).strip() == b"False"
+
+
+def test_names_and_functions_mean_what_they_mean_to_pillow():
+    functions = "rgb(1, 2,3) | rgba(1,2,3,4) | rgb(10%, 50%, 99%) | hsl(200.5, 40%, 70%) | #1a2B"
+    for text in *ImageColor.colormap, *functions.split(" | "), "HSV(20, 30%, 40%)":
+        assert rgba(text) == ImageColor.getcolor(text, "RGBA"), text

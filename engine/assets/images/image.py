@@ -16,6 +16,7 @@ from engine.assets import sources
 from engine.assets.asset import Asset
 from engine.assets.caches import bounded_cache
 from engine.assets.colour import RGBA, Colour, rgba
+from engine.assets.images.compositing import blend_over
 from engine.assets.images.mask import Mask
 from engine.assets.images.text_rows import CLEAR, text_rows
 from engine.assets.paths import load_once
@@ -165,11 +166,12 @@ class Image(Asset):
 
     def pasted(self, other: Image, at: tuple[int, int] = (0, 0)) -> Image:
         """The image with another blended over it, top left corner `at`. The size stays."""
-        picture = self.to_pillow()
         x, y = whole(at[0], "x"), whole(at[1], "y")
+        pixels = self.pixels.copy()
         if -other.width < x < self.width and -other.height < y < self.height:
-            picture.alpha_composite(other.to_pillow(), (x, y))
-        return Image(np.asarray(picture))
+            under = pixels[max(y, 0) : y + other.height, max(x, 0) : x + other.width]
+            blend_over(under, other.region(max(-x, 0), max(-y, 0), *under.shape[1::-1]))
+        return Image(pixels)
 
     def grid(self, w: int, h: int, margin: int = 0, spacing: int = 0) -> tuple[Image, ...]:
         """The sheet's whole `w`×`h` cells, in reading order.

@@ -1,0 +1,81 @@
+"""Images and sounds that were decoded when the game was built, found by their files' content."""
+
+import struct
+from hashlib import sha256
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.core.errors import BadFile
+
+# The kind; then a height and a width, or a rate and a number of frames.
+_HEADER = struct.Struct("<cxxxII")
+_IMAGE, _SOUND = b"I", b"S"
+_FULL_SCALE = np.float32(32767)
+
+
+class DecodedSource:
+    """An `AssetSource` that reads a folder of entries, each named by `entry_name`."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def pixels(self, file: Path | BinaryIO) -> NDArray[np.uint8]:
+        height, width, body = self._entry(content(file), _IMAGE, str(file))
+        steps = np.frombuffer(body, np.uint8).reshape(height, width, 4)
+        return np.cumsum(steps, axis=1, dtype=np.uint8)
+
+    def sound_header(self, data: bytes, name: str) -> tuple[int, int]:
+        return self._entry(data, _SOUND, name)[:2]
+
+    def signal(self, data: bytes, name: str) -> NDArray[np.float32]:
+        body = self._entry(data, _SOUND, name)[2]
+        if not body:
+            raise BadFile(f"{name} is so long that a page only plays it, and has no samples of it.")
+        channels, frames = np.frombuffer(body, "<u4", 2)
+        steps = np.frombuffer(body, "<i2", offset=8).reshape(frames, channels)
+        return np.cumsum(steps, axis=0, dtype=np.int16) / _FULL_SCALE
+
+    def left_encoded(self, data: bytes) -> bool:
+        """Whether these are the bytes of a long sound file, which the browser is to decode."""
+        file = self._folder / entry_name(data)
+        return file.is_file() and file.stat().st_size == _HEADER.size
+
+    def _entry(self, data: bytes, kind: bytes, name: str) -> tuple[int, int, memoryview]:
+        file = self._folder / entry_name(data)
+        if not file.is_file() or not (entry := file.read_bytes()).startswith(kind):
+            what = "an image" if kind == _IMAGE else "a sound"
+            raise BadFile(f"{name} is not {what} that came with the game, and a page reads no other.")
+        _, first, second = _HEADER.unpack_from(entry)
+        return first, second, memoryview(entry)[_HEADER.size :]
+
+
+def content(file: Path | BinaryIO) -> bytes:
+    """All of a file's bytes. A stream is left at its start."""
+    if isinstance(file, Path):
+        return file.read_bytes()
+    data = file.read()
+    file.seek(0)
+    return data
+
+
+def entry_name(data: bytes) -> str:
+    """The name of the entry for a file with this content."""
+    return sha256(data).hexdigest()[:32]
+
+
+def pack_pixels(pixels: NDArray[np.uint8]) -> bytes:
+    """The entry for a picture. It holds the steps between neighbours, which compress better."""
+    steps = np.diff(pixels, axis=1, prepend=np.uint8(0))
+    return _HEADER.pack(_IMAGE, *pixels.shape[:2]) + steps.tobytes()
+
+
+def pack_sound(rate: int, count: int, signal: NDArray[np.float32] | None) -> bytes:
+    """The entry for a sound, as exact as `Sound.samples`; without a signal, only its header."""
+    header = _HEADER.pack(_SOUND, rate, count)
+    if signal is None:
+        return header
+    steps = np.diff(np.rint(signal * _FULL_SCALE).astype("<i2"), axis=0, prepend=np.int16(0))
+    return header + struct.pack("<II", *steps.shape[::-1]) + steps.tobytes()

@@ -1,0 +1,93 @@
+"""The engine's libraries, as a page has them. A new library is one more row in a table here."""
+
+from dataclasses import dataclass
+
+PYODIDE = "314.0.8"
+PYTHON = "3.14"
+PLATFORM = "pyemscripten_2026_0_wasm32"
+SITE_PACKAGES = f"/lib/python{PYTHON}/site-packages"
+
+RUNTIME_FILES = {
+    "pyodide.mjs": "1bb8cc14f9405aaa7cd4e00c12edd0a8539de9cc026618d6ee5a9663f367dc70",
+    "pyodide.asm.mjs": "22514b8be6980e28a02c8b1d6387ce8dfe666fc4edf8d547cff5dce29ff4d972",
+    "pyodide.asm.wasm": "e14d49ceca9b4a0e274ea918f3a898de2d3880b6e5573a6cfe1a2267ecc70329",
+    "python_stdlib.zip": "2bd3394a145bfbbe5bbc9d9d6ab9136abbb986c6fef6c142b3a2962227aa5c28",
+    "pyodide-lock.json": "5dc2fc119108bc148c7457dc86e7675b5c87e1cafd420b9c34c1eaef7b36c010",
+}
+"""The SHA-256 of each file that is taken from Pyodide."""
+
+
+@dataclass(frozen=True, slots=True)
+class Wheel:
+    """A library that runs in a page, pinned to one wheel.
+
+    With `words` or `suffixes`, it ships only with a game that imports it, mentions one of those
+    names or has such a file. `unneeded` holds patterns of the files in it that never ship.
+    """
+
+    name: str
+    module: str
+    version: str
+    sha256: str
+    words: tuple[str, ...] = ()
+    suffixes: tuple[str, ...] = ()
+    unneeded: tuple[str, ...] = ()
+
+
+WHEELS = (
+    Wheel(
+        "esper",
+        "esper",
+        "3.9",
+        "5477d7bf27fe622baa2b9c2a0bf536c70336b2e8590105ef85200f1dbc67eea9",
+    ),
+    Wheel(
+        "lazy-loader",
+        "lazy_loader",
+        "0.6",
+        "77253be3391b06124a0e16105bd663b6c54470af1a9ca8e1cf026f38d58ed056",
+    ),
+    Wheel(
+        "msgspec",
+        "msgspec",
+        "0.23.0",
+        "1836f50ad87e7c56600b648a1b75c3bbcce62835cb1f489435fc5fee8d068831",
+    ),
+    Wheel(
+        "numpy",
+        "numpy",
+        "2.6.0",
+        "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc",
+        unneeded=(
+            *("numpy/f2py/*", "numpy/testing/*", "numpy/_pyinstaller/*", "numpy/conftest.py"),
+            *("*/include/*", "*/_examples/*", "*_tests.*.so", "*/lapack_lite.*.so", "*.a"),
+        ),
+    ),
+    Wheel(
+        "uharfbuzz",
+        "uharfbuzz",
+        "0.57.0",
+        "430b78efc0cff3365461ff79e0d0a944cda17253171d5a4f8cf4615ebde08541",
+        words=("Font.load", "Font.from_bytes"),
+        suffixes=(".ttf", ".otf", ".ttc"),
+        unneeded=("*_test.*.so",),
+    ),
+)
+
+DESKTOP_ONLY = {"to_pillow": "Pillow"}
+"""Names of the engine's that need a library with no wheel for the browser, and that library."""
+
+DESKTOP_MODULES = (
+    *("engine/backend/desktop/*", "engine/backend/web/page/*", "engine/testing/*"),
+    *(f"engine/tools/{command}/*" for command in ("bundle", "dev", "new", "view")),
+)
+"""Patterns of the engine's files that a page has no use for."""
+
+RARE_STANDARD_MODULES = (
+    *("_pyrepl", "_pydatetime", "_pydecimal", "_pyio", "bdb", "cProfile", "cmd", "compileall"),
+    *("dbm", "doctest", "ftplib", "imaplib", "mailbox", "modulefinder", "multiprocessing"),
+    *("optparse", "pdb", "pickletools", "plistlib", "poplib", "profile", "pstats", "pyclbr"),
+    *("pydoc", "shelve", "smtplib", "socketserver", "tabnanny", "trace", "unittest", "wsgiref"),
+    *("xmlrpc", "zipapp"),
+)
+"""These ship, all together, only with a game that imports one of them."""
