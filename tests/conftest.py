@@ -11,6 +11,7 @@ import sys
 
 import pytest
 
+from tests.browser import chromium, playwright, visit, web_build, web_runtime  # noqa: F401
 from tests.real_window import RealWindow
 
 

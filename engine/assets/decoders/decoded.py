@@ -47,7 +47,9 @@ class DecodedSource:
         file = self._folder / entry_name(data)
         if not file.is_file() or not (entry := file.read_bytes()).startswith(kind):
             what = "an image" if kind == _IMAGE else "a sound"
-            raise BadFile(f"{name} is not {what} that came with the game, and a page reads no other.")
+            raise BadFile(
+                f"{name} is not {what} that came with the game, and a page reads no other."
+            )
         _, first, second = _HEADER.unpack_from(entry)
         return first, second, memoryview(entry)[_HEADER.size :]
 

@@ -95,7 +95,9 @@ def find_dependencies(modules: Sequence[Module], data: Sequence[Path]) -> Depend
         {
             each
             for each in WHEELS
-            if not (each.words or each.suffixes) or words & {*each.words} or suffixes & {*each.suffixes}
+            if not (each.words or each.suffixes)
+            or words & {*each.words}
+            or suffixes & {*each.suffixes}
         }
     )
     provided = {*_PROVIDED, *(module.name.partition(".")[0] for module in modules)}

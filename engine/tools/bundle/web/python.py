@@ -35,7 +35,9 @@ def python_files(wheels: Iterable[Wheel], game: Files) -> tuple[Files, dict[str,
     }
     for each in sorted(wheels, key=lambda each: each.name):
         file = wheel(each.name, each.version, each.sha256)
-        libraries[each.name] = Library(unzipped(file, _FOR_DEVELOPERS + each.unneeded), SITE_PACKAGES)
+        libraries[each.name] = Library(
+            unzipped(file, _FOR_DEVELOPERS + each.unneeded), SITE_PACKAGES
+        )
     zips = compiled(libraries)
     # With no packages listed, Pyodide has nothing to ask another host for.
     lock = json.loads((pyodide / "pyodide-lock.json").read_bytes()) | {"packages": {}}
