@@ -4,18 +4,15 @@ import re
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import is_dataclass, replace
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from engine.core import commands
 from engine.core.checks import check_class, check_instance
-from engine.core.commands import Command, Host, SoundPlayed
+from engine.core.commands import Command, Host, Playable, SoundPlayed
 from engine.core.errors import BadType, BadValue, NotFound
 from engine.core.slots import Ledger, Slot, replaced
 from engine.core.systems import check_callable
 from engine.core.ticks import to_ticks
-
-if TYPE_CHECKING:
-    from engine.assets.audio.sound import Sound
 
 T = TypeVar("T")
 Scene = Callable[[Any], object]
@@ -29,7 +26,7 @@ class CommandQueue:
     def __init__(self, host: Host) -> None:
         self._host = host
         self._commands: list[Command] = []
-        self._loops: dict[Sound, float] = {}
+        self._loops: dict[Any, float] = {}
         """The looping sounds that this scene plays, with their volumes."""
 
     def emit(self, event: object, channel: str | None = None) -> None:
@@ -57,9 +54,9 @@ class CommandQueue:
         """End the game."""
         self._commands.append(commands.Quit())
 
-    def play(self, sound: "Sound", volume: float = 1.0, loop: bool = False) -> None:
+    def play(self, sound: Playable, volume: float = 1.0, loop: bool = False) -> None:
         """Play a sound. A loop goes on while this scene is on top, or until `stop`."""
-        if not hasattr(type(sound), "samples"):
+        if not isinstance(sound, Playable):
             raise BadType(f"play takes a Sound, not {sound!r}. Use Sound.load or Sound.synth.")
         if not 0 <= volume <= 1:
             raise BadValue(f"A volume goes from 0 to 1, but {volume!r} was given.")
@@ -70,7 +67,7 @@ class CommandQueue:
         else:
             self._host.sounds.append(played)
 
-    def stop(self, sound: "Sound") -> None:
+    def stop(self, sound: Playable) -> None:
         """End a looping sound, if it is playing."""
         self._loops.pop(sound, None)
 

@@ -3,22 +3,25 @@
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from engine.core.slots import Key, Ledger
 
-if TYPE_CHECKING:
-    from engine.assets.audio.sound import Sound
-
 RECENT_EVENTS = 10_000
 _BLANK = Ledger()
+
+
+class Playable:
+    """What `world.play` takes, such as a Sound. A world passes it on, and never looks inside."""
+
+    __slots__ = ()
 
 
 @dataclass(frozen=True, slots=True)
 class SoundPlayed:
     """The event that `world.play` emits."""
 
-    sound: "Sound"
+    sound: Any
     volume: float = 1.0
     loop: bool = False
 

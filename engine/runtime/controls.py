@@ -42,6 +42,7 @@ class Controls:
         self._bindings = dict(actions)
         self._pushed: dict[str, int] = {}
         self._quiet = Input(actions=actions)
+        self._turned = 0.0
 
     def rebind(self, changes: Mapping[str, Sequence[str]]) -> None:
         """Use the player's bindings in place of the game's, for the actions that have some."""
@@ -64,6 +65,16 @@ class Controls:
     def type(self, text: str) -> None:
         """Text was typed."""
         self.pending.text += text
+
+    def scroll(self, clicks: float) -> None:
+        """The wheel has turned. A trackpad's fractions add up, and press it at each whole click."""
+        self.pending.wheel += clicks
+        self._turned = clicks + (self._turned if self._turned * clicks >= 0 else 0)
+        # The rounding lets ten tenths make a click.
+        if whole := int(round(self._turned, 6)):
+            self._turned -= whole
+            for strength in (1, 0):
+                self.control("wheel:up" if whole > 0 else "wheel:down", strength)
 
     def push(self, action: str, steps: int) -> None:
         """An action has moved to that many 64ths. From half way, it counts as held."""

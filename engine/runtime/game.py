@@ -15,6 +15,7 @@ from engine.runtime.controls import DEFAULT_ACTIONS
 from engine.runtime.simulation import Simulation
 
 if TYPE_CHECKING:
+    from engine.assets.images.image import Image
     from engine.runtime.codec.decoder import Migration
 
 Bot = Callable[[World], Iterable[str]]
@@ -26,12 +27,21 @@ def short_name(title: str) -> str:
     return re.sub(r"\W+", "-", title.lower()).strip("-")[:60] or "game"
 
 
+def _checked_icon(icon: object) -> "Image":
+    from engine.assets.images.image import Image
+
+    if not isinstance(icon, Image):
+        raise BadType(f"icon takes an Image, not {icon!r}. Write icon=Image.load(path).")
+    return icon
+
+
 class Game:
     """A title, a first scene and a size in pixels. It holds no state, so tests can share one.
 
     `actions` adds to or rebinds the default actions, as in `{"jump": ["space", "pad:a"]}`.
     `bot(world)` returns the actions to hold on this tick; a class is instantiated once a run.
     `status(world)` gives what `--headless` reports, merged over the scenes from the bottom up.
+    `icon` is an image for the window and for builds.
     `name` names the data folder and marks saves and replays; by default it comes from the title.
     `migrations` lists, oldest first, how to read what earlier versions of the game stored.
     """
@@ -47,6 +57,7 @@ class Game:
         bot: Bot | type | None = None,
         status: Callable[[World], Mapping[str, Any]] | None = None,
         effect: Effect | None = None,
+        icon: "Image | None" = None,
         name: str | None = None,
         migrations: Sequence["Migration"] = (),
     ) -> None:
@@ -58,6 +69,7 @@ class Game:
             raise BadValue(f"A size is two whole numbers from 1 to {_LARGEST_SIDE}, not {size!r}.")
         if effect is not None and not isinstance(effect, Effect):
             raise BadType("effect takes an Effect. Write Effect(source) or Effect.load(path).")
+        self.icon = icon if icon is None else _checked_icon(icon)
         self.title, self.scene, self.size = title, scene, (size[0], size[1])
         self.full_name = name or title
         self.name = short_name(self.full_name)

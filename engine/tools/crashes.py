@@ -1,6 +1,5 @@
 """Tells of a crash in the terminal."""
 
-import shlex
 import sys
 
 from engine.core.errors import HesperError
@@ -8,13 +7,14 @@ from engine.runtime.game import Game
 from engine.runtime.live.crashes import Crash, traceback_text
 from engine.tools.loading.homes import home_of, is_installed
 from engine.tools.loading.mistakes import placed_message
+from engine.tools.shell import command_line
 
 
 def report_crash(crash: Crash) -> str:
     """The line to exit with. A fault's traceback is printed first."""
     line = crash.message
     if crash.replay:
-        command = shlex.join(["hesper", "replay", str(crash.replay), *_game_option(crash.game)])
+        command = command_line("hesper", "replay", str(crash.replay), *_game_option(crash.game))
         line += f" {'To see it again' if crash.repeats else 'To see what led to it'}: {command}"
     if isinstance(crash.error, HesperError):
         return f"{placed_message(crash.error)} {line}"

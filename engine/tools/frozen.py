@@ -2,21 +2,29 @@
 
 import os
 import sys
+import traceback
+from contextlib import nullcontext
 from importlib import import_module
 from pathlib import Path
 
+from engine.tools.alerts import alerting, has_no_terminal
 from engine.tools.cli import run_game
 
 _PATH_OPTIONS = ("--screenshot", "--record")
 
 
-def start(module: str, attribute: str, working_folder: str) -> None:
+def start(title: str, module: str, attribute: str, working_folder: str) -> None:
     """Play as `hesper play` does, in the bundle's copy of the folder that it was built in."""
     if "--dev" in sys.argv:
         sys.exit("A built game has no --dev. Run it from its source with hesper play.")
     sys.argv[1:] = anchored(sys.argv[1:])
     os.chdir(Path(vars(sys)["_MEIPASS"], working_folder))
-    run_game(getattr(import_module(module), attribute))
+    with alerting(title) if "--headless" not in sys.argv and has_no_terminal() else nullcontext():
+        try:
+            run_game(getattr(import_module(module), attribute))
+        except Exception:
+            # Left to PyInstaller, the traceback would end with a line of its own that says nothing.
+            sys.exit(traceback.format_exc().rstrip())
 
 
 def anchored(arguments: list[str]) -> list[str]:

@@ -24,6 +24,7 @@ from engine.assets.audio.synth import (
 from engine.assets.audio.tune import play_notes, read_notes, split_notes
 from engine.assets.decoders.sound_file import MAX_BYTES, MAX_FRAMES, MAX_SECONDS
 from engine.assets.paths import load_once
+from engine.core.commands import Playable
 from engine.core.errors import BadFile, BadType, BadValue
 
 MAX_NESTING = 16
@@ -54,7 +55,7 @@ class _Group(Struct, array_like=True, tag="group"):
 _read_recipe = msgpack.Decoder(_Tone | _Tune | _Group).decode
 
 
-class Sound(Asset):
+class Sound(Asset, Playable):
     """An immutable sound for `world.play`, made by `load`, `synth`, `tune`, `mix` or `chain`.
 
     Making one checks it but costs little: nothing is decoded or synthesised until it is heard.

@@ -1,6 +1,9 @@
 """Opens a GL context, or says in one line why this machine can't."""
 
+import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -21,6 +24,19 @@ _INSTALL_GL = (
 )
 
 
+@contextmanager
+def _keeping_signal_handlers() -> Iterator[None]:
+    """On macOS, pyglet's first window replaces these with handlers that end the process at once."""
+    before = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            if handler is not None and signal.getsignal(number) != handler:
+                signal.signal(number, handler)
+
+
+@_keeping_signal_handlers()
 def open_window(*, visible: bool, **options: Any) -> Any:
     """A pyglet window with an OpenGL 3.3 context."""
     if visible and pyglet.options["headless"]:

@@ -14,13 +14,16 @@ from engine.core.controls import ControlSink
 _X11_PRESS, _X11_RELEASE = 2, 3
 _WINDOWS_KEY_MESSAGES = {0x100: True, 0x101: False, 0x104: True, 0x105: False}
 _WINDOWS_WAS_DOWN = 1 << 30
+_COMMAND = {"left_super", "right_super"}
+_MODIFIERS = {f"{s}_{key}" for s in ("left", "right") for key in ("shift", "ctrl", "alt", "super")}
 
 
 class Keyboard:
     """Reports a pyglet window's keys and text to `sink`. Keep it for as long as the window.
 
     Auto-repeat types text but is never a press. Losing focus releases every key. The window's own
-    `on_key_press` is no longer called, so Escape doesn't close it.
+    `on_key_press` is no longer called, so Escape doesn't close it. macOS sends no key-up while
+    Cmd is down, so a key pressed then is a tap, and the others are let go along with Cmd.
     """
 
     def __init__(self, window: Any, sink: ControlSink) -> None:
@@ -31,6 +34,7 @@ class Keyboard:
         self._backspace = key.MOTION_BACKSPACE
         # The keys whose pyglet symbol can be trusted on this system.
         self._by_symbol: dict[int, str] = {}
+        self._command_hides_releases = sys.platform == "darwin"
         hooks = {"win32": self._hook_windows, "darwin": self._hook_macos}
         hooks.get(sys.platform, self._hook_x11)(window, key)
         window.push_handlers(
@@ -79,11 +83,18 @@ class Keyboard:
             self._report(name, False)
 
     def _on_key_press(self, symbol: int, modifiers: int) -> bool:
-        self._report(self._by_symbol.get(symbol), True)
+        name = self._by_symbol.get(symbol)
+        self._report(name, True)
+        if self._command_hides_releases and self._held & _COMMAND and name not in _MODIFIERS:
+            self._report(name, False)
         return True
 
     def _on_key_release(self, symbol: int, modifiers: int) -> None:
-        self._report(self._by_symbol.get(symbol), False)
+        name = self._by_symbol.get(symbol)
+        self._report(name, False)
+        if self._command_hides_releases and name in _COMMAND:
+            for other in sorted(self._held - _MODIFIERS):
+                self._report(other, False)
 
     def _on_text(self, text: str) -> None:
         if text == "\r":

@@ -10,8 +10,8 @@ _BUTTONS = {1: "mouse:left", 2: "mouse:middle", 4: "mouse:right"}
 class Mouse:
     """Reports a pyglet window's mouse to `sink`. Keep it for as long as the window."""
 
-    def __init__(self, window: Any, sink: DeviceSink) -> None:
-        self._window, self._sink = window, sink
+    def __init__(self, window: Any, sink: DeviceSink, wheel_direction: int) -> None:
+        self._window, self._sink, self._wheel_direction = window, sink, wheel_direction
         window.push_handlers(self)
 
     def on_deactivate(self) -> None:
@@ -30,7 +30,7 @@ class Mouse:
         self._button(x, y, button, 0)
 
     def on_mouse_scroll(self, x: float, y: float, sideways: float, clicks: float) -> None:
-        self._sink.scroll(clicks)
+        self._sink.scroll(clicks * self._wheel_direction)
 
     def _button(self, x: float, y: float, button: int, strength: int) -> None:
         self.on_mouse_motion(x, y)

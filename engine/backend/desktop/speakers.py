@@ -1,45 +1,73 @@
 """Plays sounds on the machine's audio device, if it has one."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
+from time import monotonic
 from typing import Any
 
 from engine.assets.audio.sound import Sound
 from engine.assets.decoders.sound_file import quiet_stderr
 
+_RETRY_SECONDS = 1
+
 
 class PlayerVoice:
-    """A pyglet player as a `Voice`."""
+    """A pyglet player as a `Voice`. If the device is lost, it calls `on_lost` and is finished."""
 
-    def __init__(self, player: Any) -> None:
-        self._player = player
+    def __init__(self, player: Any, on_lost: Callable[[], None]) -> None:
+        self._player, self._on_lost = player, on_lost
 
     @property
     def finished(self) -> bool:
         # pyglet clears the source at the end, but only while its event loop is running.
-        return self._player.source is None
+        return self._player is None or self._player.source is None
 
     def play(self) -> None:
-        self._player.play()
+        self._attempt(lambda player: player.play())
 
     def pause(self) -> None:
-        self._player.pause()
+        self._attempt(lambda player: player.pause())
 
     def set_volume(self, volume: float) -> None:
-        self._player.volume = volume
+        self._attempt(lambda player: setattr(player, "volume", volume))
 
     def stop(self) -> None:
-        self._player.delete()
+        self._attempt(lambda player: player.delete())
+        self._player = None
+
+    def _attempt(self, action: Callable[[Any], object]) -> None:
+        if self._player is None:
+            return
+        try:
+            action(self._player)
+        # Without its device, XAudio2's player fails on whichever of its parts has become None.
+        except Exception:
+            player, self._player = self._player, None
+            with suppress(Exception):
+                player.pause()
+            # Or pyglet would revive it when the device comes back, with nobody to stop it.
+            player._audio_player = None
+            self._on_lost()
 
 
 class Speakers:
-    """The audio device as an `AudioOutput`. Without one, no sound is ever decoded."""
+    """The audio device as an `AudioOutput`. Without one, no sound is ever decoded.
+
+    While the device is lost the game plays on in silence, and it is tried again each second.
+    """
 
     def __init__(self) -> None:
         self._new_player = _open_device()
+        self._silent_until = 0.0
 
     def voice(self, sound: Sound, looping: bool) -> PlayerVoice | None:
-        return PlayerVoice(self._new_player(sound, looping)) if self._new_player else None
+        if self._new_player is None or monotonic() < self._silent_until:
+            return None
+        return PlayerVoice(self._new_player(sound, looping), self._on_lost)
+
+    def _on_lost(self) -> None:
+        self._silent_until = monotonic() + _RETRY_SECONDS
 
 
 @cache

@@ -1,15 +1,23 @@
 """A pyglet window, as a frame loop's screen and devices."""
 
+import sys
 import time
+import traceback
+from contextlib import ExitStack
 from typing import Any
 
 import pyglet
 
+from engine.assets.images.icon import icon_picture
 from engine.backend.desktop.context import open_window
 from engine.backend.desktop.gamepads import Gamepads
 from engine.backend.desktop.keyboard import Keyboard
+from engine.backend.desktop.macos import MacQuirks
 from engine.backend.desktop.mouse import Mouse
+from engine.backend.desktop.quirks import Quirks
 from engine.backend.desktop.speakers import Speakers
+from engine.backend.desktop.windows import WindowsQuirks
+from engine.backend.desktop.x11 import X11Quirks
 from engine.backend.gl.overlay import OverlayRenderer
 from engine.backend.gl.renderer import Renderer
 from engine.render.letterbox import Size
@@ -18,6 +26,9 @@ from engine.runtime.live.loop import FrameLoop
 from engine.runtime.live.seams import DeviceSink
 
 _USUAL_RATE, _HIGHEST_RATE = 60, 240
+_HIDDEN_RATE = 15
+_QUIRKS: dict[str, type[Quirks]] = {"win32": WindowsQuirks, "darwin": MacQuirks}
+_ICON_SIDES = (256,) if sys.platform == "darwin" else (16, 32, 64)
 
 
 class Window:
@@ -30,15 +41,23 @@ class Window:
         self._window = open_window(
             visible=True, width=w, height=h, caption=game.title, resizable=True, vsync=True
         )
-        self._window.push_handlers(on_close=self._on_close)
-        self._gamepads: Gamepads | None = None
+        # pyglet would draw and swap a second time, as it does while Windows drags a window.
+        self._window.draw = lambda dt: None
+        self._window.push_handlers(
+            on_close=self._on_close, on_hide=self._on_hide, on_show=self._on_show
+        )
+        self._quirks = _QUIRKS.get(sys.platform, X11Quirks)(self._window, self._end_now)
+        self._cleanup = ExitStack()
+        self._cleanup.callback(self._quirks.close)
         self._devices: list[Any] = []
+        self._loop: FrameLoop | None = None
+        self._rate = self._scheduled_rate = 0.0
         self.visible = True
 
     def run(self) -> None:
         """Show the window and play. What the game raises is raised from here."""
-        try:
-            loop = FrameLoop(
+        with self._cleanup:
+            loop = self._loop = FrameLoop(
                 self._driver,
                 screen=self,
                 renderer=Renderer(),
@@ -46,13 +65,11 @@ class Window:
                 audio=Speakers(),
                 devices=self,
             )
+            self._cleanup.callback(loop.close)
             self._fit_screen()
+            self._set_icon()
             self._window.set_visible(True)
-            self._run_frames(loop)
-        finally:
-            if self._gamepads:
-                self._gamepads.close()
-            self._window.close()
+            self._run_frames()
         if loop.error:
             raise loop.error
 
@@ -62,7 +79,9 @@ class Window:
         return w, h
 
     def set_fullscreen(self, fullscreen: bool) -> None:
-        self._window.set_fullscreen(fullscreen)
+        self._quirks.set_fullscreen(fullscreen)
+        # On X11 this is a new window.
+        self._set_icon()
 
     def begin_drawing(self) -> None:
         self._window.switch_to()
@@ -71,27 +90,60 @@ class Window:
         self._window.flip()
 
     def connect(self, sink: DeviceSink) -> None:
+        mouse = Mouse(self._window, sink, self._quirks.wheel_direction)
         # pyglet holds its handlers weakly.
-        self._devices = [Keyboard(self._window, sink), Mouse(self._window, sink)]
-        self._gamepads = Gamepads(sink)
+        self._devices = [Keyboard(self._window, sink), mouse]
+        self._cleanup.callback(Gamepads(sink).close)
 
-    def _run_frames(self, loop: FrameLoop) -> None:
-        def frame(dt: float) -> None:
-            if not loop.frame(time.perf_counter()):
-                pyglet.app.exit()
-
+    def _run_frames(self) -> None:
+        rate = getattr(self._window.screen.get_mode(), "rate", None) or _USUAL_RATE
         # vsync can claim to be on and do nothing, so frames have a limit of their own.
-        pyglet.clock.schedule_interval(frame, 1 / (self._refresh_rate() * 1.02))
+        self._rate = min(max(rate, _USUAL_RATE), _HIGHEST_RATE) * 1.02
+        self._schedule(self._rate)
         try:
-            pyglet.app.run(None)
+            pyglet.app.run(self._quirks.loop_interval())
         finally:
-            pyglet.clock.unschedule(frame)
+            pyglet.clock.unschedule(self._frame)
+            pyglet.clock.unschedule(pyglet.app.event_loop._redraw_windows)
             pyglet.app.event_loop.is_running = False
-            loop.close()
+
+    def _schedule(self, rate: float) -> None:
+        if rate != self._scheduled_rate:
+            self._scheduled_rate = rate
+            pyglet.clock.unschedule(self._frame)
+            pyglet.clock.schedule_interval(self._frame, 1 / rate)
+
+    def _frame(self, dt: float) -> None:
+        if self._loop and self._loop.frame(time.perf_counter()):
+            self._schedule(self._rate if self.visible else _HIDDEN_RATE)
+        else:
+            pyglet.app.exit()
+
+    def _end_now(self) -> None:
+        if self._loop and self._loop.error:
+            return
+        # This runs in a callback of the system's, with nobody above to catch anything.
+        try:
+            self._driver.end()
+        except Exception:
+            traceback.print_exc()
 
     def _on_close(self) -> bool:
         self._driver.stopped = True
         return True
+
+    def _on_hide(self) -> None:
+        self.visible = False
+
+    def _on_show(self) -> None:
+        self.visible = True
+
+    def _set_icon(self) -> None:
+        if icon := self._driver.sim.game.icon:
+            from pyglet.image import ImageData
+
+            pictures = [(side, icon_picture(icon, side).tobytes()) for side in _ICON_SIDES]
+            self._window.set_icon(*(ImageData(n, n, "RGBA", data, -4 * n) for n, data in pictures))
 
     def _fit_screen(self) -> None:
         """Open at the largest whole multiple of the game's size that leaves some desktop."""
@@ -104,7 +156,3 @@ class Window:
             screen.x + (screen.width - int(w * scale)) // 2,
             screen.y + (screen.height - int(h * scale)) // 2,
         )
-
-    def _refresh_rate(self) -> float:
-        rate = getattr(self._window.screen.get_mode(), "rate", None) or _USUAL_RATE
-        return float(min(max(rate, _USUAL_RATE), _HIGHEST_RATE))

@@ -50,7 +50,7 @@ class FrameLoop:
         self._fullscreen = self._collected = self._wants_screenshot = False
         if effect := driver.sim.game.effect:
             renderer.effect(effect.source)
-        devices.connect(InputRouter(driver, screen, self._ask_for_screenshot))
+        devices.connect(InputRouter(driver, screen, self._ask_for_screenshot, self._fail))
 
     def frame(self, now: float) -> bool:
         """Run the ticks due at `now`, in seconds on any steady clock, then play and draw.
@@ -66,7 +66,7 @@ class FrameLoop:
                 stage = self.driver.sim.stage
                 self._collected = self._collector.end_frame(stage.stack[0].seed, stage.host.recent)
             except BaseException as error:
-                self.error = error
+                self._fail(error)
         return self.error is None and not self.driver.done
 
     def close(self) -> None:
@@ -136,6 +136,10 @@ class FrameLoop:
             frame = overlay.painter.frame([(world, 1)], (w, h), (0, 0, 0, 0))
             overlay.draw(frame)
             overlay.present(frame, (0, size[1] - h * scale, w * scale, h * scale))
+
+    def _fail(self, error: BaseException) -> None:
+        if self.error is None:
+            self.error = error
 
     def _ask_for_screenshot(self) -> None:
         self._wants_screenshot = True

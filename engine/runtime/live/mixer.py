@@ -46,6 +46,9 @@ class Mixer:
                 channel.ends = now + channel.sound.seconds + _LATENCY
             if channel.voice.finished or channel.ends < now:
                 self._cut(channel)
+        # A loop finishes only with its device. `loop` starts it again.
+        for sound in [sound for sound, channel in self._loops.items() if channel.voice.finished]:
+            self._loops.pop(sound).voice.stop()
         if volume != self._volume:
             self._volume = volume
             for channel in (*self._effects, *self._loops.values()):

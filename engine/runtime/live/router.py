@@ -10,10 +10,20 @@ SCREENSHOT_KEY = "f12"
 
 
 class InputRouter:
-    """The `DeviceSink` of a frame loop."""
+    """The `DeviceSink` of a frame loop.
 
-    def __init__(self, driver: Driver, screen: Screen, on_screenshot: Callable[[], None]) -> None:
-        self._driver, self._screen, self._on_screenshot = driver, screen, on_screenshot
+    What the driver raises goes to `on_error`, since a platform's callback may swallow it.
+    """
+
+    def __init__(
+        self,
+        driver: Driver,
+        screen: Screen,
+        on_screenshot: Callable[[], None],
+        on_error: Callable[[BaseException], None],
+    ) -> None:
+        self._driver, self._screen = driver, screen
+        self._on_screenshot, self._on_error = on_screenshot, on_error
         self._held: dict[str, None] = {}
 
     def control(self, name: str, strength: float) -> None:
@@ -27,21 +37,28 @@ class InputRouter:
         # Gamepads go on reporting without the focus.
         elif not name.startswith("pad"):
             self._held[name] = None
-        self._driver.control(name, strength)
+        self._pass_on(self._driver.control, name, strength)
 
     def type(self, text: str) -> None:
         """Text was typed."""
-        self._driver.type(text)
+        self._pass_on(self._driver.type, text)
 
     def point(self, x: float, y: float) -> None:
         """The mouse is over this place, in the screen's real pixels from its top left."""
-        self._driver.point(*to_game((x, y), self._screen.size, self._driver.sim.game.size))
+        place = to_game((x, y), self._screen.size, self._driver.sim.game.size)
+        self._pass_on(self._driver.point, *place)
 
     def scroll(self, clicks: float) -> None:
         """The wheel has turned."""
-        self._driver.scroll(clicks)
+        self._pass_on(self._driver.scroll, clicks)
 
     def release_all(self) -> None:
         """Let go of every key and mouse button."""
         for name in list(self._held):
             self.control(name, 0)
+
+    def _pass_on(self, method: Callable[..., None], *arguments: object) -> None:
+        try:
+            method(*arguments)
+        except BaseException as error:
+            self._on_error(error)

@@ -22,7 +22,7 @@ from engine.tools.loading.discovery import installed_games
 INTERNAL = "_internal"
 """The folder, beside the executable, that stands for the game's root."""
 MARK = "made-by-hesper-build"
-"""The name of a file in `INTERNAL`, and the comment of the zip."""
+"""The name of a file in `INTERNAL` or in an .app's resources, and the comment of the zip."""
 
 _READERS = {kind.__name__: kind.load for kind in (Effect, Image, Sheet, Sound, TiledMap)}
 _MAPS = (".tmx", ".tmj", ".json", ".xml")
@@ -36,7 +36,7 @@ def is_ours(path: Path) -> bool:
     if path.is_file() and path.suffix == ".zip":
         with suppress(BadZipFile), ZipFile(path) as archive:
             return archive.comment == MARK.encode()
-    return os.path.isfile(path / INTERNAL / MARK)
+    return any(os.path.isfile(path / place / MARK) for place in (INTERNAL, "Contents/Resources"))
 
 
 def place_in_bundle(path: Path, source: GameSource) -> Path:

@@ -4,7 +4,6 @@ import json
 import keyword
 import os
 import re
-import shlex
 import sys
 from importlib.metadata import distributions, packages_distributions
 from pathlib import Path
@@ -13,6 +12,7 @@ from urllib.request import url2pathname
 
 from engine.core.errors import BadFile, BadValue
 from engine.tools.loading.discovery import installed_games
+from engine.tools.shell import command_line
 
 _STARTER = Path(__file__).with_name("starter")
 _FILES = {
@@ -57,7 +57,8 @@ def new_project(name: str) -> None:
         raise BadFile(
             f"{folder} can't be written: {error.strerror}. Choose another place."
         ) from None
-    print(f"Made {folder}. Play it now:\n\n    cd {shlex.quote(name)}\n    hesper play {package}\n")
+    enter = command_line("cd", name)
+    print(f"Made {folder}. Play it now:\n\n    {enter}\n    hesper play {package}\n")
     print(f"The game is in {package}/rules.py. README.md says how to test and ship it.")
     place = urlsplit(source)
     if place.scheme == "file" and not Path(url2pathname(place.path)).exists():

@@ -2,9 +2,7 @@
 
 import json
 import secrets
-import signal
 import sys
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -18,6 +16,7 @@ from engine.runtime.recorder import Recorder
 from engine.runtime.saves.disk import Disk
 from engine.runtime.simulation import Simulation
 from engine.tools.loading.guard import check_not_loading
+from engine.tools.playing.signals import ending_between_ticks
 
 HEADLESS_TICKS = 600
 
@@ -49,7 +48,7 @@ def play(game: Game, options: PlayOptions) -> None:
         raise BadValue("--dev needs the game's source, which a built game lacks. Leave it out.")
     if options.record:
         check_writable(options.record)
-    with _driver(game, options) as driver, _ending_between_ticks(driver):
+    with _driver(game, options) as driver, ending_between_ticks(driver):
         driver.record = options.record
         _run_recorded(driver, options.headless)
         try:
@@ -114,27 +113,3 @@ def _run_recorded(driver: RecordingDriver, headless: bool) -> None:
     except BaseException:
         driver.save_replay()
         raise
-
-
-@contextmanager
-def _ending_between_ticks(driver: Driver) -> Iterator[None]:
-    """Hold Ctrl-C back until the state is whole and saved. A second one doesn't wait."""
-    received: list[int] = []
-
-    def stop(number: int, frame: object) -> None:
-        if received:
-            raise KeyboardInterrupt
-        received.append(number)
-        driver.stopped = True
-
-    # Only the main thread may handle signals.
-    is_main = threading.current_thread() is threading.main_thread()
-    numbers = (signal.SIGINT, signal.SIGTERM) if is_main else ()
-    before = {number: signal.signal(number, stop) for number in numbers}
-    try:
-        yield
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
-    if received:
-        signal.raise_signal(received[0])

@@ -132,3 +132,14 @@ def test_macos_keys_come_from_virtual_key_codes(monkeypatch):
     window.on_key_press(99, 0)
     window.on_key_release(keymap[0x00], 0)
     assert window.seen == [("a", 1), ("up", 1), ("a", 0)]
+
+
+def test_macos_keys_are_let_go_though_cmd_hides_their_releases(monkeypatch):
+    keymap = {}
+    monkeypatch.setitem(sys.modules, "pyglet.libs.darwin.quartzkey", SimpleNamespace(keymap=keymap))
+    window = attach(monkeypatch, "darwin")
+    a, s, command, shift = (keymap[code] for code in (0x00, 0x01, 0x37, 0x38))
+    for symbol in (shift, a, command, s, s):
+        window.on_key_press(symbol, 0)
+    window.on_key_release(command, 0)
+    assert window.seen[3:] == [*[("s", 1), ("s", 0)] * 2, ("left_super", 0), ("a", 0)]

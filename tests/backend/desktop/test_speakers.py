@@ -6,6 +6,73 @@ from ctypes.util import find_library
 import numpy as np
 import pytest
 
+from engine import Sound
+from engine.backend.desktop import speakers
+from engine.runtime.live.mixer import Mixer
+
+
+class Card:
+    """As pyglet's XAudio2 driver: without a device, its players call methods of None."""
+
+    def __init__(self):
+        self.present, self.players = True, []
+
+    def new_player(self, sound, looping):
+        self.players.append(Player(self, sound))
+        return self.players[-1]
+
+    def heard(self):
+        """When the device is back, pyglet revives each player that was playing."""
+        return [p.source for p in self.players if p.playing and p._audio_player]
+
+
+class Player:
+    def __init__(self, card, source):
+        self.card, self.source, self.playing, self._audio_player = card, source, False, None
+
+    def touch_device(self):
+        if not self.card.present:
+            raise AttributeError("'NoneType' object has no attribute 'CreateSourceVoice'")
+
+    volume = property(fset=lambda self, volume: self._audio_player and self.touch_device())
+
+    def play(self):
+        self.playing = True
+        self.touch_device()
+        self._audio_player = object()
+
+    def pause(self):
+        self.playing = False
+
+    def delete(self):
+        self.touch_device()
+        self._audio_player = None
+
+
+def test_a_lost_device_is_silence_and_the_music_returns_with_it(monkeypatch):
+    card, now = Card(), [0]
+    monkeypatch.setattr(speakers, "_open_device", lambda: card.new_player)
+    monkeypatch.setattr(speakers, "monotonic", lambda: now[0])
+    mixer, beep = Mixer(speakers.Speakers()), Sound.synth()
+    first, second = Sound.tune("C4"), Sound.tune("E4")
+
+    def second_of(music, volume, effect=None):
+        for _ in range(60):
+            now[0] += 1 / 60
+            mixer.begin_frame(now[0], volume)
+            mixer.loop({music: 1})
+            if effect:
+                mixer.play(effect)
+
+    second_of(first, 1)
+    card.present = False
+    second_of(second, 1, beep)
+    second_of(second, 0.5, beep)
+    assert len(card.players) < 6
+    card.present = True
+    second_of(second, 0.5)
+    assert card.heard() == [second]
+
 
 def run_with_real_speakers(code, display, *, drivers=("openal",), **variables):
     script = f"""

@@ -129,6 +129,29 @@ def test_a_crash_ends_the_run_without_raising_and_leaves_its_replay(play):
     assert Replay.load(crash.replay).contents.crash.startswith("ZeroDivisionError")
 
 
+def test_what_a_key_raises_ends_the_run_though_a_callback_would_swallow_it(play):
+    class Touchy(Driver):
+        def control(self, name, strength):
+            raise LookupError(name)
+
+    platform, _ = play(Touchy(Game("Loop", empty).simulate()))
+    platform.sink.control("f7", 1)
+    assert not platform.frames()
+    assert platform.loop.error.args == ("f7",)
+
+
+def test_a_trackpads_fractions_add_up_to_presses(play):
+    platform, sim = play(empty)
+    seen = []
+    sim.observers.append(lambda sim, given: seen.append(given))
+    for clicks in (0, *[0.1] * 25, -0.75, -0.25, 1):
+        platform.sink.scroll(clicks)
+        platform.frames()
+    presses = [name for given in seen for name in given.controls]
+    assert presses == ["wheel:up", "wheel:up", "wheel:down", "wheel:up"]
+    assert sum(given.wheel for given in seen) == pytest.approx(2.5)
+
+
 def test_ending_writes_the_replay_and_delivers_quitting_once(play, tmp_path):
     game = Game("Fragile", fragile)
     driver = RecordingDriver(start(game, PlayOptions()))
