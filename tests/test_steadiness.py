@@ -41,6 +41,7 @@ def usage():
 @pytest.mark.gl
 @pytest.mark.parametrize("player", ["bot", "monkey"])
 @pytest.mark.parametrize("name", GAMES)
+@pytest.mark.slow
 def test_a_game_runs_on_and_its_use_of_memory_levels_off(name, player):
     game = importlib.import_module(f"games.{name}").game
     sim, inputs, seen = game.simulate(0), random_inputs(game, 0), []

@@ -11,6 +11,7 @@ TUTORIAL = Path(__file__).parents[1] / "docs" / "tutorial.md"
 
 
 @pytest.mark.gl
+@pytest.mark.slow
 def test_following_the_tutorial_gives_a_game_whose_tests_pass(tmp_path):
     project = tmp_path / "dodge"
     new_project(str(project))
