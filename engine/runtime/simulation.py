@@ -6,7 +6,6 @@ The codec and the renderer are imported where they are used, since most tests ne
 import builtins
 from collections.abc import Callable, Iterable, Mapping
 from copy import deepcopy
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from engine.core import commands
@@ -69,6 +68,7 @@ class Simulation:
         self.observers: list[Callable[[Simulation, Input], None]] = []
         """Each is called after every tick, with the input that the tick had."""
         self._bot: Bot | None = None
+        self._keeper: Keeper | None = None
         settings = Settings(effect=game.effect.on if game.effect else True)
         host = Host(
             game.size,
@@ -80,7 +80,7 @@ class Simulation:
         )
         self.stage = Stage(game, seed, host, self._keep)
         if not ledger:
-            self._keeper.keeps_ledger = False
+            self._kept().keeps_ledger = False
         self.controls.rebind(self.stage.settings.bindings)
         given = deepcopy(tuple(resources))
         self.stage.enter(commands.Enter(scene or game.scene, given, overlay=False))
@@ -170,12 +170,15 @@ class Simulation:
 
     def fail_saves(self, reason: str | None = "no space left on device") -> None:
         """Make saving and storing end in `SaveFailed` with that reason; or with None, succeed."""
-        self._keeper.failure = reason or ""
+        self._kept().failure = reason or ""
 
     def news(self) -> "tuple[News, ...]":
         """What storage has to tell the next tick. Whoever records ticks records this too."""
+        if self.disk:
+            # News from before a write that is still to be made would undo it.
+            self.stage.settle()
         ledger = self.stage.host.stored.get(Ledger)
-        return self._keeper.news(self.disk) if self.disk or (ledger and ledger.awaited) else ()
+        return self._kept().news(self.disk) if self.disk or (ledger and ledger.awaited) else ()
 
     def advance(self, given: Input, news: "tuple[News, ...] | None" = None) -> None:
         """Run one tick on exactly this input, as a replay does. By default the news is fresh."""
@@ -184,7 +187,7 @@ class Simulation:
         if news is None and (self.disk or Ledger in stage.host.stored):
             news = self.news()
         if news and not stage.ended:
-            self._keeper.receive(news)
+            self._kept().receive(news)
             stage.settle()
         if not stage.ended:
             stage.tick(given if given.actions else given.with_actions(self.game.actions))
@@ -248,17 +251,20 @@ class Simulation:
             (world, alpha if world is top and world is stage.ticked else 1)
             for world in stage.leaving or self.worlds
         ]
+        if self._keeper and (notice := self._keeper.notice) and stage.ticks in notice.ticks:
+            worlds.append((notice.world, 1))
         darkness = 1 - abs(2 * stage.fade_left / stage.fade - 1) if stage.fade_left else 0
         frame = painter.frame(worlds, game.size, game.background, darkness)
         frame.seconds = stage.ticks * DT
         frame.effect = game.effect.source if game.effect and stage.settings.effect else None
         return frame
 
-    @cached_property
-    def _keeper(self) -> "Keeper":
-        from engine.runtime.saves.keeper import Keeper
+    def _kept(self) -> "Keeper":
+        if self._keeper is None:
+            from engine.runtime.saves.keeper import Keeper
 
-        return Keeper(self.stage)
+            self._keeper = Keeper(self.stage)
+        return self._keeper
 
     def _keep(self, command: Command) -> None:
         if isinstance(command, commands.Quit):
@@ -267,4 +273,4 @@ class Simulation:
             return
         if isinstance(command, commands.Store):
             self.controls.rebind(self.stage.settings.bindings)
-        self._keeper.keep(command, self.disk)
+        self._kept().keep(command, self.disk)

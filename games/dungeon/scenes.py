@@ -12,6 +12,8 @@ from engine import (
     Position,
     Quitting,
     Rotation,
+    Saved,
+    SaveFailed,
     Sprite,
     Theme,
     TileMap,
@@ -37,6 +39,7 @@ from games.dungeon.view import DARKNESS, SIZE
 
 NEW_GAME, CONTINUE, OPTIONS, QUIT = "New game", "Continue", "Options", "Quit"
 SAVE_AND_LEAVE, TO_TITLE = "Save and quit to title", "Title"
+KEEP_PLAYING, LEAVE_UNSAVED = "Keep playing", "Quit without saving"
 FADE = 0.5
 MUSIC_VOLUME = 0.6
 
@@ -120,8 +123,8 @@ def floor(world: World) -> None:
     world.on(Finished, _finish)
     world.on(Ended, lambda world, _: world.push(ending, world.resource(Quest)))
     world.on(Quitting, _save)
-    world.on(Left, _save)
-    world.on(Left, lambda world, _: world.switch(title))
+    world.on(Left, lambda world, _: world.save())
+    world.on(Left, lambda world, _: world.push(saving))
     world.add_systems(_pause_on_request)
 
 
@@ -129,6 +132,15 @@ def paused(world: World) -> None:
     """An overlay on the floor."""
     pause_menu(world, SAVE_AND_LEAVE, theme=THEME)
     world.on(Chosen, _choose)
+
+
+def saving(world: World) -> None:
+    """An overlay that holds the floor until it is safely saved, or the player gives it up."""
+    world.add_resource(THEME)
+    world.on(Saved, _leave_once_saved)
+    world.on(SaveFailed, _offer_to_stay)
+    world.on(Chosen, _choose)
+    world.add_systems(standard_systems)
 
 
 def ending(world: World) -> None:
@@ -176,7 +188,9 @@ def _choose(world: World, event: Chosen) -> None:
         world.switch(floor, Quest(), fade=FADE)
     elif event.item == CONTINUE:
         world.load()
-    elif event.item == TO_TITLE:
+    elif event.item == KEEP_PLAYING:
+        world.pop()
+    elif event.item in (TO_TITLE, LEAVE_UNSAVED):
         world.switch(title, fade=FADE)
     elif event.item == SAVE_AND_LEAVE:
         world.pop(Left())
@@ -194,6 +208,18 @@ def _pause_on_request(world: World) -> None:
 def _save(world: World, event: object) -> None:
     if not world.resource(Quest).outcome:
         world.save()
+
+
+def _leave_once_saved(world: World, event: Saved) -> None:
+    if event.kind is None:
+        world.switch(title)
+
+
+def _offer_to_stay(world: World, event: SaveFailed) -> None:
+    if event.kind is None:
+        hint = f"{event.reason[:1].upper()}{event.reason[1:]}."
+        items = [Item(name, hint=hint) for name in (KEEP_PLAYING, LEAVE_UNSAVED)]
+        world.spawn(Menu(items, "The game wasn't saved", dim=True))
 
 
 def _finish(world: World, event: Finished) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from engine.core.errors import HesperError
 from engine.runtime.game import Game
-from engine.runtime.recorder import Recorder
+from engine.runtime.recorder import Recorder, summary
 from engine.runtime.saves.folder import data_folder
 
 KEPT = 10
@@ -54,8 +54,3 @@ def traceback_text(error: BaseException) -> str:
     if step is None and not isinstance(error, SyntaxError):
         step = error.__traceback__
     return "".join(traceback.format_exception(type(error), error, step))
-
-
-def summary(error: BaseException) -> str:
-    """The error in one line."""
-    return " ".join(f"{type(error).__name__}: {error}".split())[:300]

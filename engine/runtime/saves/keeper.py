@@ -1,6 +1,7 @@
 """Carries out what a game asks about its slots, and tells it what became of them."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from engine.core import commands
 from engine.core.commands import Command, Host
@@ -15,6 +16,9 @@ from engine.runtime.saves.disk import Disk
 from engine.runtime.saves.news import News
 from engine.runtime.stage import Stage
 
+if TYPE_CHECKING:
+    from engine.runtime.saves.notice import Notice
+
 
 class Keeper:
     """Changes a stage's ledger only for commands and news, so that a replay repeats it."""
@@ -24,6 +28,7 @@ class Keeper:
         """False for a replay from before there were ledgers, whose digests have none."""
         self.failure = ""
         """With no disk: why writes fail, if they do."""
+        self.notice: Notice | None = None
         self._stage = stage
         self._older: dict[Key, tuple[int | None, object]] = {}
         """With no disk: the time and contents that each slot goes back to if its write fails."""
@@ -64,6 +69,11 @@ class Keeper:
 
         for running in reversed(self._stage.stack):
             running.world.run(send)
+        failure = next((event for event in events if isinstance(event, SaveFailed)), None)
+        if failure and not any(r.world._bus.handlers.get(SaveFailed) for r in self._stage.stack):
+            from engine.runtime.saves.notice import Notice
+
+            self.notice = Notice(failure.reason, self._stage.game.size, self._stage.ticks)
 
     def _await(self, key: Key, older: object, emptied: bool) -> None:
         if not self.keeps_ledger:

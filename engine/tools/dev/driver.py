@@ -9,10 +9,10 @@ from engine.core.rect import Point, Rect
 from engine.core.ticks import TICK_RATE
 from engine.core.world import World
 from engine.runtime.game import Game
-from engine.runtime.live.crashes import record_crash, summary, traceback_text
+from engine.runtime.live.crashes import record_crash, traceback_text
 from engine.runtime.live.driver import RecordingDriver, Surface
 from engine.runtime.live.rewind import Rewinder
-from engine.runtime.recorder import Recorder
+from engine.runtime.recorder import Recorder, summary
 from engine.tools.crashes import report_crash
 from engine.tools.dev.inspector import Inspector
 from engine.tools.dev.reloader import Reloader, might_mend

@@ -7,9 +7,10 @@ from engine.core.rect import Point, Rect
 from engine.core.ticks import TICK_RATE
 from engine.core.world import World
 from engine.features.settings import Settings
-from engine.runtime.live.crashes import summary, traceback_text
+from engine.runtime.live.crashes import traceback_text
 from engine.runtime.live.driver import Driver, Surface
 from engine.runtime.live.keyframes import Keyframes
+from engine.runtime.recorder import summary
 from engine.runtime.replay.playback import Diverged, Playback
 from engine.tools.overlay import (
     ACCENT,

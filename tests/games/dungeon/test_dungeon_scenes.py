@@ -65,9 +65,25 @@ def test_saving_to_the_title_and_continuing_keeps_the_game():
     assert sim.scene is paused
     before = sim.worlds[0].tick, sim.worlds[0].single(Player, At), sim.worlds[0].resource(Quest)
     choose(sim, "Save and quit to title")
+    sim.step()
     assert sim.scene is title
     choose(sim, "Continue")
     assert (sim.world.tick, sim.world.single(Player, At), sim.world.resource(Quest)) == before
+
+
+@pytest.mark.parametrize(
+    ("choice", "scene"), [("Keep playing", floor), ("Quit without saving", title)]
+)
+def test_a_save_that_fails_keeps_the_floor_until_the_player_gives_it_up(choice, scene):
+    sim = game.simulate(1, floor)
+    sim.fail_saves("the disk is full")
+    sim.tap("pause")
+    sim.step()
+    choose(sim, "Save and quit to title")
+    sim.step(2)
+    assert sim.world.single(Menu)[1][choice].hint == "The disk is full."
+    choose(sim, choice)
+    assert (sim.scene, sim.world.has_save()) == (scene, False)
 
 
 @pytest.mark.parametrize("dies", [False, True])
