@@ -16,7 +16,7 @@ from engine.runtime.saves.disk import Disk
 from engine.runtime.simulation import Simulation
 
 if TYPE_CHECKING:
-    from engine.runtime.game import Game
+    from engine.runtime.definition import GameDefinition
 
 # A digest a second at first, then fewer, which keeps long replays small.
 _EARLY, _EARLY_SPACING, _LATE_SPACING = 600 * TICK_RATE, TICK_RATE, 5 * TICK_RATE
@@ -34,7 +34,12 @@ class Recorder:
     """
 
     def __init__(
-        self, game: "Game", seed: int = 0, *, disk: Disk | None = None, digests: bool = True
+        self,
+        game: "GameDefinition",
+        seed: int = 0,
+        *,
+        disk: Disk | None = None,
+        digests: bool = True,
     ) -> None:
         stored, saves = (list(disk.stored.values()), dict(disk.saves)) if disk else ([], {})
         self._seed, self._digests = seed, digests

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from engine.render.frame import Frame
     from engine.render.painter import Painter
     from engine.runtime.codec.snapshot import Snapshot
-    from engine.runtime.game import Bot, Game
+    from engine.runtime.definition import Bot, GameDefinition
     from engine.runtime.saves.disk import Disk
     from engine.runtime.saves.keeper import Keeper
     from engine.runtime.saves.news import News
@@ -49,7 +49,7 @@ class Simulation:
 
     def __init__(
         self,
-        game: "Game",
+        game: "GameDefinition",
         seed: int = 0,
         scene: Scene | None = None,
         *,
@@ -139,9 +139,7 @@ class Simulation:
 
     def scroll(self, clicks: float) -> None:
         """Turn the mouse wheel; away from the player is positive."""
-        self.controls.pending.wheel += clicks
-        for strength in (1, 0) if clicks else ():
-            self.controls.control("wheel:up" if clicks > 0 else "wheel:down", strength)
+        self.controls.scroll(clicks)
 
     def step(self, ticks: int = 1) -> None:
         """Run ticks with the input given so far."""

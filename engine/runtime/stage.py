@@ -17,7 +17,7 @@ from engine.features.settings import HOTKEYS, Settings
 from engine.runtime.codec.names import stable_name
 
 if TYPE_CHECKING:
-    from engine.runtime.game import Game
+    from engine.runtime.definition import GameDefinition
 
 _MOST_COMMANDS = 1000
 
@@ -54,7 +54,9 @@ def start_scene(scene: Scene, resources: tuple[object, ...], seed: int, host: Ho
 class Stage:
     """All the state of one running game."""
 
-    def __init__(self, game: "Game", seed: int, host: Host, keep: Callable[[Command], None]):
+    def __init__(
+        self, game: "GameDefinition", seed: int, host: Host, keep: Callable[[Command], None]
+    ):
         self.game, self.seed, self.host = game, seed, host
         self.stack: list[Running] = []
         self.ticks = 0

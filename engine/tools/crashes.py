@@ -3,7 +3,7 @@
 import sys
 
 from engine.core.errors import HesperError
-from engine.runtime.game import Game
+from engine.runtime.definition import GameDefinition
 from engine.runtime.live.crashes import Crash, traceback_text
 from engine.tools.loading.homes import home_of, is_installed
 from engine.tools.loading.mistakes import placed_message
@@ -22,7 +22,7 @@ def report_crash(crash: Crash) -> str:
     return line
 
 
-def _game_option(game: Game) -> list[str]:
+def _game_option(game: GameDefinition) -> list[str]:
     if is_installed(game):
         return []
     home = home_of(game)

@@ -1,6 +1,7 @@
 """Dungeon: take Dot down five generated floors and bring back the Evening Star."""
 
 from engine import Game
+from games.dungeon.art import STAR
 from games.dungeon.bot import Bot
 from games.dungeon.hud import BACKGROUND
 from games.dungeon.scenes import status, title
@@ -20,4 +21,5 @@ game = Game(
     background=BACKGROUND,
     bot=Bot,
     status=status,
+    icon=STAR.frames[0],
 )

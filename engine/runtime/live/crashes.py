@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import Path
 
 from engine.core.errors import HesperError
-from engine.runtime.game import Game
+from engine.runtime.definition import GameDefinition
 from engine.runtime.recorder import Recorder, summary
 from engine.runtime.saves.folder import data_folder
 
@@ -21,7 +21,7 @@ _PLUMBING = ("engine", "pyglet", "importlib", "contextlib")
 class Crash:
     """What a platform tells the player of a crash."""
 
-    game: Game
+    game: GameDefinition
     error: Exception
     message: str
     """A sentence that says when it happened, and why there is no replay if there is none."""

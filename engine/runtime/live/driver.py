@@ -130,7 +130,7 @@ class Driver:
     def scroll(self, clicks: float) -> None:
         """The wheel has turned."""
         if not self.bot:
-            self.sim.controls.scroll(clicks)
+            self.sim.scroll(clicks)
 
 
 class RecordingDriver(Driver):

@@ -7,7 +7,7 @@ from engine.core.rect import Rect
 from engine.core.ticks import DT
 from engine.render.frame import Frame
 from engine.render.letterbox import Size, letterbox
-from engine.runtime.game import Game
+from engine.runtime.definition import GameDefinition
 from engine.runtime.garbage import Collector
 from engine.runtime.live.driver import Driver, Surface
 from engine.runtime.live.mixer import Mixer
@@ -36,7 +36,7 @@ class FrameLoop:
         new_overlay: Callable[[], FrameRenderer],
         audio: AudioOutput,
         devices: Devices,
-        keep_screenshot: Callable[[Game, Any], None] = save_screenshot,
+        keep_screenshot: Callable[[GameDefinition, Any], None] = save_screenshot,
     ) -> None:
         self.driver = driver
         self.error: BaseException | None = None

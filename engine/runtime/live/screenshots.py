@@ -7,11 +7,11 @@ from typing import Any
 
 from engine.core.errors import BadFile
 from engine.runtime.codec.files import save_picture
-from engine.runtime.game import Game
+from engine.runtime.definition import GameDefinition
 from engine.runtime.saves.folder import data_folder
 
 
-def save_screenshot(game: Game, picture: Any) -> None:
+def save_screenshot(game: GameDefinition, picture: Any) -> None:
     """Write a picture under a new name in the game's data folder, and say where, or why not."""
     folder, stamp = data_folder(game) / "screenshots", f"{datetime.now():%Y%m%d-%H%M%S}"
     names = (folder / f"{game.name}-{stamp}-{n}.png" for n in count(1))

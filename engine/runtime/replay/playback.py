@@ -21,14 +21,14 @@ from engine.runtime.simulation import Simulation
 from engine.runtime.state.parts import differing, stage_parts
 
 if TYPE_CHECKING:
-    from engine.runtime.game import Game
+    from engine.runtime.definition import GameDefinition
 
 
 class Diverged(HesperError):
     """A game didn't play as its replay recorded. The message says when, and what differs."""
 
 
-def package_of(game: "Game") -> str:
+def package_of(game: "GameDefinition") -> str:
     """The top package, or the module, that the game's first scene is in."""
     return stable_name(game.scene).partition(":")[0].partition(".")[0]
 
@@ -106,7 +106,7 @@ class Replay:
 class Playback:
     """A replay that is being played. It never touches the player's files."""
 
-    def __init__(self, game: "Game", replay: Replay) -> None:
+    def __init__(self, game: "GameDefinition", replay: Replay) -> None:
         self.replay = replay
         self.position = 0
         """How many of the inputs have been played."""

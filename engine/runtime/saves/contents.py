@@ -16,15 +16,15 @@ from engine.runtime.stage import Stage
 from engine.runtime.state.stage_state import Scenes, encode_scenes
 
 if TYPE_CHECKING:
-    from engine.runtime.game import Game
+    from engine.runtime.definition import GameDefinition
 
 
-def to_file(game: "Game", kind: str, build: Callable[[Encoder], Any]) -> bytes:
+def to_file(game: "GameDefinition", kind: str, build: Callable[[Encoder], Any]) -> bytes:
     """The bytes of a file that holds the tree which `build` makes."""
     return seal(Envelope(kind, game.name, len(game.migrations), Snapshot.of(build).portable()))
 
 
-def save_file(game: "Game", stage: Stage) -> bytes:
+def save_file(game: "GameDefinition", stage: Stage) -> bytes:
     """The bytes of a save of the scenes on the stage."""
     data = to_file(game, "save", lambda encoder: encode_scenes(stage, encoder))
     for running in stage.stack:
@@ -32,12 +32,12 @@ def save_file(game: "Game", stage: Stage) -> bytes:
     return data
 
 
-def stored_file(game: "Game", value: object) -> bytes:
+def stored_file(game: "GameDefinition", value: object) -> bytes:
     """The bytes of the file that keeps a stored value."""
     return to_file(game, "stored value", lambda encoder: encoder.value(value))
 
 
-def check_game(game: "Game", envelope: Envelope) -> None:
+def check_game(game: "GameDefinition", envelope: Envelope) -> None:
     """Refuse another game's file, or a later version's. Call this inside `reading`."""
     if envelope.game != game.name:
         raise BadFile(f"it belongs to the game {envelope.game!r:.60}, not to {game.name!r}")
@@ -45,19 +45,19 @@ def check_game(game: "Game", envelope: Envelope) -> None:
         raise BadFile(f"a newer version of {game.title} wrote it; update the game")
 
 
-def from_envelope(game: "Game", envelope: Envelope, portable: Any) -> Snapshot:
+def from_envelope(game: "GameDefinition", envelope: Envelope, portable: Any) -> Snapshot:
     """The snapshot in a file of this game's. Call this inside `reading`."""
     check_game(game, envelope)
     return Snapshot.from_portable(portable, game.scene, game.migrations[envelope.version :])
 
 
-def open_save(game: "Game", data: bytes) -> Scenes:
+def open_save(game: "GameDefinition", data: bytes) -> Scenes:
     """The scenes in a save's bytes. Call this inside `reading`."""
     envelope = unseal(data, "save")
     return Scenes.decode(*from_envelope(game, envelope, envelope.body).open())
 
 
-def open_stored(game: "Game", data: bytes) -> object:
+def open_stored(game: "GameDefinition", data: bytes) -> object:
     """The value in a stored file's bytes. Call this inside `reading`."""
     envelope = unseal(data, "stored value")
     tree, decoder = from_envelope(game, envelope, envelope.body).open()

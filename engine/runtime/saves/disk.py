@@ -21,7 +21,7 @@ from engine.runtime.saves.storage import Storage
 from engine.runtime.saves.writer import Found, Write, Writer, Written
 
 if TYPE_CHECKING:
-    from engine.runtime.game import Game
+    from engine.runtime.definition import GameDefinition
 
 LOOK_EVERY = 30
 """How many ticks pass between looks for what other copies of the game have written."""
@@ -43,7 +43,7 @@ class Disk:
     `storage` is the player's data folder unless another is given.
     """
 
-    def __init__(self, game: "Game", storage: Storage | None = None) -> None:
+    def __init__(self, game: "GameDefinition", storage: Storage | None = None) -> None:
         self.storage = storage or Folder(data_folder(game))
         self.holding = False
         """Set this while ticks may yet be undone. Their writes then wait for `confirm`."""

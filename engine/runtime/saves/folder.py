@@ -19,7 +19,7 @@ from engine.runtime.codec.files import read_file, replace_file
 if TYPE_CHECKING:
     from concurrent.futures import ThreadPoolExecutor
 
-    from engine.runtime.game import Game
+    from engine.runtime.definition import GameDefinition
 
 LOCK_SECONDS = 5
 """How long a write waits for another copy of the game to finish its own."""
@@ -28,7 +28,7 @@ _ESCAPE = "%"
 """Starts the name of a file that Windows would otherwise take for a device."""
 
 
-def data_folder(game: "Game") -> Path:
+def data_folder(game: "GameDefinition") -> Path:
     """Where a game keeps its files. HESPER_DATA stands in for the user's own data folder."""
     from platformdirs import user_data_path
 
@@ -40,7 +40,7 @@ def data_folder(game: "Game") -> Path:
     return Path(root, name)
 
 
-def former_folder(game: "Game") -> Path | None:
+def former_folder(game: "GameDefinition") -> Path | None:
     """The folder that Hesper 0.1 gave the game, if that is another one and exists."""
     folder = data_folder(game)
     former = folder.with_name(game.name)

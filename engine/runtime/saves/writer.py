@@ -19,7 +19,7 @@ from engine.runtime.saves.merge import Merge
 from engine.runtime.saves.storage import Storage
 
 if TYPE_CHECKING:
-    from engine.runtime.game import Game
+    from engine.runtime.definition import GameDefinition
 
 SPARES = 3
 """How many of another copy's versions of one slot a run keeps. The latest are the ones kept."""
@@ -57,7 +57,7 @@ class Found(NamedTuple):
 class Writer:
     """Never writes over what the game hasn't seen: that is merged in, or kept under a new name."""
 
-    def __init__(self, game: "Game", storage: Storage) -> None:
+    def __init__(self, game: "GameDefinition", storage: Storage) -> None:
         self.results: deque[Written | Found] = deque()
         self.unreadable: dict[str, int] = {}
         """The times of the files that the game couldn't open."""

@@ -8,6 +8,7 @@ from pathlib import Path
 from engine.core.rect import Point, Rect
 from engine.core.ticks import TICK_RATE
 from engine.core.world import World
+from engine.runtime.definition import GameDefinition
 from engine.runtime.game import Game
 from engine.runtime.live.crashes import record_crash, traceback_text
 from engine.runtime.live.driver import RecordingDriver, Surface
@@ -46,7 +47,7 @@ class DevDriver(RecordingDriver):
     def __init__(
         self,
         game: Game,
-        begin: Callable[[Game], Recorder],
+        begin: Callable[[GameDefinition], Recorder],
         *,
         bot: bool = False,
         limit: int | None = None,

@@ -15,6 +15,7 @@ from engine.core.world import World
 from engine.runtime.codec.decoder import Migration
 from engine.runtime.codec.encoder import Unstorable, field_names
 from engine.runtime.codec.snapshot import Snapshot
+from engine.runtime.definition import GameDefinition
 from engine.runtime.game import Game
 from engine.runtime.recorder import Recorder
 from engine.runtime.simulation import Simulation
@@ -29,7 +30,7 @@ _MAPS = frozenset((".tmx", ".tmj", ".json", ".tx", ".tj", ".txt", ".csv"))
 class Reloader:
     """Makes a new recorder, with `begin`, for each version of a game's files."""
 
-    def __init__(self, game: Game, begin: Callable[[Game], Recorder]) -> None:
+    def __init__(self, game: Game, begin: Callable[[GameDefinition], Recorder]) -> None:
         self._sources, self._begin = Sources(game), begin
         self._assets: set[Path] = set()
         self._pictures: dict[Path, Image] = {}
@@ -133,7 +134,7 @@ def _pristine(running: Running, like: Host | None = None) -> World:
 
 
 def _start_of(
-    running: Running, old: Game, new: Game, swaps: Swaps
+    running: Running, old: GameDefinition, new: GameDefinition, swaps: Swaps
 ) -> tuple[Any, tuple[object, ...]]:
     """A scene and its resources, in terms of the new code."""
     start = Snapshot.of(lambda e: [e.thing(running.scene), e.value(running.resources)])
@@ -157,7 +158,9 @@ def _named_things(snapshot: Snapshot) -> Snapshot:
     return Snapshot(b"", tuple(t for t, _ in kept), tuple(layout for _, layout in kept))
 
 
-def _carried(snapshot: Snapshot, old: Game, new: Game, swaps: Swaps) -> Snapshot:
+def _carried(
+    snapshot: Snapshot, old: GameDefinition, new: GameDefinition, swaps: Swaps
+) -> Snapshot:
     """The snapshot with the new code's classes, scenes and assets. Removed fields are dropped."""
     added = new.migrations[len(old.migrations) :]
     found = Snapshot.from_portable(_named_things(snapshot).portable(), new.scene, added)

@@ -8,12 +8,13 @@ from pathlib import Path
 from types import ModuleType
 
 from engine.core.errors import NotFound
-from engine.runtime.game import Game, short_name
+from engine.runtime.definition import GameDefinition, short_name
+from engine.runtime.game import Game
 from engine.runtime.replay.playback import Replay, package_of
 from engine.tools.loading.discovery import installed_games, load_game
 
 
-def home_of(game: Game) -> tuple[ModuleType, str] | None:
+def home_of(game: GameDefinition) -> tuple[ModuleType, str] | None:
     """The module that defines the game at its top level, and the name that it has there."""
     # A module finishes loading, and so moves to the end, after those that it imports.
     modules = sorted(sys.modules.items(), key=lambda item: item[0] == "__main__")
@@ -25,7 +26,7 @@ def home_of(game: Game) -> tuple[ModuleType, str] | None:
     return None
 
 
-def is_installed(game: Game) -> bool:
+def is_installed(game: GameDefinition) -> bool:
     """Whether `hesper replay` finds this game by itself. Nothing new is imported."""
     points = installed_games().values()
     return any(point.module in sys.modules and point.load() is game for point in points)

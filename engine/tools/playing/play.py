@@ -10,6 +10,7 @@ from pathlib import Path
 
 from engine.core.errors import BadValue
 from engine.runtime.codec.files import check_writable, save_picture
+from engine.runtime.definition import GameDefinition
 from engine.runtime.game import Game
 from engine.runtime.live.driver import Driver, RecordingDriver
 from engine.runtime.recorder import Recorder
@@ -57,7 +58,7 @@ def play(game: Game, options: PlayOptions) -> None:
             driver.end()
 
 
-def start(game: Game, options: PlayOptions) -> Recorder:
+def start(game: GameDefinition, options: PlayOptions) -> Recorder:
     """A new run. Only a person at a window reads and writes the player's files."""
     seed = options.seed
     if seed is None:

@@ -1,0 +1,73 @@
+"""What a game is, apart from the ways to start it. The rest of the runtime needs no more."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from engine.assets.colour import Colour, rgba
+from engine.assets.images.effect import Effect
+from engine.core.controls import check_control
+from engine.core.errors import BadType, BadValue
+from engine.core.systems import check_callable
+from engine.core.world import World
+from engine.runtime.controls import DEFAULT_ACTIONS
+
+if TYPE_CHECKING:
+    from engine.assets.images.image import Image
+    from engine.runtime.codec.decoder import Migration
+
+Bot = Callable[[World], Iterable[str]]
+_LARGEST_SIDE = 8192
+
+
+def short_name(title: str) -> str:
+    """The name that a title gives a game."""
+    return re.sub(r"\W+", "-", title.lower()).strip("-")[:60] or "game"
+
+
+def _checked_icon(icon: object) -> "Image":
+    from engine.assets.images.image import Image
+
+    if not isinstance(icon, Image):
+        raise BadType(f"icon takes an Image, not {icon!r}. Write icon=Image.load(path).")
+    return icon
+
+
+class GameDefinition:
+    """The fields of a `Game`, whose docstring explains them."""
+
+    def __init__(
+        self,
+        title: str,
+        scene: Callable[[World], object],
+        size: tuple[int, int] = (320, 180),
+        *,
+        actions: Mapping[str, str | Iterable[str]] | None = None,
+        background: Colour = "black",
+        bot: Bot | type | None = None,
+        status: Callable[[World], Mapping[str, Any]] | None = None,
+        effect: Effect | None = None,
+        icon: "Image | None" = None,
+        name: str | None = None,
+        migrations: Sequence["Migration"] = (),
+    ) -> None:
+        if not isinstance(title, str):
+            raise BadType("A Game's title comes first. Write Game('Title', scene, size=(w, h)).")
+        check_callable(scene, "A scene", ("world",))
+        sides = size if isinstance(size, Sequence) else ()
+        if len(sides) != 2 or not all(type(n) is int and 1 <= n <= _LARGEST_SIDE for n in sides):
+            raise BadValue(f"A size is two whole numbers from 1 to {_LARGEST_SIDE}, not {size!r}.")
+        if effect is not None and not isinstance(effect, Effect):
+            raise BadType("effect takes an Effect. Write Effect(source) or Effect.load(path).")
+        self.icon = icon if icon is None else _checked_icon(icon)
+        self.title, self.scene, self.size = title, scene, (size[0], size[1])
+        self.full_name = name or title
+        self.name = short_name(self.full_name)
+        self.background = rgba(background)
+        self.bot, self.status, self.effect = bot, status, effect
+        self.migrations = tuple(migrations)
+        self.actions = dict(DEFAULT_ACTIONS)
+        for action, controls in (actions or {}).items():
+            self.actions[action] = (controls,) if isinstance(controls, str) else tuple(controls)
+            for control in self.actions[action]:
+                check_control(control)
