@@ -7,10 +7,9 @@ import re
 
 from engine.core.errors import BadFile
 
-FLOOR, PER_BYTE = 1_500_000, 64
+FLOOR, PER_BYTE = 2_000_000, 24
 """A file is allowed this many units, and that many more for each of its bytes."""
-DEAREST_BYTE = _CONTAINER = 12
-_SCALAR, _TEXT_PER_UNIT = 4, 4
+_CONTAINER, _SCALAR, _TEXT_PER_UNIT = 12, 4, 4
 _TINY = re.compile(rb"[\x00-\x7f\xc0-\xc3\xe0-\xff]+")
 
 # By MessagePack's first byte: the length of what follows, or the width of the number that gives it.

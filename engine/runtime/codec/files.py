@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from engine.core.errors import BadFile
-from engine.runtime.codec.allowance import DEAREST_BYTE, Allowance
+from engine.runtime.codec.allowance import Allowance
 
 MAGIC = b"\x89HESPER\n"
 FORMAT = 1
@@ -32,7 +32,7 @@ _PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4)
 _QUICK = 2**15
 """Contents up to this size take under a millisecond to compress."""
 _UNCOMPRESSED = b"\x78\x01"
-_INNER_FILE, _BYTES_PER_UNIT = 2000, 16
+_INNER_FILE, _NAME, _ASSET, _BYTES_PER_UNIT = 2000, 1000, 100, 16
 
 
 class Envelope(NamedTuple):
@@ -74,15 +74,15 @@ def unseal(data: bytes, kind: str) -> Envelope:
 
 
 def _compressed(header: bytes, contents: bytes) -> bytes:
-    data = header + zlib.compress(contents, 6)
-    allowance = Allowance(len(data))
-    if len(contents) * DEAREST_BYTE > allowance.left or MAGIC in contents:
-        try:
-            _unsealed(data, "file", allowance)
-        except BadFile:
-            # Whatever is written must open, and a larger file has a larger allowance.
-            return header + zlib.compress(contents, 0)
-    return data
+    # Whatever is written must open, and a larger file has a larger allowance.
+    for strategy in (zlib.Z_DEFAULT_STRATEGY, zlib.Z_HUFFMAN_ONLY):
+        deflater = zlib.compressobj(6, strategy=strategy)
+        data = header + deflater.compress(contents) + deflater.flush()
+        with suppress(BadFile):
+            if len(contents) > _QUICK or MAGIC in contents:
+                _unsealed(data, "file", Allowance(len(data)))
+            return data
+    return header + zlib.compress(contents, 0)
 
 
 def _unsealed(data: bytes, kind: str, allowance: Allowance) -> Envelope:
@@ -103,6 +103,11 @@ def _unsealed(data: bytes, kind: str, allowance: Allowance) -> Envelope:
     for document in _parts(packed):
         if isinstance(document, bytes):
             allowance.spend_on(document)
+        elif isinstance(document, list):
+            # Each of the things is then looked up by name, or made from its bytes.
+            allowance.spend(
+                sum(_ASSET if bytes in map(type, _parts(t)) else _NAME for t in document)
+            )
     return envelope
 
 

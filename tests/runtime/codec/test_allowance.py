@@ -30,6 +30,8 @@ def bomb(kind, place, size):
     tree = many(b"\x90", size, claimed=place == "cut short")
     if place == "body":
         return file(kind, msgspec.Raw(tree))
+    if place == "names":
+        return file(kind, [[["type", "engine:Sprite", []]] * 10**4, b""])
     if kind != "replay":
         return file(kind, [[], tree])
     if place == "inner files":
@@ -48,7 +50,7 @@ def read(kind, data, folder):
 @pytest.mark.parametrize(
     ("kind", "place"),
     [("save", "body"), ("stored value", "packed"), ("save", "cut short"), ("replay", "packed"),
-     ("replay", "inner files")],
+     ("replay", "inner files"), ("save", "names")],
 )  # fmt: skip
 def test_a_huge_tree_is_refused_before_it_is_built(kind, place, tmp_path):
     data = bomb(kind, place, 10**7)
@@ -76,6 +78,8 @@ def test_each_kind_of_value_is_stepped_over_exactly():
         assert cost(document) < 20 + len(document) / 4
 
 
-@pytest.mark.parametrize("ore", [[()] * 150_000, np.zeros(10**7, np.uint8)], ids=["tree", "array"])
+@pytest.mark.parametrize(
+    "ore", [[()] * 200_000, np.zeros(6 * 10**7, np.uint8)], ids=["tree", "array"]
+)
 def test_whatever_is_written_opens_however_well_it_would_compress(ore):
     assert len(open_stored(game, compact(stored_file(game, Best(ore)))).ore) == len(ore)

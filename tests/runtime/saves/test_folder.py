@@ -129,15 +129,14 @@ def test_a_copy_that_never_lets_go_of_the_lock_is_a_failure(monkeypatch):
 
 
 def test_ticks_go_on_while_the_disk_stalls_and_writes_keep_their_order(monkeypatch):
-    run, gate, compress, on_frame = opened(), threading.Event(), zlib.compress, []
+    run, gate, compressor, on_frame = opened(), threading.Event(), zlib.compressobj, []
 
-    def spy(data, level):
-        if level and len(data) > 10**5:
-            on_frame.append(threading.current_thread() is threading.main_thread())
-        return compress(data, level)
+    def spy(*arguments, **options):
+        on_frame.append(threading.current_thread() is threading.main_thread())
+        return compressor(*arguments, **options)
 
     monkeypatch.setattr(os, "fsync", lambda descriptor: gate.wait(30))
-    monkeypatch.setattr(zlib, "compress", spy)
+    monkeypatch.setattr(zlib, "compressobj", spy)
     try:
         for count in range(1, 6):
             run.sim.world.store(Best(bytes(count * 10**5)))
