@@ -1,6 +1,7 @@
 """Shortest paths on a grid."""
 
-from typing import TYPE_CHECKING
+from itertools import compress
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -8,14 +9,10 @@ from numpy.typing import ArrayLike, NDArray
 from engine.core.errors import BadValue
 from engine.core.rect import Cell
 from engine.features.tiles.cell_grid import checked_grid, index_of
-
-if TYPE_CHECKING:
-    from tcod.path import Pathfinder
+from engine.features.tiles.distances import NEVER, STRAIGHT, DistanceField
 
 MAX_COST = 1000
-# Whole numbers whose ratio is close to the square root of 2.
-_STRAIGHT, _DIAGONAL = 12, 17
-_NEVER = np.iinfo(np.int32).max
+_FIRST_MARGIN = 16
 
 
 def find_path(
@@ -31,13 +28,30 @@ def find_path(
     `blocked` and `cost` (of entering a cell: 1 to 1000) are arrays by [row, column].
     `start` may be blocked. Diagonal steps never cut the corner of a blocked cell.
     """
-    grid = checked_grid(blocked)
-    target = index_of(goal, grid)
-    finder = _finder(grid, [start], diagonal, cost)
-    finder.resolve(target)
-    if finder.distance[target] == _NEVER:
+    grid, costs = _checked(blocked, cost)
+    (y0, x0), (y1, x1) = index_of(start, grid), index_of(goal, grid)
+    if grid[y1, x1] and (y0, x0) != (y1, x1):
         return None
-    return [(column, row) for row, column in finder.path_to(target)[1:].tolist()]
+    # Only the cells around the two ends are read, so a short path is as quick on a large map.
+    margin = _FIRST_MARGIN
+    while True:
+        top, left = max(min(y0, y1) - margin, 0), max(min(x0, x1) - margin, 0)
+        bottom, right = max(y0, y1) + margin + 1, max(x0, x1) + margin + 1
+        window = np.s_[top:bottom, left:right]
+        field = _field(grid[window], None if costs is None else costs[window], diagonal)
+        end = field.cell(y1 - top, x1 - left)
+        ahead = field.estimates(end)
+        field.search([field.cell(y0 - top, x0 - left)], end, ahead)
+        through, best = field.inside(field.distances + ahead), field.distances[end]
+        edges = through[0], through[-1], through[:, 0], through[:, -1]
+        cropped = top > 0, bottom < grid.shape[0], left > 0, right < grid.shape[1]
+        if all(edge.min() >= best for edge in compress(edges, cropped)):
+            break
+        margin *= 4
+    if best == NEVER:
+        return None
+    width = field.shape[1]
+    return [(left + cell % width - 1, top + cell // width - 1) for cell in field.way_to(end)]
 
 
 def path_distances(
@@ -47,37 +61,26 @@ def path_distances(
 
     A straight step counts 1 times its cost. One such array leads any number of chasers.
     """
-    finder = _finder(checked_grid(blocked), list(starts), diagonal, cost)
-    finder.resolve()
-    return np.where(finder.distance == _NEVER, np.inf, finder.distance / _STRAIGHT)
+    grid, costs = _checked(blocked, cost)
+    field = _field(grid, costs, diagonal)
+    field.search([field.cell(*index_of(start, grid)) for start in starts])
+    distances = field.inside(field.distances)
+    return np.where(distances == NEVER, np.inf, distances / STRAIGHT)
 
 
-def _finder(
-    blocked: NDArray[np.bool_], starts: list[Cell], diagonal: bool, cost: ArrayLike | None
-) -> "Pathfinder":
-    from tcod.path import CustomGraph, Pathfinder
-
-    clear = ~blocked
-    costs = clear.astype(np.int32)
-    if cost is not None:
-        costs *= _checked_cost(cost, clear)
-    graph = CustomGraph(blocked.shape)
-    for step in (-1, 0), (0, -1), (0, 1), (1, 0):
-        graph.add_edge(step, _STRAIGHT, cost=costs)
-    if diagonal:
-        for dy, dx in (-1, -1), (-1, 1), (1, -1), (1, 1):
-            roomy = np.roll(clear, -dy, 0) & np.roll(clear, -dx, 1)
-            graph.add_edge((dy, dx), _DIAGONAL, cost=costs, condition=roomy)
-    finder = Pathfinder(graph)
-    for start in starts:
-        finder.add_root(index_of(start, blocked))
-    return finder
+def _checked(
+    blocked: ArrayLike, cost: ArrayLike | None
+) -> tuple[NDArray[Any], NDArray[Any] | None]:
+    """Both as arrays, of whatever types they came in: to convert them would read every cell."""
+    grid, costs = np.asarray(blocked), None if cost is None else np.asarray(cost)
+    checked_grid(grid[:1, :1] if grid.ndim == 2 else grid)
+    if costs is not None and (costs.shape != grid.shape or costs.dtype.kind not in "iu"):
+        raise BadValue(f"The costs must be an array of whole numbers of the shape {grid.shape}.")
+    return grid, costs
 
 
-def _checked_cost(cost: ArrayLike, clear: NDArray[np.bool_]) -> NDArray[np.int32]:
-    costs = np.asarray(cost)
-    if costs.shape != clear.shape or costs.dtype.kind not in "iu":
-        raise BadValue(f"The costs must be an array of whole numbers of the shape {clear.shape}.")
-    if ((costs < 1) | (costs > MAX_COST))[clear].any():
+def _field(blocked: NDArray[Any], costs: NDArray[Any] | None, diagonal: bool) -> DistanceField:
+    clear = np.logical_not(blocked)
+    if costs is not None and (((costs < 1) | (costs > MAX_COST)) & clear).any():
         raise BadValue(f"A clear cell costs from 1 to {MAX_COST}. Mark the others as blocked.")
-    return costs.astype(np.int32)
+    return DistanceField(clear, costs, diagonal)

@@ -1,5 +1,6 @@
 """Decoding a tile layer's data, in each of its encodings."""
 
+import sys
 import zlib
 from base64 import b64decode
 
@@ -74,11 +75,14 @@ def _decode(chunk: Chunk, layer: LayerRecord) -> Cells:
 def _decompress(data: bytes, compression: str, most: int) -> bytes:
     """No more than `most` bytes are ever unpacked, however many the data holds."""
     if compression == "zstd":
-        import zstandard
+        if sys.version_info >= (3, 14):
+            from compression import zstd
+        else:
+            from backports import zstd
 
         try:
-            return zstandard.ZstdDecompressor().stream_reader(data).read(most)
-        except zstandard.ZstdError as error:
+            return zstd.ZstdDecompressor().decompress(data, most)
+        except zstd.ZstdError as error:
             raise BadValue(f"Its zstd data is damaged ({error}). {CURE}") from None
     if not compression:
         return data
