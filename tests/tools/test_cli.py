@@ -110,7 +110,7 @@ def test_no_gl_is_one_line_with_the_cure_and_headless_play_needs_none(python):
 
 
 def test_importing_the_engine_loads_no_heavy_library(python):
-    heavy = "{'pyglet', 'tcod', 'PIL', 'soundfile', 'typer', 'zstandard'}"
+    heavy = "{'pyglet', 'uharfbuzz', 'PIL', 'soundfile', 'typer', 'backports.zstd'}"
     result = python("-c", f"import sys, engine; print({heavy} & sys.modules.keys())")
     assert result.stdout == "set()\n"
 

@@ -109,7 +109,7 @@ class Font(Asset):
             raise BadValue(f"This is not a usable font ({error}). Give a TTF or OTF.") from None
 
     def __sizeof__(self) -> int:
-        # FreeType has a copy of the file too.
+        # HarfBuzz has a copy of the file too.
         return object.__sizeof__(self) + 2 * len(self._data) + self._glyph_bytes
 
     def __repr__(self) -> str:

@@ -82,9 +82,16 @@ class DistanceField:
                     break
         return way[::-1]
 
-    def _visit_singly(self, cells: list[int], goal: int, ahead: Numbers, patience: int) -> list[int]:
+    def _visit_singly(
+        self, cells: list[int], goal: int, ahead: Numbers, patience: int
+    ) -> list[int]:
         """A*, until it is done or its frontier is wide. Returns the cells still to visit."""
-        distances, costs, left, steps = self.distances.data, self._costs.data, ahead.data, self._steps
+        distances, costs, left, steps = (
+            self.distances.data,
+            self._costs.data,
+            ahead.data,
+            self._steps,
+        )
         waiting = [(distances[cell] + left[cell], left[cell], cell) for cell in cells]
         heapify(waiting)
         while waiting and waiting[0][0] < distances[goal]:

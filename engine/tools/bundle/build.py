@@ -2,7 +2,6 @@
 
 import os
 import platform
-import shutil
 import stat
 import subprocess
 import sys
@@ -11,23 +10,15 @@ from importlib.util import find_spec
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from engine.core.errors import BadFile, HesperError, NoDisplay
+from engine.core.errors import HesperError, NoDisplay
 from engine.runtime import platforms
 from engine.runtime.game import Game
-from engine.runtime.live.driver import Driver
-from engine.tools.bundle.files import (
-    MARK,
-    data_files,
-    is_ours,
-    unused_libraries,
-)
+from engine.tools.bundle.files import MARK, unused_libraries
 from engine.tools.bundle.freezing import bundle_name, failure, freeze
 from engine.tools.bundle.source import find_source
-from engine.tools.playing.play import run
+from engine.tools.bundle.steps import CHECK_TICKS, check_free, deliver, say, survey
 
-_CHECK_TICKS = 120
 _CHECK_SECONDS = 180
-_MOST_LISTED = 20
 _SYSTEMS = {"win32": "windows", "darwin": "macos"}
 
 
@@ -45,62 +36,31 @@ def build(target: str | None, out: Path) -> None:
     game = source.game
     system = f"{_SYSTEMS.get(sys.platform, sys.platform)}-{platform.machine().lower()}"
     folder, archive = out / bundle_name(game), out / f"{game.name}-{system}.zip"
-    _check_free(folder, archive)
+    check_free(folder, archive)
 
-    _say(f"[1/4] Finding what {game.title} needs")
-    run(Driver(game.simulate(), bot=game.bot is not None, limit=_CHECK_TICKS), headless=True)
-    modules = source.modules()
-    files = data_files(source, modules)
-    for place in list(files)[:_MOST_LISTED]:
-        _say(f"      {place.as_posix()}")
+    say(f"[1/4] Finding what {game.title} needs")
+    modules, files = survey(source)
     unused = unused_libraries(modules, list(files.values()))
-    _say(f"      data files: {len(files)}; unused libraries: {', '.join(unused) or 'none'}")
+    say(f"      data files: {len(files)}; unused libraries: {', '.join(unused) or 'none'}")
 
     with tempfile.TemporaryDirectory(prefix="hesper-build-") as scratch:
-        _say("[2/4] Bundling with PyInstaller, which may take a minute")
+        say("[2/4] Bundling with PyInstaller, which may take a minute")
         bundle = freeze(source, modules, files, unused, Path(scratch))
-        _say("[3/4] Checking the result")
+        say("[3/4] Checking the result")
         _check_runs(bundle, game, Path(scratch))
-        _say("[4/4] Zipping")
+        say("[4/4] Zipping")
         packed = _zip(bundle, Path(scratch, archive.name))
-        _deliver(out, bundle, packed)
+        deliver(out, bundle, packed)
     size = sum(path.lstat().st_size for path in folder.rglob("*"))
     program = folder if sys.platform == "darwin" else _executable(folder)
-    _say(f"Play {program} ({size / 1e6:.0f} MB with its folder).")
-    _say(f"Share {archive} ({archive.stat().st_size / 1e6:.0f} MB).")
-
-
-def _say(line: str) -> None:
-    print(line, flush=True)
+    say(f"Play {program} ({size / 1e6:.0f} MB with its folder).")
+    say(f"Share {archive} ({archive.stat().st_size / 1e6:.0f} MB).")
 
 
 def _executable(bundle: Path) -> Path:
     if sys.platform == "darwin":
         return bundle / "Contents" / "MacOS" / bundle.stem
     return bundle / (bundle.name + ".exe" * (sys.platform == "win32"))
-
-
-def _check_free(*paths: Path) -> None:
-    for path in paths:
-        if path.is_symlink() or (path.exists() and not is_ours(path)):
-            raise BadFile(f"{path} wasn't made by hesper build. Move it, or give another --out.")
-        if file := next(filter(Path.is_file, path.parents), None):
-            raise BadFile(f"{file} is a file. Give a folder as --out.")
-
-
-def _deliver(out: Path, *made: Path) -> None:
-    """Swap the new files in by renaming, so that a full disk or a running game spoils nothing."""
-    _check_free(*(out / path.name for path in made))
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=out, prefix=".hesper-build-") as staging:
-            for path in [Path(shutil.move(path, staging)) for path in made]:
-                if (out / path.name).exists():
-                    (out / path.name).rename(f"{path}.old")
-                path.rename(out / path.name)
-    except OSError as error:
-        cure = "Close the game if it is running, or give another --out."
-        raise BadFile(f"{out} can't be written: {error.strerror or error}. {cure}") from None
 
 
 def _check_runs(bundle: Path, game: Game, scratch: Path) -> None:
@@ -123,7 +83,7 @@ def _check_runs(bundle: Path, game: Game, scratch: Path) -> None:
         except (OSError, subprocess.TimeoutExpired) as error:
             raise failure("The built game failed its check", str(error)) from None
 
-    played = play(f"--ticks={_CHECK_TICKS}", *["--bot"] * (game.bot is not None))
+    played = play(f"--ticks={CHECK_TICKS}", *["--bot"] * (game.bot is not None))
     if played.returncode:
         raise failure("The built game failed its check", played.stderr)
     picture = "this machine has no OpenGL to draw with"
@@ -131,7 +91,7 @@ def _check_runs(bundle: Path, game: Game, scratch: Path) -> None:
         drawn, picture = play("--ticks=1", "--screenshot=check.png"), "drew a frame"
         if drawn.returncode:
             raise failure("The built game can't draw", drawn.stderr)
-    _say(f"      ran {_CHECK_TICKS} ticks; {picture}")
+    say(f"      ran {CHECK_TICKS} ticks; {picture}")
 
 
 def _can_draw() -> bool:

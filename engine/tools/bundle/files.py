@@ -22,11 +22,12 @@ from engine.tools.loading.discovery import installed_games
 INTERNAL = "_internal"
 """The folder, beside the executable, that stands for the game's root."""
 MARK = "made-by-hesper-build"
-"""The name of a file in `INTERNAL` or in an .app's resources, and the comment of the zip."""
+"""The name of a file in `INTERNAL`, an .app's resources or a web build; and a zip's comment."""
 
 _READERS = {kind.__name__: kind.load for kind in (Effect, Image, Sheet, Sound, TiledMap)}
 _MAPS = (".tmx", ".tmj", ".json", ".xml")
 _SOUNDS = (".wav", ".ogg", ".oga", ".mp3", ".flac", ".opus", ".aif", ".aiff")
+_FONTS = (".ttf", ".otf", ".ttc")
 _CODE = (".py", ".pyc", ".pyi", ".pyd", ".so", ".typed")
 _NEVER = ("__pycache__", "node_modules", "site-packages", "test", "tests")
 
@@ -36,7 +37,8 @@ def is_ours(path: Path) -> bool:
     if path.is_file() and path.suffix == ".zip":
         with suppress(BadZipFile), ZipFile(path) as archive:
             return archive.comment == MARK.encode()
-    return any(os.path.isfile(path / place / MARK) for place in (INTERNAL, "Contents/Resources"))
+    places = "", INTERNAL, "Contents/Resources"
+    return any(os.path.isfile(path / place / MARK) for place in places)
 
 
 def place_in_bundle(path: Path, source: GameSource) -> Path:
@@ -78,11 +80,11 @@ def unused_libraries(modules: Sequence[Module], files: Sequence[Path]) -> list[s
     loaders = {loader for module in modules for loader, _, _ in module.loads()}
     maps = (file.read_bytes() for file in files if file.suffix.lower() in _MAPS)
     used = {
-        "tcod": not words.isdisjoint(("find_path", "path_distances")),
         "soundfile": "Sound" in loaders
         or {"Sound", "from_bytes"} <= words
         or any(file.suffix.lower() in _SOUNDS for file in files),
-        "zstandard": any(b"zstd" in data for data in maps),
+        "uharfbuzz": "Font" in words or any(file.suffix.lower() in _FONTS for file in files),
+        "backports.zstd": any(b"zstd" in data for data in maps),
     }
     return [library for library, needed in used.items() if not needed]
 

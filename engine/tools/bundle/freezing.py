@@ -22,6 +22,7 @@ _UNNEEDED = {
         "watchfiles",
         "engine.testing",
         "engine.tools.bundle.build",
+        "engine.tools.bundle.web",
         "engine.tools.dev.driver",
     ],
     "cffi": ["setuptools", "distutils"],

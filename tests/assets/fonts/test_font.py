@@ -1,6 +1,7 @@
 import random
 from unicodedata import normalize
 
+import numpy as np
 import PIL.Image
 import PIL.ImageDraw
 import PIL.ImageFont
@@ -80,18 +81,37 @@ def test_wrapping_fits_the_width_and_loses_only_spaces():
 
 
 def test_a_ttf_glyph_lands_where_pillow_draws_it(ttf):
-    font, expected = Font.load(ttf, 20), PIL.Image.new("L", (40, 40))
-    PIL.ImageDraw.Draw(expected).text((10, 0), "j", 255, PIL.ImageFont.truetype(ttf, 20))
+    font, (ascent, descent) = Font.load(ttf, 20), PIL.ImageFont.truetype(ttf, 20).getmetrics()
+    # Drawn large and then shrunk, so that Pillow's hinting hardly moves an edge.
+    large, face = PIL.Image.new("L", (1280, 1280)), PIL.ImageFont.truetype(ttf, 640)
+    PIL.ImageDraw.Draw(large).text((320, 32 * ascent), "j", 255, face, anchor="ls")
     image, left, top, _ = font.glyph("j")
     drawn = PIL.Image.new("L", (40, 40))
     drawn.paste(image.to_pillow().getchannel("A"), (10 + left, top))
-    assert drawn == expected
+    assert np.abs(np.asarray(drawn, int) - np.asarray(large.reduce(32))).max() < 24
+    assert font.line_height == ascent + descent
     assert font.glyph(" ").image is None
     assert font.width("j j") == 2 * font.glyph("j").advance + font.glyph(" ").advance
 
 
 def test_an_unsmoothed_font_has_hard_pixels(ttf):
     assert set(Font.load(ttf, 20, smooth=False).glyph("S").image.pixels[:, :, 3].flat) == {0, 255}
+
+
+def test_a_stroke_thinner_than_half_a_pixel_is_still_drawn(ttf):
+    for size in range(5, 12):
+        assert Font.load(ttf, size, smooth=False).glyph("l").image.height >= size // 3
+
+
+def test_a_character_that_the_font_lacks_gets_its_stand_in(ttf):
+    font = Font.load(ttf, 20)
+    assert font.glyph("漢") == font.glyph("\ud800") != font.glyph("a")
+
+
+def test_half_a_font_is_refused(ttf):
+    ttf.write_bytes(ttf.read_bytes()[:-500])
+    with pytest.raises(BadFile, match="not a usable font"):
+        Font.load(ttf, 12)
 
 
 def test_fonts_load_once_and_survive_a_save(ttf):

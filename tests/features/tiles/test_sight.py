@@ -32,7 +32,7 @@ def test_an_eye_off_the_grid_is_refused():
 
 
 def test_nearby_it_agrees_with_tcod():
-    # Earlier versions give other cells. The engine uses tcod only for paths, which they get right.
+    # Earlier versions give other cells.
     pytest.importorskip("tcod", minversion="21.2.5")
     from tcod.constants import FOV_SYMMETRIC_SHADOWCAST
     from tcod.map import compute_fov

@@ -105,14 +105,14 @@ def test_modules_that_are_imported_later_are_found():
     ("line", "file", "needed"),
     [
         ("pass", "quest/words.txt", set()),
-        ("from engine import find_path as route", "quest/words.txt", {"tcod"}),
+        ("from engine import Font as Face", "quest/words.txt", {"uharfbuzz"}),
         ("Sound.load(n)", "quest/theme.OGG", {"soundfile"}),
-        ("pass", ("quest/a.tmx", '<data compression="zstd"/>'), {"zstandard"}),
+        ("pass", ("quest/a.tmx", '<data compression="zstd"/>'), {"backports.zstd"}),
     ],
 )
 def test_a_library_is_kept_only_for_a_game_that_needs_it(line, file, needed):
     write(("quest/__init__.py", later(line)), file)
-    assert set(plan("quest")[1]) == {"tcod", "soundfile", "zstandard"} - needed
+    assert set(plan("quest")[1]) == {"uharfbuzz", "soundfile", "backports.zstd"} - needed
 
 
 @pytest.mark.parametrize(
@@ -237,7 +237,7 @@ def test_a_built_game_runs_from_its_zip_with_its_source_gone(project, tmp_path):
             i for i in packed.infolist() if i.filename in ("quest/quest", "quest/quest.exe")
         ]
     (tmp_path / "player" / program.filename).chmod(program.external_attr >> 16)
-    assert not [n for n in names for word in ("tcod", "zstandard", "watchfiles") if word in n]
+    assert not [n for n in names for word in ("uharfbuzz", "backports", "watchfiles") if word in n]
     os.chdir(tmp_path)
     shutil.rmtree(project)
 

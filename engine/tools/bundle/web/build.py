@@ -10,18 +10,17 @@ from io import BytesIO
 from pathlib import Path
 
 from engine.assets.fonts.font import Font
+from engine.assets.images.icon import icon_picture
 from engine.assets.images.image import Image
 from engine.runtime.game import Game
-from engine.runtime.live.driver import Driver
-from engine.tools.bundle.build import _CHECK_TICKS, _MOST_LISTED, _check_free, _deliver, _say
-from engine.tools.bundle.files import INTERNAL, MARK, data_files, place_in_bundle
+from engine.tools.bundle.files import MARK, place_in_bundle
 from engine.tools.bundle.source import GameSource, Module, find_source
+from engine.tools.bundle.steps import check_free, deliver, say, survey
 from engine.tools.bundle.web.archives import Files, zipped
 from engine.tools.bundle.web.decoding import recording
 from engine.tools.bundle.web.dependencies import find_dependencies
 from engine.tools.bundle.web.libraries import SITE_PACKAGES
 from engine.tools.bundle.web.python import python_files
-from engine.tools.playing.play import run
 
 _PAGE = Path(__file__).parents[3] / "backend" / "web" / "page"
 # As in a desktop build, there is room for one folder above the game's root.
@@ -41,34 +40,30 @@ def build_web(target: str | None, out: Path) -> Path:
         source = find_source(target)
         game = source.game
         folder, archive = out / f"{game.name}-web", out / f"{game.name}-web.zip"
-        _check_free(folder, archive)
-        _say(f"[1/3] Finding what {game.title} needs")
-        run(Driver(game.simulate(), bot=game.bot is not None, limit=_CHECK_TICKS), headless=True)
-        modules = source.modules()
-        data = data_files(source, modules)
-    for place in list(data)[:_MOST_LISTED]:
-        _say(f"      {place.as_posix()}")
+        check_free(folder, archive)
+        say(f"[1/3] Finding what {game.title} needs")
+        modules, data = survey(source)
     needs = find_dependencies(modules, list(data.values()))
     all_samples = any(not module.words().isdisjoint(_NEEDING_SAMPLES) for module in modules)
     own = _game_files(source, modules, data) | _under(SITE_PACKAGES, needs.files)
     own |= _under(_DECODED, decoder.entries(data.values(), all_samples))
 
-    _say("[2/3] Adding Python")
+    say("[2/3] Adding Python")
     files, libraries = python_files(needs.wheels, own)
     archives = [(name, content, SITE_PACKAGES) for name, content in libraries.items()]
     files |= _page_files(source, files, [*archives, ("game", zipped(own), "/")])
 
-    _say("[3/3] Zipping")
+    say("[3/3] Zipping")
     with tempfile.TemporaryDirectory(prefix="hesper-build-") as scratch:
         Path(scratch, archive.name).write_bytes(zipped(files, MARK))
-        files[f"{INTERNAL}/{MARK}"] = b"The next hesper build replaces the folder above this one.\n"
+        files[MARK] = b"The next hesper build replaces this folder.\n"
         for name, content in files.items():
             file = Path(scratch, folder.name, name)
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_bytes(content)
-        _deliver(out, Path(scratch, folder.name), Path(scratch, archive.name))
-    _say(f"Put {folder} on any static host.")
-    _say(f"Or upload {archive} ({archive.stat().st_size / 1e6:.1f} MB).")
+        deliver(out, Path(scratch, folder.name), Path(scratch, archive.name))
+    say(f"Put {folder} on any static host.")
+    say(f"Or upload {archive} ({archive.stat().st_size / 1e6:.1f} MB).")
     return folder
 
 
@@ -121,12 +116,16 @@ def _page_files(
 
 
 def _icon(game: Game) -> bytes:
+    stream = BytesIO()
+    icon_picture(game.icon or _initial(game), _ICON_SIDE).save(stream, "PNG")
+    return stream.getvalue()
+
+
+def _initial(game: Game) -> Image:
     """The title's first letter on the game's background."""
     icon = Image.solid(12, 12, (*game.background[:3], 255))
     if letter := Font.default().glyph(game.name[0].upper()[0]).image:
         if sum(game.background[:3]) > 384:
             letter = letter.recoloured({"white": "black"})
         icon = icon.pasted(letter, ((12 - letter.width) // 2, (12 - letter.height) // 2))
-    stream = BytesIO()
-    icon.scaled(_ICON_SIDE // 12).to_pillow().save(stream, "PNG")
-    return stream.getvalue()
+    return icon

@@ -64,6 +64,12 @@ WHEELS = (
         ),
     ),
     Wheel(
+        "pathvalidate",
+        "pathvalidate",
+        "3.3.1",
+        "5263baab691f8e1af96092fa5137ee17df5bdfbd6cff1fcac4d6ef4bc2e1735f",
+    ),
+    Wheel(
         "uharfbuzz",
         "uharfbuzz",
         "0.57.0",

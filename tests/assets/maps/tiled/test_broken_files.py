@@ -7,12 +7,12 @@ import tracemalloc
 import zlib
 
 import pytest
-import zstandard
 
 from engine.assets.maps.tiled.limits import MAX_FILE_BYTES
 from engine.assets.maps.tiled.maps import TiledMap
 from engine.core.errors import BadFile
 from tests.tiled_files import layer, noise, objects, properties, sheet, write_map
+from tests.zstd import zstd
 
 
 def refusal(file):
@@ -123,7 +123,7 @@ def test_sizes_past_the_limits_are_refused_before_memory_is_taken(tmp_path):
         (f"<layer><data>{far}</data></layer>", {"infinite": 1}, "over the limit of 16,777,216"),
         (layer("1") * 5, {"width": 4096, "height": 4096}, "over 67,108,864 cells in all"),
         (packed("zlib", zlib.compress(bytes(2**25), 1)), {}, "more than the 4 cells"),
-        (packed("zstd", zstandard.compress(bytes(2**25))), {}, "more than the 4 cells"),
+        (packed("zstd", zstd.compress(bytes(2**25))), {}, "more than the 4 cells"),
         (specks, {}, "over 131,072 tiles in all"),
     ]
     tracemalloc.start()

@@ -6,7 +6,6 @@ import zlib
 
 import numpy as np
 import pytest
-import zstandard
 
 from engine.assets.maps.tiled.maps import TiledMap
 from engine.assets.maps.tiled.tilesets import TiledTileset
@@ -23,10 +22,11 @@ from tests.tiled_files import (
     write_json,
     write_map,
 )
+from tests.zstd import zstd
 
 CELLS = [[1, 0], [2**31 + 2, 8]]
 PACKED = np.array(CELLS, "<u4").tobytes()
-PACKERS = {"": bytes, "gzip": gzip.compress, "zlib": zlib.compress, "zstd": zstandard.compress}
+PACKERS = {"": bytes, "gzip": gzip.compress, "zlib": zlib.compress, "zstd": zstd.compress}
 JSON_SHEET = {"firstgid": 1, "tilewidth": 8, "tileheight": 8, "image": "sheet.png"}
 
 
