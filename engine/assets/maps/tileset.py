@@ -1,9 +1,9 @@
 """Tiles and tilesets: what the ids in a tile map stand for."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntFlag
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,7 @@ from engine.assets.images.clip import Clip
 from engine.assets.images.image import Image
 from engine.assets.sizes import whole
 from engine.core.errors import BadType, BadValue
+from engine.core.outlines import Outline, checked_outline, convex_pieces
 from engine.core.rect import Point
 
 MAX_TILE_ID = (1 << 22) - 1
@@ -41,12 +42,20 @@ class Tile:
     """The size to draw it at. None is the picture's own."""
     properties: dict[str, Any] = field(default_factory=dict, hash=False)
     """The game's own facts about it."""
+    shape: ClassVar[Sequence[Point] | Sequence[Sequence[Point]] | None] = None
+    """The part that stops boxes: an outline, or several, in pixels from the cell's top left.
+
+    None is the whole cell. It counts only if the tile is `solid` or `one_way`.
+    """
 
     def __post_init__(self) -> None:
         if not isinstance(self.look, Image | Clip | None):
             raise BadType(f"A Tile shows an Image or a Clip, not {self.look!r}. Use Image.load.")
         if self.size is not None and not min(self.size) > 0:
             raise BadValue(f"A Tile's size is {self.size!r}. Give two numbers above 0.")
+        if self.shape is not None:
+            object.__setattr__(self, "shape", _outlines(self.shape))
+            pieces_of(self)
 
     @property
     def frames(self) -> tuple[Image, ...]:
@@ -54,6 +63,20 @@ class Tile:
         if isinstance(self.look, Clip):
             return self.look.frames
         return () if self.look is None else (self.look,)
+
+
+def pieces_of(tile: Tile) -> tuple[Outline, ...]:
+    """The tile's shape as convex polygons. There are none if it has no shape."""
+    outlines = _outlines(tile.shape) if tile.shape else ()
+    return tuple(piece for each in outlines for piece in convex_pieces(each, "A Tile's shape"))
+
+
+def _outlines(shape: Any) -> tuple[Outline, ...]:
+    try:
+        is_several = hasattr(shape[0][0], "__iter__")
+    except (TypeError, LookupError):
+        raise BadType(f"A Tile's shape is {shape!r:.60}. Give a list of (x, y) corners.") from None
+    return tuple(checked_outline(o, "A Tile's shape") for o in (shape if is_several else [shape]))
 
 
 class Trait(IntFlag):
