@@ -84,6 +84,7 @@ from .runtime.codec.decoder import Migration
 from .runtime.codec.snapshot import Snapshot
 from .runtime.game import Game, main
 from .runtime.simulation import Simulation
+from .runtime.touch_controls import TouchControls
 
 __all__ = [
     "CRT", "TICK_RATE", "Animated", "AnimationEnded", "Answered", "BadFile", "BadType", "BadValue",
@@ -97,10 +98,10 @@ __all__ = [
     "Snapshot", "Sound", "SoundPlayed", "Sprite", "Still", "Swarm", "TailSegment", "Text",
     "TextField", "Theme", "Tile", "TileCollider", "TileLayer", "TileLeaving", "TileMap",
     "TileReached", "TiledLayer", "TiledMap", "TiledObject", "TiledTile", "TiledTileset", "Tileset",
-    "Tween", "Tweens", "Typed", "Typewriter", "Vec", "Velocity", "Wait", "WaitFor", "World",
-    "YSorted", "animate", "attach", "bounce", "burst", "camera_follow", "collides", "collisions",
-    "contact", "crowd_separate", "draw_circle", "draw_image", "draw_line", "draw_polygon",
-    "draw_rect", "draws", "drives", "eased", "entities_at", "entities_in_circle",
+    "TouchControls", "Tween", "Tweens", "Typed", "Typewriter", "Vec", "Velocity", "Wait", "WaitFor",
+    "World", "YSorted", "animate", "attach", "bounce", "burst", "camera_follow", "collides",
+    "collisions", "contact", "crowd_separate", "draw_circle", "draw_image", "draw_line",
+    "draw_polygon", "draw_rect", "draws", "drives", "eased", "entities_at", "entities_in_circle",
     "entities_in_rect", "expire", "field_of_view", "find_asset", "find_path", "follow_parents",
     "grid_move", "grow_tail", "keep_record", "main", "mask_damage", "maths", "move", "move_swarms",
     "nearest", "options_screen", "path_distances", "pause_menu", "raycast", "result_menu", "rgba",

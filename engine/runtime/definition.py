@@ -15,6 +15,7 @@ from engine.runtime.controls import DEFAULT_ACTIONS
 if TYPE_CHECKING:
     from engine.assets.images.image import Image
     from engine.runtime.codec.decoder import Migration
+    from engine.runtime.touch_controls import TouchControls
 
 Bot = Callable[[World], Iterable[str]]
 _LARGEST_SIDE = 8192
@@ -33,6 +34,15 @@ def _checked_icon(icon: object) -> "Image":
     return icon
 
 
+def _checked_touch(touch: object, actions: Mapping[str, tuple[str, ...]]) -> "TouchControls":
+    from engine.runtime.touch_controls import TouchControls
+
+    if not isinstance(touch, TouchControls):
+        raise BadType(f"touch takes TouchControls(...), or False for none, not {touch!r}.")
+    touch.check(actions)
+    return touch
+
+
 class GameDefinition:
     """The fields of a `Game`, whose docstring explains them."""
 
@@ -48,6 +58,7 @@ class GameDefinition:
         status: Callable[[World], Mapping[str, Any]] | None = None,
         effect: Effect | None = None,
         icon: "Image | None" = None,
+        touch: "TouchControls | bool" = True,
         name: str | None = None,
         migrations: Sequence["Migration"] = (),
     ) -> None:
@@ -71,3 +82,4 @@ class GameDefinition:
             self.actions[action] = (controls,) if isinstance(controls, str) else tuple(controls)
             for control in self.actions[action]:
                 check_control(control)
+        self.touch = touch if isinstance(touch, bool) else _checked_touch(touch, self.actions)

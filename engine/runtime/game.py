@@ -15,6 +15,7 @@ class Game(GameDefinition):
     `bot(world)` returns the actions to hold on this tick; a class is instantiated once a run.
     `status(world)` gives what `--headless` reports, merged over the scenes from the bottom up.
     `icon` is an image for the window and for builds.
+    `touch` restyles the stick and buttons that a page shows on a touch screen; False hides them.
     `name` names the data folder and marks saves and replays; by default it comes from the title.
     `migrations` lists, oldest first, how to read what earlier versions of the game stored.
     """

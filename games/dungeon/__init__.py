@@ -1,6 +1,6 @@
 """Dungeon: take Dot down five generated floors and bring back the Evening Star."""
 
-from engine import Game
+from engine import Game, TouchControls
 from games.dungeon.art import STAR
 from games.dungeon.bot import Bot
 from games.dungeon.hud import BACKGROUND
@@ -22,4 +22,7 @@ game = Game(
     bot=Bot,
     status=status,
     icon=STAR.frames[0],
+    touch=TouchControls(
+        buttons={"action": "OK", "potion": "Potion", "bomb": "Bomb", "map": "Map", "pause": "Pause"}
+    ),
 )

@@ -1,6 +1,6 @@
 """Invaders. Start reading at rules.py."""
 
-from engine import CRT, Game
+from engine import CRT, Game, TouchControls
 from games.invaders.art import ALIENS, SPACE
 from games.invaders.bot import autopilot
 from games.invaders.parts import SIZE
@@ -15,4 +15,5 @@ game = Game(
     status=status,
     effect=CRT,
     icon=ALIENS[2][0].image,
+    touch=TouchControls(buttons={"action": "Fire", "pause": "Pause"}),
 )

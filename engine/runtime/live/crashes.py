@@ -34,13 +34,13 @@ def record_crash(recorder: Recorder, error: Exception, path: Path | None = None)
     """Write the run's replay: to `path`, or else among the game's latest crashes."""
     game, repeats = recorder.sim.game, recorder.mid_tick
     crashed = f"{game.title} crashed {'on' if repeats else 'after'} tick {recorder.sim.ticks}"
-    folder = data_folder(game) / "crashes"
-    path = path or folder / f"{datetime.now():%Y%m%d-%H%M%S-%f}.replay"
+    among_latest = path is None
+    path = path or data_folder(game) / "crashes" / f"{datetime.now():%Y%m%d-%H%M%S-%f}.replay"
     try:
         recorder.save(path, summary(error) if repeats else "")
     except HesperError as failure:
         return Crash(game, error, f"{crashed}, and left no replay. {failure}", None, repeats)
-    for old in sorted(folder.glob("*.replay"))[:-KEPT]:
+    for old in sorted(path.parent.glob("*.replay"))[:-KEPT] if among_latest else ():
         with suppress(OSError):
             old.unlink()
     return Crash(game, error, f"{crashed}.", path, repeats)

@@ -69,6 +69,10 @@ class FrameLoop:
                 self._fail(error)
         return self.error is None and not self.driver.done
 
+    def replace_renderer(self, renderer: FrameRenderer) -> None:
+        """Draw with a new renderer, as the GPU has lost all that the old one gave it."""
+        self._renderer, self._overlay, self._frame = renderer, None, None
+
     def close(self) -> None:
         """Fall silent, and leave garbage to Python again."""
         self._collector.close()

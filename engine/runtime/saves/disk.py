@@ -3,7 +3,8 @@
 import sys
 import time
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -105,6 +106,23 @@ class Disk:
             self._unfinished[write.key] -= 1
             if write.base:
                 self._offered[write.key] = write.base
+
+    @contextmanager
+    def unheard(self) -> Iterator[None]:
+        """The writes made meanwhile reach the storage at the end, and leave no trace in here."""
+        holding, self.holding = self.holding, True
+        first, offered = len(self._held), dict(self._offered)
+        try:
+            yield
+        finally:
+            writes = [write for _, write in self._held[first:]]
+            del self._held[first:]
+            self._unfinished.subtract(write.key for write in writes)
+            self.holding, self._offered = holding, offered
+        writer = Writer(self._game, self.storage)
+        writer.bases, writer.unreadable = dict(self._writer.bases), dict(self._writer.unreadable)
+        for write in writes:
+            writer.write(write)
 
     def flush(self) -> None:
         """Return when all writes have ended, but for those that `holding` keeps back."""

@@ -33,11 +33,16 @@ def data_folder(game: "GameDefinition") -> Path:
     from platformdirs import user_data_path
 
     root = os.environ.get("HESPER_DATA") or user_data_path("hesper", appauthor=False)
+    return Path(root, distinct_name(game))
+
+
+def distinct_name(game: "GameDefinition") -> str:
+    """The name under which a game keeps its files, apart from those of any other."""
     name, full = game.name, game.full_name.lower()
     if (game.full_name != name and full != name.replace("-", " ")) or _is_device(name):
         # Making the name dropped something that may be all that tells two games apart.
         name += "-" + sha256(full.encode(errors="surrogatepass")).hexdigest()[:10]
-    return Path(root, name)
+    return name
 
 
 def former_folder(game: "GameDefinition") -> Path | None:

@@ -9,7 +9,7 @@ from types import ModuleType
 
 from engine.core.errors import BadFile, NotFound, choices
 from engine.runtime.game import Game
-from engine.tools.loading.guard import load_unplayed
+from engine.tools.loading.guard import game_in, load_unplayed
 
 
 def installed_games() -> dict[str, EntryPoint]:
@@ -22,9 +22,9 @@ def load_game(target: str) -> Game:
     games, path = installed_games(), Path(target)
     for name, point in games.items():
         if name.casefold() == target.casefold():
-            return _game_in(point.load(), f"The entry point {point.value}")
+            return game_in(point.load(), f"The entry point {point.value}")
     if path.suffix.lower() == ".py" or (path / "__init__.py").is_file():
-        return _game_in(load_unplayed(lambda: import_path(path)), target)
+        return game_in(load_unplayed(lambda: import_path(path)), target)
     raise NotFound(f"There is no game {target!r}. {choices(target, games)} Or give a .py file.")
 
 
@@ -53,12 +53,3 @@ def import_path(path: Path) -> ModuleType:
 
 def _in_package(file: Path) -> bool:
     return (file.parent / "__init__.py").is_file()
-
-
-def _game_in(found: object, source: str) -> Game:
-    if isinstance(found, ModuleType):
-        games = [value for value in vars(found).values() if isinstance(value, Game)]
-        found = games[0] if len(games) == 1 else getattr(found, "game", None)
-    if not isinstance(found, Game):
-        raise NotFound(f"{source} has no game. Define one at its top level: game = Game(...).")
-    return found

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from types import ModuleType
 
+from engine.core.errors import NotFound
 from engine.runtime.game import Game
 
 _loading = ContextVar("loading", default=False)
@@ -29,3 +30,13 @@ def load_unplayed(load: Callable[[], ModuleType]) -> ModuleType | Game:
         return asked.game
     finally:
         _loading.reset(token)
+
+
+def game_in(found: object, source: str) -> Game:
+    """The game itself, or the one in a module. `source` names the place in an error."""
+    if isinstance(found, ModuleType):
+        games = [value for value in vars(found).values() if isinstance(value, Game)]
+        found = games[0] if len(games) == 1 else getattr(found, "game", None)
+    if not isinstance(found, Game):
+        raise NotFound(f"{source} has no game. Define one at its top level: game = Game(...).")
+    return found

@@ -1,6 +1,5 @@
 """Playing a game as the command line's options say."""
 
-import json
 import secrets
 import sys
 from collections.abc import Iterator
@@ -17,6 +16,7 @@ from engine.runtime.recorder import Recorder
 from engine.runtime.saves.disk import Disk
 from engine.runtime.simulation import Simulation
 from engine.tools.loading.guard import check_not_loading
+from engine.tools.playing.report import headless_line
 from engine.tools.playing.signals import ending_between_ticks
 
 HEADLESS_TICKS = 600
@@ -83,8 +83,7 @@ def report(sim: Simulation, headless: bool, screenshot: Path | None) -> None:
     if screenshot:
         save_picture(sim.screenshot(), screenshot)
     if headless:
-        line = {"game": sim.game.name, "ticks": sim.ticks, "digest": sim.digest()}
-        print(json.dumps(line | sim.status() | line, default=str), flush=True)
+        print(headless_line(sim), flush=True)
 
 
 @contextmanager
