@@ -36,7 +36,7 @@ class DecodedSource:
             raise BadFile(f"{name} is so long that a page only plays it, and has no samples of it.")
         channels, frames = np.frombuffer(body, "<u4", 2)
         steps = np.frombuffer(body, "<i2", offset=8).reshape(frames, channels)
-        return np.cumsum(steps, axis=0, dtype=np.int16) / _FULL_SCALE
+        return np.cumsum(steps, axis=0, dtype=np.int16).astype(np.float32) / _FULL_SCALE
 
     def left_encoded(self, data: bytes) -> bool:
         """Whether these are the bytes of a long sound file, which the browser is to decode."""
@@ -80,4 +80,4 @@ def pack_sound(rate: int, count: int, signal: NDArray[np.float32] | None) -> byt
     if signal is None:
         return header
     steps = np.diff(np.rint(signal * _FULL_SCALE).astype("<i2"), axis=0, prepend=np.int16(0))
-    return header + struct.pack("<II", *steps.shape[::-1]) + steps.tobytes()
+    return header + struct.pack("<II", *steps.shape[::-1]) + bytes(steps)

@@ -25,4 +25,4 @@ def blend_over(under: NDArray[np.uint8], over: NDArray[np.uint8]) -> None:
 
 
 def _over_255(values: NDArray[np.uint32]) -> NDArray[np.uint32]:
-    return (values + (values >> 8)) >> 8
+    return np.asarray((values + (values >> 8)) >> 8, np.uint32)

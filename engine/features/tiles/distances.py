@@ -25,7 +25,8 @@ class DistanceField:
     """
 
     def __init__(self, clear: NDArray[np.bool_], costs: Numbers | None, diagonal: bool) -> None:
-        self.shape = rows, width = clear.shape[0] + 2, clear.shape[1] + 2
+        rows, width = clear.shape[0] + 2, clear.shape[1] + 2
+        self.shape: tuple[int, int] = rows, width
         bordered = np.zeros(self.shape, np.int16)
         bordered[1:-1, 1:-1] = clear if costs is None else clear * costs
         self._costs = bordered.ravel()

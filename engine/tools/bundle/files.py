@@ -150,7 +150,11 @@ def _walk(path: Path, skipped: set[Path]) -> Iterator[Path]:
                 yield from _walk(entry, inside)
 
 
-def _is_data(path: Path) -> bool:
+def is_private(path: Path) -> bool:
+    """Whether it is hidden, an environment, tests or an earlier build, none of which ever ships."""
     environment = any(os.path.exists(path / name) for name in ("pyvenv.cfg", "conda-meta"))
-    unwanted = path.name.startswith(".") or path.name in _NEVER or path.suffix in _CODE
-    return not (unwanted or environment or is_ours(path))
+    return path.name.startswith(".") or path.name in _NEVER or environment or is_ours(path)
+
+
+def _is_data(path: Path) -> bool:
+    return path.suffix not in _CODE and not is_private(path)

@@ -1,10 +1,19 @@
-"""Zip files as dictionaries. The same content always gives the same bytes."""
+"""Archives as dictionaries. The same content always gives the same bytes."""
 
+import sys
+import tarfile
 from collections.abc import Iterable, Mapping
 from fnmatch import fnmatchcase
 from io import BytesIO
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+_ZSTD_LEVEL = 17
 
 Files = dict[str, bytes]
 """Contents by their paths, with forward slashes. A path that ends in one is a folder."""
@@ -21,6 +30,17 @@ def zipped(files: Mapping[str, bytes], comment: str = "") -> bytes:
             entry.external_attr = (0o40755 if name.endswith("/") else 0o100644) << 16
             archive.writestr(entry, files[name], ZIP_DEFLATED)
     return stream.getvalue()
+
+
+def tarred(files: Mapping[str, bytes]) -> bytes:
+    """A .tar.zst of the files. It takes longer to make than a zip, and is a third smaller."""
+    stream = BytesIO()
+    with tarfile.open(fileobj=stream, mode="w") as archive:
+        for name in sorted(files):
+            entry = tarfile.TarInfo(name)
+            entry.size = len(files[name])
+            archive.addfile(entry, BytesIO(files[name]))
+    return zstd.compress(stream.getvalue(), _ZSTD_LEVEL)
 
 
 def unzipped(file: Path, unneeded: Iterable[str] = ()) -> Files:

@@ -27,6 +27,7 @@ _PAGE = Path(__file__).parents[3] / "backend" / "web" / "page"
 _ROOT = "/game/source"
 _DECODED = "/decoded"
 _NEEDING_SAMPLES = ("samples", "mix", "chain")
+_FORMATS = {".zip": "zip", ".zst": "zstdtar"}
 _ICON_SIDE = 192
 
 
@@ -50,8 +51,8 @@ def build_web(target: str | None, out: Path) -> Path:
 
     say("[2/3] Adding Python")
     files, libraries = python_files(needs.wheels, own)
-    archives = [(name, content, SITE_PACKAGES) for name, content in libraries.items()]
-    files |= _page_files(source, files, [*archives, ("game", zipped(own), "/")])
+    archives = [(f"{name}.tar.zst", content, SITE_PACKAGES) for name, content in libraries.items()]
+    files |= _page_files(source, files, [*archives, ("game.zip", zipped(own), "/")])
 
     say("[3/3] Zipping")
     with tempfile.TemporaryDirectory(prefix="hesper-build-") as scratch:
@@ -89,9 +90,9 @@ def _page_files(
     packed, listed = {}, []
     for name, content, into in archives:
         # Named by its content, so that a browser's cache never mixes two builds.
-        url = f"data/{name}-{sha256(content).hexdigest()[:10]}.zip"
+        url = f"data/{sha256(content).hexdigest()[:10]}-{name}"
         packed[url] = content
-        listed.append({"url": url, "into": into})
+        listed.append({"url": url, "into": into, "format": _FORMATS[Path(name).suffix]})
     manifest = {
         "title": game.title,
         "name": game.name,

@@ -7,12 +7,12 @@ import json
 import os
 import shutil
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 
-from engine.tools.bundle.web.archives import Files, unzipped, zipped
+from engine.tools.bundle.web.archives import Files, tarred, unzipped, zipped
 from engine.tools.bundle.web.downloads import cache_folder, cache_scratch, runtime
 
 _MOST_KEPT = 24
@@ -51,26 +51,35 @@ class Library:
     folder: str
     stripped: bool = True
     """Whether docstrings and assertions are left out."""
+    pack: Callable[[Files], bytes] = tarred
 
     def key(self) -> str:
-        digest = sha256(repr((_NODE, _PYTHON, self.folder, self.stripped)).encode())
+        """A name for the result, which changes with anything that goes into it."""
+        recipe = _NODE, _PYTHON, self.folder, self.stripped, self.pack.__name__
+        digest = sha256(repr(recipe).encode())
         for name in sorted(self.files):
             digest.update(name.encode() + sha256(self.files[name]).digest())
         return digest.hexdigest()[:24]
 
 
 def compiled(libraries: Mapping[str, Library]) -> dict[str, bytes]:
-    """A zip of each library, as bytecode; or as source, if there is no Node.js that can compile."""
+    """An archive of each library, as bytecode; or as source, if no Node.js can compile it."""
     kept = {name: cache_folder() / f"{each.key()}.code" for name, each in libraries.items()}
-    missing = {name: libraries[name] for name, file in kept.items() if not file.is_file()}
+    missing = {name: libraries[name] for name, file in kept.items() if not _intact(file)}
     if missing and not _compile(missing, kept):
         print("      shipping source, which starts slower: bytecode needs Node.js 20 or later")
-        return {name: zipped(library.files) for name, library in libraries.items()}
+        return {name: library.pack(library.files) for name, library in libraries.items()}
     for file in kept.values():
         file.touch()
     for old in sorted(cache_folder().glob("*.code"), key=os.path.getmtime)[:-_MOST_KEPT]:
         old.unlink(missing_ok=True)
-    return {name: file.read_bytes() for name, file in kept.items()}
+    return {name: _intact(file) for name, file in kept.items()}
+
+
+def _intact(file: Path) -> bytes:
+    """A kept archive, which follows its own hash; nothing if it is missing or damaged."""
+    data = file.read_bytes() if file.is_file() else b""
+    return data[32:] if sha256(data[32:]).digest() == data[:32] else b""
 
 
 def _compile(libraries: Mapping[str, Library], kept: Mapping[str, Path]) -> bool:
@@ -86,7 +95,8 @@ def _compile(libraries: Mapping[str, Library], kept: Mapping[str, Path]) -> bool
         command = [node, "--input-type=module", "--eval", _NODE, arguments]
         if subprocess.run(command, capture_output=True, timeout=_MOST_SECONDS).returncode:
             return False
-        for name in libraries:
-            (scratch / name).write_bytes(zipped(unzipped(scratch / f"{name}.out")))
+        for name, library in libraries.items():
+            archive = library.pack(unzipped(scratch / f"{name}.out"))
+            (scratch / name).write_bytes(sha256(archive).digest() + archive)
             (scratch / name).replace(kept[name])
     return True

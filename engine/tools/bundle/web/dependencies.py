@@ -14,6 +14,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from engine.core.errors import HesperError
+from engine.tools.bundle.files import is_private
 from engine.tools.bundle.source import Module
 from engine.tools.bundle.web.archives import Files, matches, unzipped
 from engine.tools.bundle.web.downloads import NoWheel, wheel
@@ -80,7 +81,7 @@ class Dependencies:
             paths = {
                 file.relative_to(home.parent).as_posix(): file
                 for home in homes
-                for file in (home, *home.rglob("*"))
+                for file in _walk(home)
             }
             if any(path.endswith(_NATIVE) for path in paths):
                 raise NoWheel(f"{name} is compiled, and has no wheel for the browser")
@@ -160,6 +161,14 @@ def _imports(node: ast.AST, optional: bool = False) -> Iterator[tuple[str, int, 
             optional = True
     for child in children:
         yield from _imports(child, optional)
+
+
+def _walk(path: Path) -> Iterator[Path]:
+    if not path.is_dir():
+        yield path
+    for entry in path.iterdir() if path.is_dir() else ():
+        if not is_private(entry):
+            yield from _walk(entry)
 
 
 def _read(paths: dict[str, Path]) -> Files:

@@ -86,6 +86,7 @@ DESKTOP_ONLY = {"to_pillow": "Pillow"}
 DESKTOP_MODULES = (
     *("engine/backend/desktop/*", "engine/backend/web/page/*", "engine/testing/*"),
     *(f"engine/tools/{command}/*" for command in ("bundle", "dev", "new", "view")),
+    *(f"engine/tools/{module}.py" for module in ("cli", "desktop", "frozen")),
 )
 """Patterns of the engine's files that a page has no use for."""
 

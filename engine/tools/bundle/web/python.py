@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from engine.tools.bundle.web.archives import Files, matches, unzipped
+from engine.tools.bundle.web.archives import Files, matches, unzipped, zipped
 from engine.tools.bundle.web.bytecode import Library, compiled
 from engine.tools.bundle.web.downloads import runtime, wheel
 from engine.tools.bundle.web.libraries import (
@@ -25,20 +25,21 @@ _RARE_IMPORT = re.compile(
 
 
 def python_files(wheels: Iterable[Wheel], game: Files) -> tuple[Files, dict[str, bytes]]:
-    """The files under runtime/, and a zip for site-packages of each library, by its name."""
+    """The files under runtime/, and a .tar.zst for site-packages of each library, by its name."""
     pyodide = runtime()
     whole = any(_RARE_IMPORT.search(text) for name, text in game.items() if name.endswith(".py"))
     rare = [] if whole else [f"{name}[./]*" for name in RARE_STANDARD_MODULES]
+    standard = unzipped(pyodide / "python_stdlib.zip", rare)
     libraries = {
-        "python": Library(unzipped(pyodide / "python_stdlib.zip", rare), _STANDARD_LIBRARY),
-        "engine": Library(_engine_files(), SITE_PACKAGES, stripped=False),
+        "python": Library(standard, _STANDARD_LIBRARY, pack=zipped),
+        "engine": Library(engine_files(), SITE_PACKAGES, stripped=False),
     }
     for each in sorted(wheels, key=lambda each: each.name):
         file = wheel(each.name, each.version, each.sha256)
         libraries[each.name] = Library(
             unzipped(file, _FOR_DEVELOPERS + each.unneeded), SITE_PACKAGES
         )
-    zips = compiled(libraries)
+    archives = compiled(libraries)
     # With no packages listed, Pyodide has nothing to ask another host for.
     lock = json.loads((pyodide / "pyodide-lock.json").read_bytes()) | {"packages": {}}
     # Some hosts give .mjs files a type that browsers refuse to run.
@@ -48,11 +49,12 @@ def python_files(wheels: Iterable[Wheel], game: Files) -> tuple[Files, dict[str,
         "runtime/pyodide.asm.js": (pyodide / "pyodide.asm.mjs").read_bytes(),
         "runtime/pyodide.asm.wasm": (pyodide / "pyodide.asm.wasm").read_bytes(),
         "runtime/pyodide-lock.json": json.dumps(lock).encode(),
-        "runtime/python_stdlib.zip": zips.pop("python"),
-    }, zips
+        "runtime/python_stdlib.zip": archives.pop("python"),
+    }, archives
 
 
-def _engine_files() -> Files:
+def engine_files() -> Files:
+    """The part of the engine that a page has."""
     paths = {file.relative_to(_ENGINE.parent).as_posix(): file for file in _ENGINE.rglob("*")}
     return {
         name: file.read_bytes()

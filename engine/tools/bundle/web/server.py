@@ -1,6 +1,7 @@
 """`hesper play --web`: serves a build to this computer alone, and opens it."""
 
 import os
+import signal
 import tempfile
 import threading
 import time
@@ -68,6 +69,8 @@ def play_web(target: str, options: PlayOptions) -> None:
     numbers = {"seed": options.seed, "ticks": options.ticks}
     given = urlencode({name: value for name, value in numbers.items() if value is not None})
     query = "&".join(filter(None, ["bot" * options.bot, given]))
+    # Ending as Ctrl-C does removes the temporary folder.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with tempfile.TemporaryDirectory(prefix="hesper-play-") as scratch:
         folder = build_web(target, Path(scratch))
         with serving(folder, _PORT) as address, suppress(KeyboardInterrupt):
