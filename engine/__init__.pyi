@@ -34,6 +34,7 @@ from .features.collision.crowd import Crowd, crowd_separate
 from .features.collision.damage import Damaged, Damaging, Destructible, mask_damage
 from .features.collision.pairs import collisions
 from .features.collision.shape_kinds import collides
+from .features.collision.solid import Solid
 from .features.collision.spatial import (
     RayHit,
     entities_at,
@@ -48,6 +49,7 @@ from .features.drawing.shapes import draw_circle, draw_image, draw_line, draw_po
 from .features.drawing.sprite import Sprite, YSorted
 from .features.drawing.text import Text
 from .features.maps.tiled import spawn_map
+from .features.motion.gravity import Gravity
 from .features.motion.grid import Grid, GridMover, TileLeaving, TileReached, grid_move
 from .features.motion.movement import Velocity, move
 from .features.motion.position import Position, Rotation, Still
@@ -90,12 +92,12 @@ __all__ = [
     "CRT", "TICK_RATE", "Animated", "AnimationEnded", "Answered", "BadFile", "BadType", "BadValue",
     "Box", "Camera", "Cancelled", "Cell", "Changed", "Choice", "Chosen", "Circle", "Clip", "Cloud",
     "Colour", "Contact", "Crowd", "Damaged", "Damaging", "Destructible", "Dialogue",
-    "DialogueEnded", "Effect", "Emit", "Emitter", "Entered", "Font", "Game", "GoTo", "Grid",
-    "GridMover", "HesperError", "Image", "Input", "Item", "Label", "Leaving", "Lifetime", "Listens",
-    "Mask", "Menu", "Migration", "NoDisplay", "NotFound", "Parent", "Particles", "Point",
+    "DialogueEnded", "Effect", "Emit", "Emitter", "Entered", "Font", "Game", "GoTo", "Gravity",
+    "Grid", "GridMover", "HesperError", "Image", "Input", "Item", "Label", "Leaving", "Lifetime",
+    "Listens", "Mask", "Menu", "Migration", "NoDisplay", "NotFound", "Parent", "Particles", "Point",
     "Position", "Properties", "Quitting", "RayHit", "Rect", "Rotation", "SaveFailed", "Saved",
     "ScreenWrap", "Script", "ScriptEnded", "Settings", "Sheet", "Simulation", "Slider", "Slot",
-    "Snapshot", "Sound", "SoundPlayed", "Sprite", "Still", "Swarm", "TailSegment", "Text",
+    "Snapshot", "Solid", "Sound", "SoundPlayed", "Sprite", "Still", "Swarm", "TailSegment", "Text",
     "TextField", "Theme", "Tile", "TileCollider", "TileLayer", "TileLeaving", "TileMap",
     "TileReached", "TiledLayer", "TiledMap", "TiledObject", "TiledTile", "TiledTileset", "Tileset",
     "TouchControls", "Tween", "Tweens", "Typed", "Typewriter", "Vec", "Velocity", "Wait", "WaitFor",
