@@ -26,6 +26,15 @@ CHROMIUM_FLAGS = (
     *("--disable-component-update", "--disable-sync"),
 )
 
+_STEADY_FRAMES = """{
+  const request = window.requestAnimationFrame;
+  let frames = 0, last = null;
+  window.requestAnimationFrame = (call) => request((now) => {
+    [frames, last] = [frames + (now !== last), now];
+    call((frames * TICKS * 1000) / 60);
+  });
+}"""
+
 
 def no_browser(reason):
     if os.environ.get("HESPER_REQUIRE_BROWSER"):
@@ -40,15 +49,20 @@ def chromium_path():
 
 
 class Visit:
-    """A Playwright `page` at `url`, with its console's `logs`, its `errors` and its `requests`."""
+    """A Playwright `page` at `url`, with its console's `logs`, its `errors` and its `requests`.
 
-    def __init__(self, page, url):
+    With `ticks_a_frame`, the page's clock moves that far each frame, however long frames take.
+    """
+
+    def __init__(self, page, url, ticks_a_frame=None):
         self.page, self.url = page, url
         self.logs, self.errors, self.requests = [], [], []
         page.set_default_timeout(PATIENCE * 1000)
         page.on("console", self._logged)
         page.on("pageerror", lambda error: self.errors.append(str(error)))
         page.on("request", lambda request: self.requests.append(request.url))
+        if ticks_a_frame:
+            page.add_init_script(_STEADY_FRAMES.replace("TICKS", str(ticks_a_frame)))
         page.goto(url)
 
     def _logged(self, message):
@@ -126,10 +140,10 @@ def visit(chromium, web_build):
 
     with ExitStack() as opened:
 
-        def start(target, query="", **options):
+        def start(target, query="", ticks_a_frame=None, **options):
             folder = target if isinstance(target, Path) and target.is_dir() else web_build(target)
             address = opened.enter_context(serving(folder))
             context = opened.enter_context(chromium.new_context(**options))
-            return Visit(context.new_page(), address + query)
+            return Visit(context.new_page(), address + query, ticks_a_frame)
 
         yield start

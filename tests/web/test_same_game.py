@@ -41,7 +41,8 @@ def assert_same_game(visit, folder, target, tmp_path, *, ticks, bot, cwd=ROOT):
     options = [f"--ticks={ticks}", "--seed=7", *["--bot"] * bot]
     report, expected = on_desktop(target, tmp_path / "desktop.png", *options, cwd=cwd)
     query = "?" + "&".join(option.removeprefix("--") for option in options)
-    seen = visit(folder, query, viewport={"width": expected.width, "height": expected.height})
+    viewport = {"width": expected.width, "height": expected.height}
+    seen = visit(folder, query, ticks_a_frame=10, viewport=viewport)
     assert seen.report() == report
     seen.page.wait_for_selector("body[data-state=ended]", state="attached")
     shot = seen.page.screenshot(path=tmp_path / "page.png")
