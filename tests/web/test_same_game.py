@@ -29,10 +29,18 @@ MAP = """<map orientation="orthogonal" width="2" height="2" tilewidth="8" tilehe
 <image format="png" width="8" height="8"><data encoding="base64">{}</data></image></tileset>
 <layer name="l" width="2" height="2"><data encoding="base64" compression="zstd">{}</data></layer>
 </map>"""
+# The `hesper` command, but with its picture taken through the game's effect, as a page shows it.
+DESKTOP = """
+from engine.tools.cli import main
+from engine.runtime.simulation import Simulation
+from functools import partialmethod
+Simulation.screenshot = partialmethod(Simulation.screenshot, scale=1)
+main()
+"""
 
 
 def on_desktop(target, picture, *options, cwd=ROOT):
-    command = [sys.executable, "-m", "engine", "play", target, "--headless", *options]
+    command = [sys.executable, "-c", DESKTOP, "play", target, "--headless", *options]
     line = subprocess.check_output([*command, "--screenshot", picture], cwd=cwd)
     return json.loads(line), PIL.Image.open(picture).convert("RGB")
 
