@@ -2,8 +2,10 @@
 
 import json
 import secrets
-from importlib import import_module
+import sys
+from importlib.util import find_spec, module_from_spec
 from pathlib import Path
+from types import ModuleType
 from typing import Any, NoReturn
 from urllib.parse import parse_qsl
 
@@ -65,8 +67,21 @@ def boot(page: Any, manifest_json: str, query: str) -> PageRun | None:
 
 def _load(entry: str) -> Game:
     module, _, attribute = entry.partition(":")
-    found = load_unplayed(lambda: import_module(module))
+    found = load_unplayed(lambda: _import(module))
     return game_in(getattr(found, attribute, found), entry)
+
+
+def _import(name: str) -> ModuleType:
+    """Import a module so that it stays imported though it stops at `game.run()`.
+
+    Saves name their classes by module, so they couldn't be opened otherwise.
+    """
+    spec = find_spec(name)
+    assert spec is not None and spec.loader is not None
+    if name not in sys.modules:
+        sys.modules[name] = module_from_spec(spec)
+        spec.loader.exec_module(sys.modules[name])
+    return sys.modules[name]
 
 
 def _number(options: dict[str, str], name: str) -> int | None:

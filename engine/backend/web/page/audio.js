@@ -14,7 +14,9 @@ export class Speakers {
     if (!window.AudioContext) return;
     if (!this.context) {
       this.context = new AudioContext();
-      this.context.onstatechange = () => (this.unlocked = this.context.state === "running");
+      this.context.onstatechange = () => {
+        this.unlocked = this.context.state === "running";
+      };
       // It is about to run, and the sound of the first gesture itself should be heard.
       this.unlocked = true;
     }
@@ -46,7 +48,7 @@ export class Speakers {
   decode(file) {
     const clip = { speed: 1 };
     clip.ready = this.context.decodeAudioData(file.toJs().buffer).then(
-      (buffer) => (clip.buffer = buffer),
+      (buffer) => Object.assign(clip, { buffer }),
       (error) => console.error(`This browser can't play one of the game's sounds: ${error}`),
     );
     return clip;
@@ -102,7 +104,9 @@ class Voice {
     if (!this.#wanted || this.#source || !buffer) return;
     const options = { buffer, loop: this.looping, playbackRate: speed };
     this.#source = new AudioBufferSourceNode(this.context, options);
-    this.#source.onended = () => (this.finished = true);
+    this.#source.onended = () => {
+      this.finished = true;
+    };
     this.#source.connect(this.gain);
     this.#source.start(0, this.#offset);
     this.#began = this.context.currentTime;

@@ -59,7 +59,8 @@ export class Input {
     const character = [...event.key].length === 1;
     const text = TYPED[event.key] ?? (character ? event.key : "");
     if (text && !shortcut) this.send("text", text);
-    const browsers = (shortcut && character && text !== " ") || ["Dead", "Process"].includes(event.key);
+    const browsers =
+      (shortcut && character && text !== " ") || ["Dead", "Process"].includes(event.key);
     if (!browsers && (text || this.claimed.has(event.code))) event.preventDefault();
   }
 
@@ -88,7 +89,12 @@ export class Input {
     for (const pad of pads) {
       if (pad && pad.timestamp !== this.#padTimes.get(pad.index)) {
         this.#padTimes.set(pad.index, pad.timestamp);
-        this.send("pad", pad.index, pad.buttons.map((button) => button.value), pad.axes);
+        this.send(
+          "pad",
+          pad.index,
+          pad.buttons.map((button) => button.value),
+          pad.axes,
+        );
       }
     }
   }

@@ -11,7 +11,8 @@ import { TextBox, TouchScreen } from "./touch.js";
 const FRAMES_TIMED = 1200;
 const canvas = element("game");
 // For tests and benchmarks.
-const hesper = (window.hesper = { firstFrameMs: null, pythonMs: [], glMs: [] });
+const hesper = { firstFrameMs: null, pythonMs: [], glMs: [] };
+window.hesper = hesper;
 
 // All that Python calls.
 class Page {

@@ -4,7 +4,12 @@ import { place } from "./input.js";
 import { element } from "./notice.js";
 
 const classes = document.body.classList;
-const PHASES = { pointerdown: "down", pointermove: "move", pointerup: "up", pointercancel: "cancel" };
+const PHASES = {
+  pointerdown: "down",
+  pointermove: "move",
+  pointerup: "up",
+  pointercancel: "cancel",
+};
 
 function follow(target, listener) {
   for (const [kind, phase] of Object.entries(PHASES)) {
@@ -21,9 +26,13 @@ export class TouchScreen {
     this.input = input;
     classes.toggle("touching", matchMedia("(pointer: coarse)").matches);
     // A laptop may have both, so the controls show for whichever was used last.
-    window.addEventListener("pointerup", (event) => {
-      classes.toggle("touching", event.pointerType === "touch");
-    }, true);
+    window.addEventListener(
+      "pointerup",
+      (event) => {
+        classes.toggle("touching", event.pointerType === "touch");
+      },
+      true,
+    );
     window.addEventListener("keydown", (event) => {
       if (event.target !== element("text-box")) classes.remove("touching");
     });
@@ -31,7 +40,7 @@ export class TouchScreen {
       if (event.target === element("text-box")) return;
       input.send("finger", phase, event.pointerId, ...place(event));
     });
-    follow(element("stick"), (phase, event, held) => this.#moveStick(event, held));
+    follow(element("stick"), (_phase, event, held) => this.#moveStick(event, held));
   }
 
   show(json) {
@@ -49,7 +58,7 @@ export class TouchScreen {
   #wired(button, action, label) {
     button.textContent = label;
     button.dataset.action = action;
-    follow(button, (phase, event, held) => {
+    follow(button, (phase, _event, held) => {
       if (phase === "move") return;
       button.classList.toggle("held", held);
       this.input.send("button", action, held);
