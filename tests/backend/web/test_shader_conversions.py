@@ -47,12 +47,18 @@ EFFECTS = [
         ("int n = 3; int m = n * 2 + 1;", "int n = 3; int m = n * 2 + 1;"),
         ("int n; vec2 v = vec2(1) * -n;", "int n; vec2 v = vec2(1) * float(-n);"),
         ("ivec3 i; vec2 v = i.xy;", "ivec3 i; vec2 v = vec2(i.xy);"),
-        ("int n = max(1, 2); float f = max(n, .5);", "int n = max(1, 2); float f = max(float(n), .5);"),
-        ("float x; void f() { { int x; x = 1; } x = 1; }", "float x; void f() { { int x; x = 1; } x = float(1); }"),
+        (
+            "int n = max(1, 2); float f = max(n, .5);",
+            "int n = max(1, 2); float f = max(float(n), .5);",
+        ),
+        (
+            "float x; void f() { { int x; x = 1; } x = 1; }",
+            "float x; void f() { { int x; x = 1; } x = float(1); }",
+        ),
         ("float f() { return 0x1F; }", "float f() { return float(0x1F); }"),
         ("float a = 1e3 + 2.f;", "float a = 1e3 + 2.f;"),
     ],
-)  # fmt: skip
+)
 def test_only_whole_numbers_that_meet_floats_are_converted(given, expected):
     assert with_explicit_conversions(given) == expected
 
