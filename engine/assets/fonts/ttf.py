@@ -61,9 +61,11 @@ def _hardened(alpha: NDArray[np.uint8]) -> NDArray[np.uint8]:
     for cover, inked in (alpha, ink), (alpha.T, ink.T):
         around = np.pad(cover.astype(np.int32), 1)
         before, after = around[1:-1, :-2], around[1:-1, 2:]
-        stroke = around[:, :-2] + around[:, 1:-1] + around[:, 2:] >= _THINNEST_STROKE
-        # A stroke goes on at both ends. The faint edge of a curve doesn't, and would be a bump.
-        inked |= (cover > before) & (cover >= after) & stroke[:-2] & stroke[1:-1] & stroke[2:]
+        across = around[:, :-2] + around[:, 1:-1] + around[:, 2:]
+        here, ends = across[1:-1], np.minimum(across[:-2], across[2:])
+        # A stroke goes on evenly at both ends, unlike a curve's faint edge or the gap under a dot.
+        stroke = (np.minimum(here, ends) >= _THINNEST_STROKE) & (4 * here >= 3 * ends)
+        inked |= (cover > before) & (cover >= after) & stroke
     return ink * np.uint8(255)
 
 

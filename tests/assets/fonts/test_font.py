@@ -103,6 +103,11 @@ def test_a_stroke_thinner_than_half_a_pixel_is_still_drawn(ttf):
         assert Font.load(ttf, size, smooth=False).glyph("l").image.height >= size // 3
 
 
+def test_an_unsmoothed_dot_stands_clear_of_its_stem(ttf):
+    rows = Mask.from_image(Font.load(ttf, 18, smooth=False).glyph("i").image).rows()
+    assert not all("#" in row for row in rows)
+
+
 def test_a_character_that_the_font_lacks_gets_its_stand_in(ttf):
     font = Font.load(ttf, 20)
     assert font.glyph("漢") == font.glyph("\ud800") != font.glyph("a")

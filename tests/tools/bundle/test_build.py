@@ -27,17 +27,7 @@ PROJECT = '[project.entry-points."hesper.games"]\nquest = "quest:game"\n'
 MAP = """<map orientation="orthogonal" width="1" height="1" tilewidth="2" tileheight="2">
 <imagelayer name="sky"><image source="../pictures/sky.png"/></imagelayer></map>"""
 
-
-@pytest.fixture(autouse=True)
-def project(tmp_path, monkeypatch):
-    """Works in an empty folder, and forgets the games that were imported from it."""
-    folder = tmp_path / "home" / "my projéct"
-    folder.mkdir(parents=True)
-    monkeypatch.chdir(folder)
-    monkeypatch.setattr(sys, "path", sys.path[:])
-    yield folder
-    for name in [name for name in sys.modules if name.startswith("quest")]:
-        del sys.modules[name]
+pytestmark = pytest.mark.usefixtures("project")
 
 
 def write(*names):

@@ -10,6 +10,7 @@ from engine.tools.bundle.web.bytecode import Library, compiled
 from engine.tools.bundle.web.downloads import runtime, wheel
 from engine.tools.bundle.web.libraries import (
     DESKTOP_MODULES,
+    PYODIDE,
     PYTHON,
     RARE_STANDARD_MODULES,
     SITE_PACKAGES,
@@ -18,6 +19,11 @@ from engine.tools.bundle.web.libraries import (
 
 _ENGINE = Path(__file__).parents[3]
 _STANDARD_LIBRARY = f"/lib/python{PYTHON.replace('.', '')}.zip"
+_NOTICE = f"""This folder holds Pyodide {PYODIDE}, under the Mozilla Public License 2.0. It includes
+CPython, under the Python Software Foundation License. The source and both licences are at
+https://github.com/pyodide/pyodide and https://www.python.org. The standard library is trimmed.
+In ../data, Hesper is under the MIT License, and each other library's archive holds its licence.
+"""
 _FOR_DEVELOPERS = ("*/tests/*", "*.pyi", "*.pxd", "*.h", "*/py.typed", "*-info/RECORD")
 _RARE_IMPORT = re.compile(
     rf"^[ \t]*(from|import)\b.*\b({'|'.join(RARE_STANDARD_MODULES)})\b".encode(), re.MULTILINE
@@ -45,6 +51,7 @@ def python_files(wheels: Iterable[Wheel], game: Files) -> tuple[Files, dict[str,
     # Some hosts give .mjs files a type that browsers refuse to run.
     loader = (pyodide / "pyodide.mjs").read_bytes().replace(b"pyodide.asm.mjs", b"pyodide.asm.js")
     return {
+        "runtime/NOTICE.txt": _NOTICE.encode(),
         "runtime/pyodide.js": re.sub(rb"//# sourceMappingURL=.*", b"", loader),
         "runtime/pyodide.asm.js": (pyodide / "pyodide.asm.mjs").read_bytes(),
         "runtime/pyodide.asm.wasm": (pyodide / "pyodide.asm.wasm").read_bytes(),
