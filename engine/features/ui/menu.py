@@ -19,6 +19,13 @@ class Item:
     """Shown at the right of the line: a price, say."""
     hint: str = ""
     """Shown under the menu while this item is selected."""
+    id: str = ""
+    """What events and `menu[...]` know it by, whatever its label says. Empty means the label."""
+
+    @property
+    def key(self) -> str:
+        """Its id, or without one its label."""
+        return self.id or self.label
 
 
 @dataclass(slots=True)
@@ -118,17 +125,16 @@ class Menu(Widget):
 
     @property
     def current(self) -> str | None:
-        """The selected item's label, or None in an empty menu."""
-        return self.entries[self.cursor].label if self.items else None
+        """The selected item's id or label, or None in an empty menu."""
+        return self.entries[self.cursor].key if self.items else None
 
-    def __getitem__(self, label: str) -> Any:
-        """The item with that label, to read or change: `menu["Speed"].value`."""
+    def __getitem__(self, key: str) -> Any:
+        """The item with that id or label, to read or change: `menu["Speed"].value`."""
         self.items = items = self.entries
-        for item in items:
-            if item.label == label:
-                return item
-        cure = choices(label, [item.label for item in items])
-        raise NotFound(f"The menu has no item {label!r}. {cure}")
+        if found := [i for i in items if i.key == key] or [i for i in items if i.label == key]:
+            return found[0]
+        cure = choices(key, [item.key for item in items])
+        raise NotFound(f"The menu has no item {key!r}. {cure}")
 
 
 def _as_item(item: object) -> Item:
@@ -141,7 +147,7 @@ def _as_item(item: object) -> Item:
 
 @dataclass(frozen=True, slots=True)
 class Chosen:
-    """The player chose the plain item with this label."""
+    """The player chose the plain item with this id or label."""
 
     item: str
     index: int = field(default=0, compare=False)
@@ -150,7 +156,7 @@ class Chosen:
 
 @dataclass(frozen=True, slots=True)
 class Changed:
-    """The player changed the Choice or Slider with this label."""
+    """The player changed the Choice or Slider with this id or label."""
 
     item: str
     value: Any

@@ -51,10 +51,10 @@ def operate(
         value = _new_value(layout, item, command, used)
         if value != item.value:
             item.value = value
-            event = Changed(item.label, value, entity)
+            event = Changed(item.key, value, entity)
     elif used:
         play(world, theme.choose_sound)
-        return Chosen(item.label, index, entity)
+        return Chosen(item.key, index, entity)
     if event or index != layout.cursor:
         play(world, theme.move_sound)
     return event

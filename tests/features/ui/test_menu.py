@@ -210,3 +210,13 @@ def test_the_worlds_theme_gives_sounds():
 def test_a_mistake_names_its_cure(mistake, message):
     with pytest.raises(HesperError, match=message):
         mistake()
+
+
+def test_an_item_with_an_id_is_known_by_it_whatever_its_label():
+    player = Player(Item("Sound: on", id="sound"), Choice("Tempo", [1, 2], id="speed"), "Quit")
+    player.menu["sound"].label = "Quit"
+    player.tap("action", "down", "right")
+    assert player.world.events(Chosen) == [Chosen("sound")]
+    assert player.world.events(Changed) == [Changed("speed", 2)]
+    assert player.menu.current == "speed" and player.menu["Tempo"] is player.menu["speed"]
+    assert player.menu["Quit"] is player.menu.items[2]
