@@ -8,8 +8,9 @@ from typing import Any, Self
 class Asset(ABC):
     """An immutable value that is known by its content, so that any number of entities share it."""
 
-    __slots__ = ("__weakref__", "_key")
+    __slots__ = ("__weakref__", "_key", "_origin")
     _key: str
+    _origin: Any
 
     @abstractmethod
     def to_bytes(self) -> bytes:

@@ -11,6 +11,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from unicodedata import normalize
 
 from engine.assets.caches import RecentlyUsed
+from engine.assets.origins import note_origin
 from engine.core.errors import BadFile, BadType
 
 P = ParamSpec("P")
@@ -87,6 +88,7 @@ def load_once(
             value = load(file, *args, **kwargs)
         finally:
             _being_read.reset(token)
+        note_origin(value, f"{type(value).__name__}.load", file, *args, **kwargs)
         read_from[key] = stamps
         _loaded.put(key, value)
         return value

@@ -14,6 +14,10 @@ COMPANIONS: dict[type, type] = {}
 """The component without which each of these does nothing."""
 
 
+SCREENS: set[System] = set()
+"""The engine's own scenes, which a save may start."""
+
+
 def is_built_in(thing: object) -> bool:
     """Whether a class or function is the engine's own."""
     return str(getattr(thing, "__module__", "")).startswith("engine.")

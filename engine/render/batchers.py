@@ -22,6 +22,9 @@ class _Batchers:
         self.known: set[type] = set()
         self.registered = 0
 
+    def restored(self) -> None:
+        """To a batcher, a restore is like any other change to the world."""
+
     def named(self, name: str) -> Any:
         """The batcher of that class, which is made if there is none."""
         if name not in self.by_name:

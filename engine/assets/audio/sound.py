@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
-from typing import NoReturn, Self
+from typing import NoReturn, Self, cast
 
 import numpy as np
 from msgspec import MsgspecError, Struct, msgpack
@@ -23,6 +23,7 @@ from engine.assets.audio.synth import (
 )
 from engine.assets.audio.tune import play_notes, read_notes, split_notes
 from engine.assets.decoders.sound_file import MAX_BYTES, MAX_FRAMES, MAX_SECONDS
+from engine.assets.origins import recipe
 from engine.assets.paths import load_once
 from engine.core.commands import Playable
 from engine.core.errors import BadFile, BadType, BadValue
@@ -133,12 +134,12 @@ class Sound(Asset, Playable):
     @classmethod
     def mix(cls, *sounds: "Sound") -> Self:
         """The sounds at once, as long as the longest, and turned down if they would clip."""
-        return cls._combine(sounds, together=True)
+        return cast(Self, _combined(True, *sounds))
 
     @classmethod
     def chain(cls, *sounds: "Sound") -> Self:
         """The sounds one after another, with no gap."""
-        return cls._combine(sounds, together=False)
+        return cast(Self, _combined(False, *sounds))
 
     @property
     def rate(self) -> int:
@@ -256,6 +257,11 @@ class Sound(Asset, Playable):
         )
         whole._group, whole._depth = (together, parts), depth
         return whole
+
+
+@recipe("Sound.combined")
+def _combined(together: bool, *sounds: Sound) -> Sound:
+    return Sound._combine(sounds, together)
 
 
 @load_once

@@ -16,6 +16,7 @@ import numpy as np
 
 from engine.assets.images.clip import Clip
 from engine.assets.images.image import Image
+from engine.assets.origins import Origin, recipe
 from engine.assets.paths import beside, load_once
 from engine.assets.sizes import MAX_SIDE, checked_rect, checked_size
 from engine.core.errors import BadFile, BadValue, choices
@@ -110,7 +111,18 @@ def _load(file: Path) -> Sheet:
         room -= len(clip.frames)
         # Aseprite lets tags share a name, and itself picks the first.
         clips.setdefault(tag.name, clip)
+    for index, picture in enumerate(frames):
+        # By its number, since a new export may pack the frames differently.
+        picture._origin = Origin("Sheet.frame", (file, index))
     return Sheet(tuple(frames), clips)
+
+
+@recipe("Sheet.frame")
+def _frame(file: Path, index: int) -> Image:
+    frames = _load(file).frames
+    if not 0 <= index < len(frames):
+        raise BadFile(f"{file.name} no longer has the frame {index}.")
+    return frames[index]
 
 
 @contextmanager

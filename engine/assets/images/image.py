@@ -19,6 +19,7 @@ from engine.assets.colour import RGBA, Colour, rgba
 from engine.assets.images.compositing import blend_over
 from engine.assets.images.mask import Mask
 from engine.assets.images.text_rows import CLEAR, text_rows
+from engine.assets.origins import recipe
 from engine.assets.paths import load_once
 from engine.assets.sizes import MAX_SIDE, checked_rect, checked_size, nearest_samples, whole
 from engine.core.errors import BadType, BadValue
@@ -134,18 +135,22 @@ class Image(Asset):
         image.base, image.mask, image._masks = self.base or self, mask, {}
         return image
 
+    @recipe("Image.crop")
     def crop(self, x: int, y: int, w: int, h: int) -> Image:
         """The rectangle with that top left corner and size, which must lie within the image."""
         return Image(self.region(x, y, w, h))
 
+    @recipe("Image.flipped")
     def flipped(self, x: bool = False, y: bool = False) -> Image:
         """The image mirrored left to right (`x`), top to bottom (`y`), or both."""
         return Image(self.pixels[:: -1 if y else 1, :: -1 if x else 1])
 
+    @recipe("Image.rotated")
     def rotated(self, quarter_turns: int) -> Image:
         """The image turned clockwise by that many right angles."""
         return Image(np.rot90(self.pixels, -whole(quarter_turns, "number of quarter turns")))
 
+    @recipe("Image.scaled")
     def scaled(self, factor: float) -> Image:
         """The image enlarged or shrunk, with hard pixels. Each side is rounded, to 1 at least."""
         if not 0 < factor <= MAX_SIDE:
@@ -154,6 +159,7 @@ class Image(Asset):
         rows = self.pixels[nearest_samples(self.height, h)]
         return Image(rows[:, nearest_samples(self.width, w)])
 
+    @recipe("Image.recoloured")
     def recoloured(
         self,
         mapping: Mapping[Colour, Colour] | Mapping[str, Colour] | Mapping[tuple[int, ...], Colour],
@@ -164,6 +170,7 @@ class Image(Asset):
             pixels[(self.pixels == rgba(old)).all(axis=2)] = rgba(new)
         return Image(pixels)
 
+    @recipe("Image.pasted")
     def pasted(self, other: Image, at: tuple[int, int] = (0, 0)) -> Image:
         """The image with another blended over it, top left corner `at`. The size stays."""
         x, y = whole(at[0], "x"), whole(at[1], "y")
@@ -184,7 +191,7 @@ class Image(Asset):
             raise BadValue(f"The margin is {margin} and the spacing {spacing}. Give 0 or more.")
         checked_rect((margin, margin, w, h), self.size)
         return tuple(
-            Image(self.pixels[y : y + h, x : x + w])
+            self.crop(x, y, w, h)
             for y in range(margin, self.height - h + 1, h + spacing)
             for x in range(margin, self.width - w + 1, w + spacing)
         )
@@ -236,11 +243,13 @@ def _load(file: Path, colour_key: RGBA | None) -> Image:
 
 
 @bounded_cache
+@recipe("Image.solid")
 def _solid(w: int, h: int, colour: RGBA) -> Image:
     w, h = checked_size(w, h)
     return Image(np.full((h, w, 4), colour, np.uint8))
 
 
 @bounded_cache
+@recipe("Image.circle")
 def _circle(r: float, colour: RGBA) -> Image:
     return Image(np.where(Mask.circle(r).to_array()[:, :, None], colour, 0).astype(np.uint8))

@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from engine.assets.asset import Asset
 from engine.assets.caches import bounded_cache
 from engine.assets.images.text_rows import CLEAR, text_rows
+from engine.assets.origins import RECIPES, note_origin, recipe
 from engine.assets.sizes import MAX_SIDE, checked_rect, checked_size, nearest_samples, whole
 from engine.core.errors import BadType, BadValue
 
@@ -88,6 +89,7 @@ class Mask(Asset):
                 known[threshold] = image.mask.overlap(Mask.from_image(image.base, threshold))
             else:
                 known[threshold] = Mask.from_array(image.pixels[:, :, 3] >= threshold)
+                note_origin(known[threshold], "Mask.from_image", image, threshold)
         return known[threshold]
 
     @staticmethod
@@ -181,11 +183,13 @@ class Mask(Asset):
             [(y, row & (full ^ bits[y])) for y, row in self._placed(other, offset)]
         )
 
+    @recipe("Mask.flipped")
     def flipped(self, x: bool = False, y: bool = False) -> Mask:
         """The mask mirrored left to right (`x`), top to bottom (`y`), or both."""
         mask = Mask.from_array(self.to_array()[:, ::-1]) if x else self
         return Mask(self.width, mask.bits[::-1]) if y else mask
 
+    @recipe("Mask.scaled")
     def scaled(self, w: int, h: int) -> Mask:
         """The mask stretched to that size. Each new pixel copies the one under its centre."""
         w, h = checked_size(w, h, least=0)
@@ -272,3 +276,6 @@ class Mask(Asset):
         for y, change in changes:
             bits[y] ^= change
         return Mask(self.width, tuple(bits))
+
+
+RECIPES["Mask.from_image"] = Mask.from_image

@@ -126,6 +126,12 @@ class Sprite(_Watched):
             if name in _POSE:
                 watcher.poses.count += 1
 
+    def _restored(self) -> None:
+        """A restore has written to it."""
+        if (watcher := getattr(self, "watcher", None)) is not None:
+            watcher.other.add(self.watched_as)
+            watcher.poses.count += 1
+
     def __reduce__(self) -> tuple[Any, ...]:
         return Sprite, tuple(getattr(self, field.name) for field in fields(self))
 

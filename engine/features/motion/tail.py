@@ -30,6 +30,9 @@ class _Tails:
         self._followers: dict[int, tuple[int, Position]] = {}
         self._chains: dict[int, tuple[list[int], list[Position]]] = {}
 
+    def restored(self) -> None:
+        """It goes by a query's rows, which a restore keeps right."""
+
     def behind(self, world: World, head: int) -> tuple[list[int], list[Position]]:
         """The segments behind an entity, nearest first, and their positions."""
         rows = world.query(TailSegment, Position)

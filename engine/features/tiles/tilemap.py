@@ -25,6 +25,9 @@ RenderOrder = Literal["right-down", "right-up", "left-down", "left-up"]
 class TileLayer:
     """One grid of a TileMap. Write to `tiles` at any time; the next frame shows it."""
 
+    # A save finds a layer by its name, in case a patch adds another before it.
+    _known_by_name = True
+
     tiles: NDArray[np.uint32]
     """Tile ids by [row, column]; 0 is empty. A uint32 array is used as it is, not copied."""
     name: str = ""

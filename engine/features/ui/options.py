@@ -6,6 +6,7 @@ from math import ceil
 
 from engine.assets.audio.sound import Sound
 from engine.core.controls import label
+from engine.core.systems import SCREENS
 from engine.core.ticks import TICK_RATE, to_ticks
 from engine.core.world import World
 from engine.features.settings import HOTKEYS, Settings
@@ -160,3 +161,6 @@ def _await_control(world: World) -> None:
         world.store(settings)
     if pressed or not state.ticks_left:
         state.rebinding = None
+
+
+SCREENS.add(options_screen)
