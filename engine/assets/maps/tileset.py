@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntFlag
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,11 +42,13 @@ class Tile:
     """The size to draw it at. None is the picture's own."""
     properties: dict[str, Any] = field(default_factory=dict, hash=False)
     """The game's own facts about it."""
-    shape: ClassVar[Sequence[Point] | Sequence[Sequence[Point]] | None] = None
+    shape: Sequence[Point] | Sequence[Sequence[Point]] | None = None
     """The part that stops boxes: an outline, or several, in pixels from the cell's top left.
 
     None is the whole cell. It counts only if the tile is `solid` or `one_way`.
     """
+    ladder: bool = False
+    """Platformers climb it. Make a ladder's top tile `one_way` too, to be stood on."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.look, Image | Clip | None):
@@ -86,6 +88,7 @@ class Trait(IntFlag):
     SOLID = 2
     ONE_WAY = 4
     OPAQUE = 8
+    LADDER = 16
 
 
 class _Derived:
@@ -162,4 +165,5 @@ class Tileset(_Derived):
 
 def _traits_of(tile: Tile) -> int:
     opaque = tile.solid if tile.opaque is None else tile.opaque
-    return 1 | 2 * bool(tile.solid) | 4 * bool(tile.one_way) | 8 * bool(opaque)
+    blocking = 2 * bool(tile.solid) | 4 * bool(tile.one_way)
+    return 1 | blocking | 8 * bool(opaque) | 16 * bool(tile.ladder)

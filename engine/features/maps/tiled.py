@@ -17,6 +17,8 @@ from engine.core.rect import Point, Rect
 from engine.core.systems import check_callable
 from engine.core.world import World
 from engine.features.animation.animated import Animated
+from engine.features.collision.shape_kinds import SHAPES
+from engine.features.collision.solid import Solid
 from engine.features.drawing.camera import Camera
 from engine.features.drawing.sprite import Sprite
 from engine.features.drawing.text import ALIGN, VALIGN, Text
@@ -26,8 +28,10 @@ from engine.features.maps.tiled_layers import (
     image_sprites,
     layer_sprite,
     nearest,
+    says,
     tile_maps,
 )
+from engine.features.maps.tiled_solids import object_shape
 from engine.features.motion.position import Position, Rotation, Still
 
 Factory = Callable[[TiledObject], object]
@@ -49,6 +53,7 @@ def spawn_map(
     or a list of them. The entity also gets the object's Position, Rotation and picture, except
     where the factory gave its own. A factory may instead return an entity that it spawned, or None
     for no entity. Other tile and text objects become scenery, and other shapes are left out.
+    An object that is marked `solid` or `one_way`, or whose layer is, gets its shape and a Solid.
 
     Layers are numbered upward from `first_layer`, by default so that the top one is -1. Those with
     parallax are registered with the cameras that the world already has.
@@ -148,7 +153,10 @@ def _entity(thing: TiledObject, stage: Staged, factory: Factory | None) -> Compo
         standard.append(Rotation(thing.rotation))
     if thing.tile:
         standard += _picture(thing, thing.tile, stage)
+    ground = _ground(thing, stage.source, by_layer=factory is None)
     if factory is None:
+        if ground:
+            return standard + ground
         if thing.text:
             return _lettering(thing, thing.text, stage)
         return [*standard, Still()] if thing.tile else None
@@ -161,6 +169,7 @@ def _entity(thing: TiledObject, stage: Staged, factory: Factory | None) -> Compo
         if isinstance(component, Sprite | Text) and component.layer == 0 and not component.screen:
             component.layer = stage.layer
     kinds = set(map(type, given))
+    standard += ground if kinds.isdisjoint(SHAPES) else ground[:1]
     if Sprite in kinds or Animated in kinds:
         # The tile only stood in for the game's own picture, so its size and frames don't apply.
         standard = [c for c in standard if not isinstance(c, Sprite | Animated)]
@@ -168,6 +177,18 @@ def _entity(thing: TiledObject, stage: Staged, factory: Factory | None) -> Compo
             Sprite(c.clip.frames[c.frame], stage.layer) for c in given if type(c) is Animated
         ]
     return [component for component in standard if type(component) not in kinds] + given
+
+
+def _ground(thing: TiledObject, layer: TiledLayer, by_layer: bool) -> Components:
+    """Its Solid and its shape, if it is marked as ground. Its own word comes before its layer's."""
+    if thing.text or layer.parallax != (1, 1):
+        return []
+    owners = thing, *[thing.tile] * bool(thing.tile), *[layer] * by_layer
+    for owner in filter(None, owners):
+        solid, one_way = says(owner, "solid"), says(owner, "one_way")
+        if (solid or one_way) and (shape := object_shape(thing)):
+            return [Solid(one_way=not solid), shape]
+    return []
 
 
 def _picture(thing: TiledObject, tile: TiledTile, stage: Staged) -> Components:
