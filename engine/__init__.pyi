@@ -19,6 +19,7 @@ from .core.input import Input
 from .core.rect import Cell, Point, Rect
 from .core.schedule import drives, standard_systems
 from .core.slots import Saved, SaveFailed, Slot
+from .core.storable import storable
 from .core.ticks import TICK_RATE, to_ticks
 from .core.vec import Vec
 from .core.world import Listens, World
@@ -83,8 +84,8 @@ from .features.ui.text_field import Entered, TextField, run_text_fields
 from .features.ui.typewriter import Typed, Typewriter, typewrite
 from .features.ui.widget import Cancelled, Theme
 from .runtime.codec.decoder import Migration
-from .runtime.codec.snapshot import Snapshot
 from .runtime.game import Game, main
+from .runtime.progress.snapshot import Snapshot
 from .runtime.simulation import Simulation
 from .runtime.touch_controls import TouchControls
 
@@ -108,6 +109,7 @@ __all__ = [
     "grid_move", "grow_tail", "keep_record", "main", "mask_damage", "maths", "move", "move_swarms",
     "nearest", "options_screen", "path_distances", "pause_menu", "raycast", "result_menu", "rgba",
     "run_dialogues", "run_menus", "run_scripts", "run_text_fields", "run_tweens", "screen_wrap",
-    "slide", "spawn_map", "standard_systems", "stop_tweens", "swarm_hits", "tail_follow", "tail_of",
-    "tile_collision", "to_ticks", "tween", "typewrite", "update_particles",
+    "slide", "spawn_map", "standard_systems", "stop_tweens", "storable", "swarm_hits",
+    "tail_follow", "tail_of", "tile_collision", "to_ticks", "tween", "typewrite",
+    "update_particles",
 ]  # fmt: skip

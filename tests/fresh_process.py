@@ -11,6 +11,8 @@ from random import Random
 import msgspec
 
 from engine import Snapshot
+from engine.runtime.codec.document import Document
+from engine.runtime.progress.snapshot import portable
 from engine.testing import random_inputs
 from engine.tools.loading.discovery import load_game
 
@@ -32,7 +34,7 @@ def unbroken(game, file):
         tick = Random(f"{game.name} {seed}").randrange(30, 400)
         for given in islice(inputs, tick):
             sim.advance(given)
-        file.write_bytes(msgspec.msgpack.encode([seed, tick, sim.snapshot().portable()]))
+        file.write_bytes(msgspec.msgpack.encode([seed, tick, portable(sim.snapshot())]))
         digests = play_on(sim, inputs)
         if not sim.ended or seed == 20:
             return digests
@@ -40,9 +42,9 @@ def unbroken(game, file):
 
 
 def restored(game, file):
-    seed, tick, portable = msgspec.msgpack.decode(file.read_bytes())
+    seed, tick, described = msgspec.msgpack.decode(file.read_bytes())
     sim = game.simulate(seed + 1)
-    sim.restore(Snapshot.from_portable(portable, game.scene))
+    sim.restore(Snapshot(Document.from_portable(described, game.scene)))
     return play_on(sim, islice(random_inputs(game, seed), tick, None))
 
 

@@ -75,14 +75,14 @@ class Copied(NamedTuple):
     """Where a part of a map came from."""
 
     origin: Origin
-    original: Callable[[], Any]
-    """Gives it as it was before play could change it."""
+    original: Any
+    """An array's cells as they were before play could change them."""
 
 
 _copies: dict[int, tuple[object, Copied]] = {}
 
 
-def note_copy(part: object, origin: Origin, original: Callable[[], Any]) -> None:
+def note_copy(part: object, origin: Origin, original: Any = None) -> None:
     """Record that a map's array or tileset came from a file. A save holds only what has changed."""
     number, forget = id(part), _copies.pop
     _copies[number] = ref(part, lambda _: forget(number, None)), Copied(origin, original)

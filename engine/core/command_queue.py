@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import is_dataclass, replace
-from typing import Any, TypeVar
+from functools import wraps
+from typing import Any, TypeVar, cast
 
 from engine.core import commands
 from engine.core.checks import check_class, check_instance
@@ -15,9 +16,31 @@ from engine.core.systems import check_callable
 from engine.core.ticks import to_ticks
 
 T = TypeVar("T")
+F = TypeVar("F", bound=Callable[..., Any])
 Scene = Callable[[Any], object]
 
 SLOT_NAME = re.compile(r"[a-z0-9_-]{1,40}")
+
+
+Answers = dict[tuple[Any, ...], list[Any]]
+"""What each call about the player's files gave, each time that it was made."""
+
+
+def _remembered(ask: F) -> F:
+    """A scene that runs again, to be loaded, gets the answers that it had the first time."""
+
+    @wraps(ask)
+    def answer(self: "CommandQueue", *arguments: Any, **named: Any) -> Any:
+        fresh = ask(self, *arguments, **named)
+        if self._asking is None:
+            return fresh
+        told, before = self._asking
+        call = ask.__name__, *arguments, *named.values()
+        answers, earlier = told.setdefault(call, []), before.get(call, ())
+        answers.append(earlier[len(answers)] if len(answers) < len(earlier) else fresh)
+        return deepcopy(answers[-1])
+
+    return cast(F, answer)
 
 
 class CommandQueue:
@@ -25,6 +48,8 @@ class CommandQueue:
 
     def __init__(self, host: Host) -> None:
         self._host = host
+        self._asking: tuple[Answers, Answers] | None = None
+        """While the scene runs: the answers that it gets, and those that it must get."""
         self._commands: list[Command] = []
         self._loops: dict[Any, float] = {}
         """The looping sounds that this scene plays, with their volumes."""
@@ -71,6 +96,7 @@ class CommandQueue:
         """End a looping sound, if it is playing."""
         self._loops.pop(sound, None)
 
+    @_remembered
     def stored(self, kind: type[T], slot: str | None = None) -> T:
         """A copy of the value of that type that was last stored, in any run, or else `kind()`."""
         check_class(kind)
@@ -111,6 +137,7 @@ class CommandQueue:
         check_class(kind)
         self._fill(kind, slot, None)
 
+    @_remembered
     def slots(self, kind: type | None = None) -> list[Slot]:
         """The slots that hold a save, or a stored value of that type, with the newest first."""
         ledger = self._host.ledger
@@ -138,6 +165,7 @@ class CommandQueue:
             raise NotFound(f"There is no save {slot!r}. Check world.has_save first.")
         self._commands.append(commands.Load(slot))
 
+    @_remembered
     def has_save(self, slot: str = "save") -> bool:
         """Whether the slot holds a save that this game can open."""
         return _checked(slot) in self._host.saves

@@ -9,6 +9,7 @@ from engine.core.checks import check_class
 from engine.core.errors import BadValue
 
 T = TypeVar("T", bound=type)
+V = TypeVar("V")
 
 
 class StateAccess(NamedTuple):
@@ -54,7 +55,12 @@ _BUILT_IN = 1 << 8
 """CPython's flag for a type that can't be altered, which those written in C have."""
 
 
-@lru_cache(maxsize=4096)
+def per_class(work_out: Callable[[type], V]) -> Callable[[type], V]:
+    """Decorate a function of a class, to remember its results. Reloads make ever new classes."""
+    return lru_cache(maxsize=4096)(work_out)
+
+
+@per_class
 def slots_of(kind: type) -> dict[str, MemberDescriptorType]:
     """The slots of a class and its bases, by name."""
     return {

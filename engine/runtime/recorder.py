@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from engine.core.input import Input
 from engine.core.ticks import TICK_RATE
 from engine.runtime.codec.files import write_atomically
-from engine.runtime.codec.snapshot import Snapshot
+from engine.runtime.progress.snapshot import Snapshot, portable
 from engine.runtime.replay.playback import Check, Contents, Replay, package_of
 from engine.runtime.replay.tape import Tape
 from engine.runtime.saves.contents import stored_file
@@ -98,7 +98,7 @@ class Recorder:
             tape.cut(end)
         elif not self.mid_tick and not (checks and checks[-1].position == len(tape)):
             checks.append(Check.of(self.sim, len(tape)))
-        snapshot = self._snapshot and self._snapshot.portable()
+        snapshot = self._snapshot and portable(self._snapshot)
         contents = Contents(
             package_of(game), str(self._seed), self._stored, self._saves, snapshot,
             tape.packed(), checks, crash, tape.news,

@@ -29,8 +29,8 @@ if TYPE_CHECKING:
 
     from engine.render.frame import Frame
     from engine.render.painter import Painter
-    from engine.runtime.codec.snapshot import Snapshot
     from engine.runtime.definition import Bot, GameDefinition
+    from engine.runtime.progress.snapshot import Snapshot
     from engine.runtime.saves.disk import Disk
     from engine.runtime.saves.keeper import Keeper
     from engine.runtime.saves.news import News
@@ -88,7 +88,7 @@ class Simulation:
 
     @property
     def world(self) -> World:
-        """The top scene's world. Scene changes and `restore` replace it, so ask again."""
+        """The top scene's world. A change of scene or a load replaces it, so ask again."""
         return self.stage.stack[-1].world
 
     @property
@@ -205,20 +205,23 @@ class Simulation:
 
     def digest(self) -> str:
         """A hash of all state. The same seed and inputs give the same one in any process."""
-        from engine.runtime.state.stage_state import digest
+        from engine.runtime.state.parts import digest
 
         self.stage.settle()
         return digest(self.stage)
 
     def snapshot(self) -> "Snapshot":
         """All state, and the input that no tick has seen yet."""
-        from engine.runtime.saves.capture import take_snapshot
+        from engine.runtime.progress.snapshot import take_snapshot
 
         return take_snapshot(self.stage, self.controls.pending)
 
     def restore(self, snapshot: "Snapshot") -> None:
-        """Go back, or forward, to a snapshot of this game. If that fails, nothing changes."""
-        from engine.runtime.saves.capture import restore_snapshot
+        """Go back, or forward, to a snapshot of this game. If that fails, nothing changes.
+
+        If this simulation took it, the worlds and their components stay the same objects.
+        """
+        from engine.runtime.progress.snapshot import restore_snapshot
 
         pending = restore_snapshot(self.stage, snapshot)
         self.controls.rebind(self.stage.settings.bindings)

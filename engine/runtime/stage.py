@@ -1,25 +1,28 @@
 """The scene stack: ticks the top world and carries out what worlds ask for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from typing import TYPE_CHECKING
 
 from engine.core import commands
-from engine.core.command_queue import Scene
+from engine.core.command_queue import Answers, Scene
 from engine.core.commands import Command, Host, Leaving, Quitting
 from engine.core.errors import HesperError
 from engine.core.input import Input
 from engine.core.systems import name_of
 from engine.core.world import World
 from engine.features.settings import HOTKEYS, Settings
-from engine.runtime.codec.names import stable_name
+from engine.runtime.graph.baseline import Baseline
+from engine.runtime.graph.constants import Constants
+from engine.runtime.graph.index import Index
 
 if TYPE_CHECKING:
     from engine.runtime.definition import GameDefinition
 
 _MOST_COMMANDS = 1000
+_EXPIRE_EVERY = 1024
 
 
 @dataclass(slots=True)
@@ -30,25 +33,34 @@ class Running:
     resources: tuple[object, ...]
     seed: int
     world: World
-    kept: object
-    """The stored values and save slots that the scene could see as it started."""
+    answers: Answers
+    """What it was told of the player's files as it started."""
+    baseline: Baseline
 
 
-def kept_in(host: Host) -> object:
-    """What a scene may read of the player's files."""
-    return [host.stored[kind] for kind in sorted(host.stored, key=stable_name)], sorted(host.saves)
+def start_scene(
+    scene: Scene,
+    resources: tuple[object, ...],
+    seed: int,
+    host: Host,
+    answers: Answers | None = None,
+    ids: Sequence[int] = (),
+    earlier: Sequence[Index] = (),
+) -> Running:
+    """Run a scene function on a fresh world, and freeze its wiring.
 
-
-def start_scene(scene: Scene, resources: tuple[object, ...], seed: int, host: Host) -> Running:
-    """Run a scene function on a fresh world, and freeze its wiring."""
-    world, kept = World(seed, host=host), kept_in(host)
+    To run it as it ran before, give the `answers` that it had, and the `ids` for its spawns.
+    """
+    world, told = World(seed, host=host), Answers()
     world.scene, world.input = name_of(scene), Input(actions=host.actions)
     for resource in deepcopy(resources):
         world.add_resource(resource)
+    handed = world._context.plan_ids(ids)
+    world._asking = told, answers or {}
     with world.esper():
         scene(world)
-    world._wired = True
-    return Running(scene, resources, seed, world, kept)
+    world._asking, world._wired = None, True
+    return Running(scene, resources, seed, world, told, Baseline(world, handed(), earlier))
 
 
 class Stage:
@@ -58,6 +70,8 @@ class Stage:
         self, game: "GameDefinition", seed: int, host: Host, keep: Callable[[Command], None]
     ):
         self.game, self.seed, self.host = game, seed, host
+        # This notes what the game's modules hold, before play can add to it.
+        Constants(game.scene)
         self.stack: list[Running] = []
         self.ticks = 0
         self.entered = 0
@@ -87,10 +101,17 @@ class Stage:
             self.leaving = [old.world for old in self.stack] if self.fade else []
             self.stack = [running]
 
+    def begin_with(self, stack: list[Running], counts: tuple[int, int, int, int]) -> None:
+        """Replace the scenes, as a load or a restore does."""
+        self.stack, self.leaving, self.ticked = stack, [], None
+        self.seed, self.entered, self.fade, self.fade_left = counts
+
     def tick(self, given: Input) -> None:
         """Run one tick of the top scene."""
         self.ticks += 1
         world = self.stack[-1].world
+        if not self.ticks % _EXPIRE_EVERY:
+            _drop_expired(world)
         for key in given.controls:
             if key in HOTKEYS:
                 change = {HOTKEYS[key]: not getattr(self.settings, HOTKEYS[key])}
@@ -195,6 +216,12 @@ class Stage:
         del self.stack[depth]
         if event is not None and depth:
             _deliver(self.stack[depth - 1].world, event)
+
+
+def _drop_expired(world: World) -> None:
+    for key, cached in list(world._caches.items()):
+        if hasattr(cached, "has_expired") and cached.has_expired(world):
+            del world._caches[key]
 
 
 def _deliver(world: World, event: object) -> None:

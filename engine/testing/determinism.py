@@ -22,7 +22,7 @@ _TWICE = (
 )
 _RESTORED = (
     "differs once it has been through a snapshot",
-    "Keep all state in components and resources, and none in Processors, closures or globals.",
+    "Keep state in components, resources or the systems themselves, and none in globals.",
 )
 
 

@@ -50,7 +50,7 @@ def test_chance_that_seldom_strikes_is_still_traced_to_its_system():
         check_determinism(game_with(luck), ticks=300)
 
 
-def test_a_counter_in_a_processor_is_caught_through_a_snapshot():
+def test_a_counter_in_a_processor_is_no_fault():
     class Waves(esper.Processor):
         ticks = 0
 
@@ -59,9 +59,25 @@ def test_a_counter_in_a_processor_is_caught_through_a_snapshot():
             if self.ticks % 100 == 0:
                 esper.get_component(Score)[0][1].points += 1
 
-    expected = "through a snapshot: first on tick 100, after the system Waves, in Score. Keep all"
+    check_determinism(game_with(Waves), ticks=120)
+
+
+def test_a_global_that_the_scene_resets_is_caught_through_a_snapshot():
+    def waves(world):
+        global waited
+        waited += 1
+        if waited % 100 == 0:
+            world.single(Score)[1].points += 1
+
+    def beach(world):
+        global waited
+        waited = 0
+        world.spawn(Score())
+        world.add_systems(waves)
+
+    expected = "through a snapshot: first on tick .*, after the system waves, in Score. Keep"
     with pytest.raises(AssertionError, match=expected):
-        check_determinism(game_with(Waves), ticks=120)
+        check_determinism(Game("Beach", beach), ticks=120)
 
 
 def test_chance_in_a_scene_is_named_as_the_scenes():

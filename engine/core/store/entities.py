@@ -249,15 +249,15 @@ class Entities:
         """A table that wakes nothing that is parked. Its components must never reach a game."""
         return self._view(self._inner_tables, InnerTable, kinds, without)
 
-    def _replace_entities(
-        self, entities: dict[int, Components], members: dict[type, set[int]], next_id: int
-    ) -> None:
-        """Swap in a whole population, given in spawn order. Restoring a snapshot does this."""
+    def _replace_entities(self, entities: dict[int, Components]) -> None:
+        """Swap in a whole population, given in spawn order. Loading a save does this."""
         self._entities.clear()
         self._entities.update(entities)
-        self._members.clear()
-        self._members.update(members)
-        self._context.next_id = next_id
+        members = self._members
+        members.clear()
+        for entity, components in entities.items():
+            for kind in components:
+                (members.get(kind) or members.setdefault(kind, set())).add(entity)
         self._context.drop_caches()
         self._mark_all_stale()
 

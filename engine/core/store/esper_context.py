@@ -1,6 +1,8 @@
 """One esper context. This is the only module that touches esper's private names."""
 
-from itertools import count
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, count
+from operator import itemgetter
 from threading import RLock, get_ident
 from typing import Any
 
@@ -20,6 +22,11 @@ class _Cache(dict[Any, Any]):
 
     emptied = False
 
+    def __setitem__(self, kinds: Any, rows: list[Any]) -> None:
+        # esper gives rows in a set's order, which depends on history, so a restore would change it.
+        rows.sort(key=itemgetter(0))
+        super().__setitem__(kinds, rows)
+
     def clear(self) -> None:
         self.emptied = True
         super().clear()
@@ -37,7 +44,7 @@ class EsperContext:
         self.doomed: set[int] = set()
         self.processors: list[esper.Processor] = []
         self.processor_by_type: dict[type, esper.Processor] = {}
-        self.ids = count(1)
+        self.ids: Iterator[int] = count(1)
         self.caches = (_Cache(), _Cache())
         self.parking = Parking()
         self._shown: Any = self.entities
@@ -88,9 +95,31 @@ class EsperContext:
         elif saved := esper._context_map.get(self._name):
             esper._context_map[self._name] = (*saved[:2], self._shown, *saved[3:])
 
-    def has_wiring(self) -> bool:
-        """Whether it has any esper Processor, or handler of esper's own events."""
-        return bool(self.processor_by_type or self._handlers)
+    def wiring(self) -> tuple[object, ...]:
+        """Where esper keeps its Processors and handlers, which may come and go in play."""
+        return self.processors, self.processor_by_type, self._handlers
+
+    def listeners(self) -> list[object]:
+        """The handlers of esper's own events."""
+        return [handler() for handlers in self._handlers.values() for handler in handlers]
+
+    def plan_ids(self, ids: Sequence[int]) -> Callable[[], Sequence[int]]:
+        """Give the next spawns these ids. Calling the result ends that, and lists the ids."""
+        if list(ids) == list(range(1, len(ids) + 1)):
+            return lambda: range(1, self.next_id)
+        given: list[int] = []
+
+        def planned() -> Iterator[int]:
+            for entity in chain(ids, count(max(ids) + 1)):
+                given.append(entity)
+                yield entity
+
+        def end() -> Sequence[int]:
+            self.next_id = max(given, default=0) + 1
+            return given
+
+        self.ids = planned()
+        return end
 
     def drop_caches(self) -> None:
         """Make esper's own queries see a change that the world made."""

@@ -22,13 +22,13 @@ from engine.features.collision.solid import Solid
 from engine.features.drawing.camera import Camera
 from engine.features.drawing.sprite import Sprite
 from engine.features.drawing.text import ALIGN, VALIGN, Text
+from engine.features.maps.tiled_grids import says
 from engine.features.maps.tiled_layers import (
     Components,
     Staged,
     image_sprites,
     layer_sprite,
     nearest,
-    says,
     tile_maps,
 )
 from engine.features.maps.tiled_solids import object_shape

@@ -5,16 +5,15 @@ from math import ceil, floor
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from engine.assets.images.image import Image
 from engine.assets.maps.tiled.maps import TiledMap
-from engine.assets.maps.tiled.model import TiledLayer, TiledObject, TiledTile
-from engine.assets.maps.tileset import ID_BITS, Tile, Tileset, Trait
+from engine.assets.maps.tiled.model import TiledLayer
+from engine.assets.maps.tileset import Trait
 from engine.core.errors import BadFile
 from engine.core.rect import Point, Rect
 from engine.features.drawing.sprite import Sprite
-from engine.features.maps.tiled_solids import tile_outlines
+from engine.features.maps.tiled_grids import tile_grids
 from engine.features.motion.position import Position, Still
 from engine.features.tiles.tilemap import TileLayer, TileMap
 
@@ -23,7 +22,6 @@ MAX_REPEATS = 2**16
 Components = list[object]
 
 _PHYSICAL = (Trait.SOLID | Trait.ONE_WAY | Trait.LADDER).value
-_NO = "", "0", "false", "no"
 # A small repeating picture is first repeated to about this size, so that few sprites are needed.
 _PATCH_SIDE = 256
 
@@ -46,13 +44,8 @@ def tile_maps(tiled: TiledMap, stages: Iterable[Staged], at: Point) -> Iterator[
     There is one, and one more for each offset at which a layer blocks, so that walls stand where
     they are drawn.
     """
-    tiles = {gid: _tile(tile, tiled.cell_size) for gid, tile in tiled.tiles.items()}
-    layers = [
-        (stage, _with_traits(tiled, stage.source, stage.source.cells, tiles))
-        for stage in stages
-        if stage.source.cells is not None
-    ]
-    tileset = Tileset(tiles)
+    tileset, grids = tile_grids(tiled)
+    layers = zip((s for s in stages if s.source.cells is not None), grids.values(), strict=True)
     by_offset: dict[tuple[int, int], list[TileLayer]] = {}
     for (source, number, shift, _), cells in layers:
         blocks = source.parallax == (1, 1)
@@ -122,59 +115,6 @@ def layer_sprite(stage: Staged, image: Image) -> Sprite:
 def nearest(edge: float) -> int:
     """The whole pixel that Tiled draws an edge on. Left alone, the engine would round it down."""
     return floor(edge + 0.5)
-
-
-def says(thing: TiledTile | TiledLayer | TiledObject, trait: str) -> bool:
-    """Whether a property or a class gives the trait. Old maps have only string properties."""
-    spelling = trait.replace("_", "")
-
-    def means(name: str) -> bool:
-        return "".join(filter(str.isalpha, name)).lower() == spelling
-
-    for name, value in thing.properties.items():
-        if means(name):
-            return value.strip().lower() not in _NO if isinstance(value, str) else bool(value)
-    groups = thing.groups if isinstance(thing, TiledLayer) else ()
-    return any(means(owner.class_name) for owner in (thing, *groups))
-
-
-def _tile(tile: TiledTile, cell_size: Point, layer: TiledLayer | None = None) -> Tile:
-    """The tile with its own traits, or else those of a layer that it is on."""
-    box = cell_size if tile.fills_cell else tile.image.size
-    sx, sy = tile.scale_to(box)
-    w, h = tile.image.width * sx, tile.image.height * sy
-    offset = tile.offset[0] * sx + (box[0] - w) / 2, tile.offset[1] * sy - (box[1] - h) / 2
-    owners: Iterable[TiledLayer | TiledTile | TiledObject]
-    owners = (layer,) if layer else (tile, *tile.shapes)
-    solid, one_way = (any(says(each, trait) for each in owners) for trait in ("solid", "one_way"))
-    corner = offset[0], offset[1] + cell_size[1] - h
-    return Tile(
-        tile.clip or tile.image,
-        solid=solid,
-        one_way=one_way,
-        offset=offset,
-        size=(w, h),
-        properties=({"class": tile.class_name} if tile.class_name else {}) | dict(tile.properties),
-        shape=((solid or one_way) and tile_outlines(tile, (sx, sy), corner)) or None,
-        ladder=says(layer or tile, "ladder"),
-    )
-
-
-def _with_traits(
-    tiled: TiledMap, layer: TiledLayer, cells: NDArray[np.uint32], tiles: dict[int, Tile]
-) -> NDArray[np.uint32]:
-    """A copy of the cells. A layer's trait goes to copies of its tiles, which join `tiles`."""
-    if not any(says(layer, trait) for trait in ("solid", "one_way", "ladder")):
-        return cells.copy()
-    ids = cells & ID_BITS
-    last = max(tiles, default=0)
-    renumbered = np.arange(last + 1, dtype=np.uint32)
-    for gid in np.unique(ids[ids > 0]).tolist():
-        # A tile's own word comes first, so that a platform can lie on a solid layer.
-        if not (tiles[gid].solid or tiles[gid].one_way or tiles[gid].ladder):
-            renumbered[gid] = last = last + 1
-            tiles[last] = _tile(tiled.tiles[gid], tiled.cell_size, layer)
-    return np.asarray(cells ^ ids | renumbered[ids], np.uint32)
 
 
 def _patch(image: Image, repeat: tuple[bool, bool]) -> Image:

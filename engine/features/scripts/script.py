@@ -237,6 +237,9 @@ class _Hearers:
         self.rows: Sequence[tuple[int, Script]] = ()
         self.by_kind: dict[type, list[Script]] = {}
 
+    def restored(self) -> None:
+        """It goes by a query's rows, which a restore keeps right."""
+
 
 def _hear(world: World, event: object) -> None:
     """Let waiting scripts past an event as it is delivered, so that no snapshot can lose it."""

@@ -14,7 +14,10 @@ import numpy as np
 
 from engine.core.chance import PortableRandom
 from engine.core.errors import BadValue
-from engine.runtime.codec.encoder import EXTRAS, MAPPINGS, Tag, field_names
+from engine.core.storable import STORABLE
+from engine.runtime.codec.array_views import as_view
+from engine.runtime.codec.encoder import EXTRAS, MAPPINGS, Tag, field_names, is_record
+from engine.runtime.codec.library_types import state_access
 from engine.runtime.codec.names import is_named_tuple
 
 _set = object.__setattr__
@@ -42,8 +45,9 @@ class Decoder:
         self.things = things
         self.components: dict[int, list[Any]] = {}
         self._layouts = [None if names is None else tuple(names) for names in layouts]
-        self._migrations = migrations
+        self.migrations = migrations
         self._shared: list[Any] = []
+        self._buffers: dict[int, Any] = {}
 
     def value(self, tree: Any) -> Any:
         """The value that a tree stands for."""
@@ -70,13 +74,26 @@ class Decoder:
                 return kind(rest[1]) if issubclass(kind, Flag) else kind[rest[1]]
             case Tag.CUT_IMAGE:
                 return self.things[rest[0]].cut(self.things[rest[1]])
+            case Tag.OBJECT:
+                access = STORABLE[self._kind(rest[0], lambda kind: bool(state_access(kind)))]
+                thing = self._share(access.make())
+                access.put(thing, self.value(rest[1]))
+                return thing
             case Tag.COMPONENT:
                 return self.components[rest[0]][rest[1]]
         return self._built_in(tag, rest)
 
     def blanks(self, index: int, count: int) -> list[Any]:
         """Instances of a dataclass with no fields set yet."""
-        return list(map(object.__new__, repeat(self._kind(index, is_dataclass), count)))
+        return list(map(object.__new__, repeat(self._kind(index, is_record), count)))
+
+    def blank_components(self, index: int, holders: list[int]) -> list[Any]:
+        """The components of one class to fill for those entities."""
+        return self.blanks(index, len(holders))
+
+    def resource(self, tree: Any) -> Any:
+        """The resource that a tree stands for."""
+        return self.value(tree)
 
     def column(self, tree: Any) -> list[Any]:
         """The values that `Encoder.column` took."""
@@ -94,7 +111,7 @@ class Decoder:
         kind, names = self.things[index], self._layout(index)
         if any(len(column) != len(records) for column in columns):
             raise BadValue(f"the fields of {kind.__name__} differ in number")
-        if names != field_names(kind) or any(kind in m.changed for m in self._migrations):
+        if names != field_names(kind) or any(kind in m.changed for m in self.migrations):
             rows = zip(*columns, strict=True) if columns else repeat((), len(records))
             upgraded = [self._upgrade(kind, dict(zip(names, row, strict=True))) for row in rows]
             names = field_names(kind)
@@ -112,7 +129,7 @@ class Decoder:
     def _upgrade(self, kind: Any, stored: dict[str, Any]) -> dict[str, Any]:
         """Today's fields, in order, from those that were stored."""
         extras = stored.pop(EXTRAS, None)
-        for migration in self._migrations:
+        for migration in self.migrations:
             if kind in migration.changed:
                 stored = migration.changed[kind](stored)
         names = field_names(kind)
@@ -159,7 +176,7 @@ class Decoder:
                 # Its place among shared values comes before any in its layout.
                 place = len(self._shared)
                 self._shared.append(None)
-                result = self._shared[place] = self._array(*rest)
+                result = self._shared[place] = self._shared_array(self._array(*rest[:3]), rest[3:])
             case Tag.SCALAR:
                 result = self._array(*rest)[()]
             case Tag.RANDOM:
@@ -178,6 +195,9 @@ class Decoder:
             case _:
                 raise BadValue(f"{tag!r:.40} is not a tag")
         return result
+
+    def _shared_array(self, values: Any, view: list[Any]) -> Any:
+        return as_view(values, view, self._buffers) if view else values
 
     def _array(self, layout: Any, shape: list[int], data: bytes) -> Any:
         dtype = np.lib.format.descr_to_dtype(self.value(layout))

@@ -23,6 +23,9 @@ from engine.assets.images.image import Image
 from engine.core.chance import PortableRandom
 from engine.core.checks import can_be_shared
 from engine.core.errors import HesperError
+from engine.core.storable import STORABLE, holds_only_attributes
+from engine.runtime.codec.array_views import mark_views
+from engine.runtime.codec.library_types import state_access
 from engine.runtime.codec.names import is_data_type, is_named_tuple, stable_name
 
 pack = msgspec.msgpack.Encoder().encode
@@ -58,6 +61,12 @@ class Tag(IntEnum):
     RANDOM = 17
     REFERENCE = 18
     COMPONENT = 19
+    OBJECT = 20
+    MADE = 21
+    CONSTANT = 22
+    COPY = 23
+    PLACE = 24
+    METHOD = 25
 
 
 class Unstorable(HesperError):
@@ -87,6 +96,12 @@ def _field_names(kind: Any) -> tuple[str, ...]:
     return (*(field.name for field in fields(kind)), *[EXTRAS] * has_dict)
 
 
+@lru_cache(maxsize=4096)
+def is_record(kind: type) -> bool:
+    """Whether the class is a dataclass whose fields are all that it holds."""
+    return is_dataclass(kind) and holds_only_attributes(kind)
+
+
 def _extras(value: Any) -> dict[str, Any] | None:
     kind, known = type(value), field_names(type(value))
     return {
@@ -96,14 +111,20 @@ def _extras(value: Any) -> dict[str, Any] | None:
     } or None
 
 
-def _reader(name: str) -> Callable[[Any], Any]:
+def reader(name: str) -> Callable[[Any], Any]:
+    """The function that gives the value of a stored field."""
     return _extras if name == EXTRAS else attrgetter(name)
 
 
 class Encoder:
-    """Encodes values for a snapshot. What was shared between them is shared again afterwards."""
+    """Encodes values. What was shared between them is shared again afterwards.
 
-    def __init__(self) -> None:
+    `view` gives what to read in place of an object, such as a copy of it as it once was.
+    """
+
+    def __init__(self, view: Callable[[Any], Any] | None = None) -> None:
+        self.view = view
+        self._arrays: list[tuple[Any, list[Any]]] = []
         self.things: list[Any] = []
         """The classes, scenes and assets that the tree refers to by index."""
         self._indexes: dict[int, int] = {}
@@ -140,12 +161,19 @@ class Encoder:
             return [Tag.CUT_IMAGE, self.thing(value.base), self.thing(value.mask)]
         if isinstance(value, Asset) or is_data_type(value):
             return [Tag.THING, self.thing(value)]
-        if is_dataclass(kind):
+        if kind in STORABLE:
+            return self._shared(value, self._object)
+        if is_record(kind):
             return self._component(value) or self._shared(value, self._record)
         return self._simple(value)
 
+    def finish(self) -> None:
+        """Complete the trees that have been made, once there will be no more."""
+        mark_views(self._arrays)
+
     def columns(self, kind: type, records: Sequence[Any]) -> list[Any]:
         """One column for each field of many instances of a dataclass."""
+        records = list(map(self.view, records)) if self.view else records
         return [self._field(kind, name, records, self.column) for name in field_names(kind)]
 
     def column(self, values: list[Any]) -> Any:
@@ -169,7 +197,7 @@ class Encoder:
     ) -> Any:
         try:
             try:
-                values = list(map(_reader(name), records))
+                values = list(map(reader(name), records))
             except AttributeError:
                 return self._refuse(None, "it has no value")
             return encode(values)
@@ -178,7 +206,10 @@ class Encoder:
             raise
 
     def _items(self, values: Any) -> list[Any]:
-        return [v if type(v) in _PLAIN else self.value(v) for v in values]
+        return [
+            v if (kind := type(v)) in _PLAIN or (kind is int and v in _INT64) else self.value(v)
+            for v in values
+        ]
 
     def _shared(self, value: Any, encode: Callable[[Any], Any]) -> Any:
         # Holding the value keeps its id from being used again.
@@ -196,13 +227,23 @@ class Encoder:
         return None if row is None else [Tag.COMPONENT, self.thing(kind), row]
 
     def _record(self, value: Any) -> Any:
-        kind = type(value)
+        kind, value = type(value), self.view(value) if self.view else value
         tree = [Tag.RECORD if is_dataclass(kind) else Tag.NAMED_TUPLE, self.thing(kind)]
         for name in field_names(kind):
             tree.append(self._field(kind, name, (value,), lambda held: self.value(held[0])))
         return tree
 
-    def _container(self, value: Any) -> Any:
+    def _object(self, value: Any) -> Any:
+        kind = type(value)
+        state = STORABLE[kind].get(self.view(value) if self.view else value)
+        try:
+            return [Tag.OBJECT, self.thing(kind), self.value(state)]
+        except Unstorable as error:
+            error.path.insert(0, kind.__name__)
+            raise
+
+    def _container(self, original: Any) -> Any:
+        value = self.view(original) if self.view else original
         if isinstance(value, list):
             return [Tag.LIST, *self._items(value)]
         if isinstance(value, dict):
@@ -218,13 +259,15 @@ class Encoder:
         if isinstance(value, Random):
             _, words, spare = value.getstate()
             # A mark tells a game's own Random from a world's. Digests never had one.
-            own = type(value) is Random and not isinstance(self, Digester)
+            own = type(value) is Random and not isinstance(self, Hasher)
             return [Tag.RANDOM, struct.pack("<625I", *words), spare, *[True] * own]
-        return self._array(Tag.ARRAY, value)
+        tree = self._array(Tag.ARRAY, value)
+        self._arrays.append((original, tree))
+        return tree
 
     def _members(self, members: Any) -> list[Any]:
         # A set's own order depends on hashing and history.
-        return self._items(sorted(members, key=lambda member: pack(Digester().value(member))))
+        return self._items(sorted(members, key=lambda member: pack(Hasher().value(member))))
 
     def _array(self, tag: Tag, value: Any) -> Any:
         if value.dtype.hasobject:
@@ -248,13 +291,17 @@ class Encoder:
             return [Tag.COMPLEX, value.real, value.imag]
         if kind is range:
             return [Tag.RANGE, *self._items((value.start, value.stop, value.step))]
+        if state_access(kind):
+            return self._shared(value, self._object)
+        if is_dataclass(kind):
+            return self._refuse(value, f"{kind.__name__} is a dataclass and a built-in at once")
         return self._refuse(value, f"it holds a {kind.__name__}")
 
     def _refuse(self, value: Any, cause: str) -> Any:
         raise Unstorable(cause)
 
 
-class Digester(Encoder):
+class Hasher(Encoder):
     """Encodes values for hashing: by content alone, and as far as it can rather than failing."""
 
     def thing(self, thing: Any) -> Any:

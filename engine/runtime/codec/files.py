@@ -16,10 +16,8 @@ from engine.core.errors import BadFile
 from engine.runtime.codec.allowance import Allowance
 
 MAGIC = b"\x89HESPER\n"
-FORMAT = 1
-"""The format that is written."""
-NEWEST_FORMAT = 2
-"""All formats up to this one are read."""
+FORMAT = 2
+"""The format that is written. All up to this one are read."""
 LIMIT = 512 * 2**20
 """The most bytes in a file, and in its contents once they are unpacked."""
 
@@ -88,9 +86,9 @@ def _compressed(header: bytes, contents: bytes) -> bytes:
 def _unsealed(data: bytes, kind: str, allowance: Allowance) -> Envelope:
     if not data.startswith(MAGIC) or len(data) < _HEADER.size:
         raise BadFile("it is cut short" if MAGIC.startswith(data[:8]) else f"it is not a {kind}")
-    if not 1 <= (found := _HEADER.unpack_from(data)[1]) <= NEWEST_FORMAT:
+    if not 1 <= (found := _HEADER.unpack_from(data)[1]) <= FORMAT:
         raise BadFile(
-            f"it has format {found}, and this Hesper reads up to {NEWEST_FORMAT}; upgrade Hesper"
+            f"it has format {found}, and this Hesper reads up to {FORMAT}; upgrade Hesper"
         )
     contents = _inflated(data, allowance)
     allowance.spend_on(contents)
@@ -106,7 +104,10 @@ def _unsealed(data: bytes, kind: str, allowance: Allowance) -> Envelope:
         elif isinstance(document, list):
             # Each of the things is then looked up by name, or made from its bytes.
             allowance.spend(
-                sum(_ASSET if bytes in map(type, _parts(t)) else _NAME for t in document)
+                sum(
+                    _NAME if {bytes, dict}.isdisjoint(map(type, _parts(t))) else _ASSET
+                    for t in document
+                )
             )
     return envelope
 

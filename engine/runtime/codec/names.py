@@ -1,19 +1,27 @@
 """Stable names for types and scenes, and the way back from a name. No name is ever imported."""
 
 import inspect
+import os
 import sys
 from collections.abc import Callable
 from dataclasses import is_dataclass
 from enum import Enum
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from engine.assets.asset import Asset
 from engine.core.errors import HesperError, NotFound
+from engine.core.systems import SCREENS, is_built_in
 from engine.core.world import World
+from engine.runtime.codec.library_types import load_numpy_random, state_access
 
 _BUILT_IN = {kind.__name__: kind for kind in (int, float, str, bool, list, dict, set, tuple)}
+_DEPENDENCIES = frozenset(("esper", "numpy", "pyglet", "PIL", "msgspec"))
+"""These are libraries wherever they lie, as in a built game."""
+_NO_MODULE = ModuleType("")
+_game_packages: set[str] = set()
 
 
 def is_named_tuple(kind: type) -> bool:
@@ -28,6 +36,7 @@ def is_data_type(kind: object) -> bool:
         or issubclass(kind, Enum | Asset)
         or is_named_tuple(kind)
         or kind in _BUILT_IN.values()
+        or state_access(kind) is not None
     )
 
 
@@ -49,6 +58,8 @@ def stable_name(thing: Any) -> str:
 
 def find_type(name: str) -> type:
     """The loaded dataclass, enum, NamedTuple or asset class of that name."""
+    if name.startswith("numpy.random"):
+        load_numpy_random()
     found = _find(name, is_data_type)
     if found is None:
         raise NotFound(f"the game has no type {name}; if it was renamed, give Game a Migration")
@@ -60,7 +71,7 @@ def find_scene(name: str, first_scene: Callable[..., Any]) -> Callable[..., Any]
     if name == stable_name(first_scene):
         return first_scene
     found = _find(name, inspect.isfunction)
-    if found is None or not _takes_a_world(found) or not _is_own(found, first_scene):
+    if found is None or not _is_scene(found, first_scene):
         raise NotFound(f"the game has no scene {name}; if it was renamed, give Game a Migration")
     return found  # type: ignore[no-any-return]
 
@@ -76,28 +87,76 @@ def check_findable(scene: Callable[..., Any], first_scene: Callable[..., Any]) -
         ) from None
 
 
-def _takes_a_world(function: Callable[..., Any]) -> bool:
-    code = function.__code__
-    if code.co_argcount != 1:
+def home_module(first_scene: Callable[..., Any]) -> ModuleType:
+    """The module of a game's first scene. From now on, its package is known as a game's."""
+    scene = first_scene.func if isinstance(first_scene, partial) else first_scene
+    name = getattr(scene, "__module__", None) or ""
+    if not is_built_in(scene):
+        _game_packages.add(name.partition(".")[0])
+    return sys.modules.get(name) or _NO_MODULE
+
+
+def home_folder(home: ModuleType) -> Path:
+    """The folder of a module's top package; or if it is in none, its own."""
+    folder = Path(getattr(home, "__file__", None) or "game.py").resolve().parent
+    # A built game has no __init__.py on disk.
+    depth = (home.__package__ or "").count(".")
+    while depth > 0 or (folder.parent / "__init__.py").exists():
+        folder, depth = folder.parent, depth - 1
+    return folder
+
+
+def own_modules(home: ModuleType) -> list[ModuleType]:
+    """The loaded modules of a game: those in its package, or in and under its folder."""
+    package, file = home.__name__.partition(".")[0], getattr(home, "__file__", None)
+    folders = tuple(
+        os.path.join(folder, "") for folder in (home_folder(home), os.path.dirname(file)) if folder
+    ) if file else ()  # fmt: skip
+    return [
+        module
+        for name, module in list(sys.modules.items())
+        if type(module) is ModuleType
+        and (
+            name.partition(".")[0] == package
+            or str(vars(module).get("__file__")).startswith(folders)
+        )
+        and not _is_library_module(name)
+    ]
+
+
+def is_library(thing: Any) -> bool:
+    """Whether a class or function is the engine's, Python's or an installed library's."""
+    return _is_library_module(getattr(thing, "__module__", None) or "builtins")
+
+
+def _is_library_module(name: str) -> bool:
+    package = name.partition(".")[0]
+    if package in _game_packages:
         return False
-    parameter = code.co_varnames[0]
-    annotation = function.__annotations__.get(parameter)
-    return parameter.lstrip("_") == "world" or annotation in (World, "World")
-
-
-def _is_own(scene: Callable[..., Any], first_scene: Callable[..., Any]) -> bool:
-    if scene.__module__.startswith("engine."):
-        return scene.__name__.endswith("_screen")
-    home, file = (Path(inspect.getfile(f)).resolve() for f in (first_scene, scene))
-    folder = home.parent
-    while (folder.parent / "__init__.py").exists():
-        folder = folder.parent
+    if package == "engine" or package in sys.stdlib_module_names:
+        return True
     # A game's folder may hold its virtual environment, whose code is not the game's.
-    return file.is_relative_to(folder) and "site-packages" not in file.relative_to(folder).parts
+    file = getattr(sys.modules.get(package), "__dict__", {}).get("__file__") or ""
+    return package in _DEPENDENCIES or not {"site-packages", "dist-packages"}.isdisjoint(
+        Path(file).parts
+    )
+
+
+def _is_scene(function: Any, first_scene: Callable[..., Any]) -> bool:
+    """Whether a file may start this function. It is run, so it must be one that takes a world."""
+    if is_built_in(function):
+        return function in SCREENS
+    if function.__code__.co_argcount != 1:
+        return False
+    parameter = function.__code__.co_varnames[0]
+    annotation = function.__annotations__.get(parameter)
+    takes_a_world = parameter.lstrip("_") == "world" or annotation in (World, "World")
+    modules = own_modules(home_module(first_scene))
+    return takes_a_world and sys.modules.get(function.__module__) in modules
 
 
 @cache
-def _load_engine() -> None:
+def load_engine() -> None:
     """The engine loads its parts on demand, but a file may hold any of them."""
     package = sys.modules["engine"]
     for name in package.__all__:
@@ -107,7 +166,7 @@ def _load_engine() -> None:
 def _find(name: str, fits: Callable[[object], bool]) -> Any:
     module, _, path = name.partition(":")
     if module == "engine":
-        _load_engine()
+        load_engine()
         homes = [home for home in list(sys.modules) if home.startswith("engine.")]
     else:
         homes = ["__main__"] * (module == module_name("__main__")) + [module]

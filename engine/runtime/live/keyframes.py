@@ -4,7 +4,7 @@ from time import perf_counter
 
 from engine.core.ticks import DT
 from engine.runtime.codec.encoder import Unstorable
-from engine.runtime.codec.snapshot import Snapshot
+from engine.runtime.progress.snapshot import Snapshot
 from engine.runtime.simulation import Simulation
 
 MEMORY = 64 * 2**20
@@ -33,7 +33,7 @@ class Keyframes:
     @property
     def size(self) -> int:
         """How many bytes the snapshots take."""
-        return sum(len(snapshot.data) for snapshot in self._taken.values())
+        return sum(snapshot.nbytes for snapshot in self._taken.values())
 
     def offer(self, sim: Simulation, position: int) -> None:
         """Take a snapshot if one is due. Call this after every tick."""
@@ -48,7 +48,7 @@ class Keyframes:
             return
         # One slow snapshot, on a busy machine, mustn't leave a long gap.
         for_time = min((perf_counter() - began) / (SHARE_OF_TIME * DT), self._span / 3)
-        for_memory = len(snapshot.data) * self._span / MEMORY
+        for_memory = snapshot.nbytes * self._span / MEMORY
         self.problem = ""
         self._due = position + round(max(self._least_spacing, for_time, for_memory))
         for old, following in zip(list(self._taken), list(self._taken)[1:], strict=False):
@@ -57,12 +57,8 @@ class Keyframes:
             del self._taken[old]
 
     def before(self, position: int) -> int | None:
-        """The keyframe from which to play on to a position.
-
-        It is an earlier one if possible, because only a tick draws the shapes that it shows.
-        """
-        earlier = max((taken for taken in self._taken if taken < position), default=None)
-        return position if earlier is None and position in self._taken else earlier
+        """The keyframe from which to play on to a position."""
+        return max((taken for taken in self._taken if taken <= position), default=None)
 
     def restore(self, sim: Simulation, keyframe: int) -> None:
         """Go to a keyframe. The keys that the player holds now stay held."""

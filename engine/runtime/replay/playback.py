@@ -10,10 +10,12 @@ import msgspec
 
 from engine.core.command_queue import SLOT_NAME
 from engine.core.errors import BadFile, HesperError
+from engine.runtime.codec.digester import Digester, Format1Digester
+from engine.runtime.codec.document import reading
 from engine.runtime.codec.encoder import pack
-from engine.runtime.codec.files import Envelope, read_file, seal, unseal
+from engine.runtime.codec.files import FORMAT, Envelope, read_file, seal, unseal
 from engine.runtime.codec.names import stable_name
-from engine.runtime.codec.snapshot import reading
+from engine.runtime.progress.snapshot import Snapshot
 from engine.runtime.replay.tape import Packed, Tape
 from engine.runtime.saves.contents import check_game, from_envelope, open_save, open_stored
 from engine.runtime.saves.news import News
@@ -42,9 +44,9 @@ class Check(NamedTuple):
     """These only put names to a difference, so two bytes of each are enough."""
 
     @classmethod
-    def of(cls, sim: Simulation, position: int) -> "Check":
+    def of(cls, sim: Simulation, position: int, digester: type[Digester] = Digester) -> "Check":
         """The check for the state that a simulation is in now."""
-        parts = stage_parts(sim.stage)
+        parts = stage_parts(sim.stage, digester)
         digest = sha256(pack(sorted(parts.items()))).digest()[:8]
         return cls(position, digest, {name: hashed[:2] for name, hashed in parts.items()})
 
@@ -77,6 +79,7 @@ class Replay:
     version: int
     contents: Contents
     tape: Tape
+    format: int = FORMAT
 
     def __len__(self) -> int:
         return len(self.tape)
@@ -91,12 +94,12 @@ class Replay:
             tape.news = contents.news or {}
             if any(check.position > len(tape) for check in contents.checks):
                 raise BadFile("some of its inputs are missing")
-        return cls(str(path), envelope.game, envelope.version, contents, tape)
+        return cls(str(path), envelope.game, envelope.version, contents, tape, envelope.format)
 
     @property
     def envelope(self) -> Envelope:
         """What its file holds."""
-        return Envelope("replay", self.game, self.version, self.contents)
+        return Envelope("replay", self.game, self.version, self.contents, self.format)
 
     def to_bytes(self) -> bytes:
         """The bytes of its file."""
@@ -111,6 +114,7 @@ class Playback:
         self.position = 0
         """How many of the inputs have been played."""
         contents = replay.contents
+        self._digester = Format1Digester if replay.format == 1 else Digester
         self._checks = {check.position: check for check in contents.checks}
         with reading(replay.source):
             check_game(game, replay.envelope)
@@ -123,8 +127,8 @@ class Playback:
         self.sim = Simulation(game, seed, stored=stored, saves=contents.saves, ledger=ledger)
         if contents.snapshot is not None:
             with reading(replay.source):
-                self.sim.restore(from_envelope(game, replay.envelope, contents.snapshot))
-                self.sim.stage.ticks = int(self.sim.ticks)
+                document = from_envelope(game, replay.envelope, contents.snapshot)
+            self.sim.restore(Snapshot(document, replay.source))
         self._first_tick = self.sim.ticks
 
     def step(self) -> None:
@@ -135,7 +139,10 @@ class Playback:
     def check(self) -> None:
         """Raise `Diverged` if the replay has a digest for this moment, and the game's differs."""
         recorded = self._checks.get(self.position)
-        if recorded is None or (now := Check.of(self.sim, self.position)).digest == recorded.digest:
+        if (
+            recorded is None
+            or (now := Check.of(self.sim, self.position, self._digester)).digest == recorded.digest
+        ):
             return
         agreed = max((p for p in self._checks if p < self.position), default=0)
         first, last = self._first_tick + agreed, self._first_tick + self.position

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from engine.core.errors import BadFile
 from engine.core.slots import Key, Ledger
 from engine.features.settings import Settings
+from engine.runtime.codec.document import reading
 from engine.runtime.codec.files import unseal
 from engine.runtime.codec.names import stable_name
-from engine.runtime.codec.snapshot import reading
 from engine.runtime.saves.contents import open_save, open_stored
 from engine.runtime.saves.file_names import file_name, slot_in
 from engine.runtime.saves.folder import Folder, data_folder, former_folder, local_time

@@ -8,10 +8,9 @@ from engine.core.commands import Command, Host
 from engine.core.slots import SECOND, Key, Ledger, Saved, SaveFailed, replaced
 from engine.core.ticks import TICK_RATE
 from engine.core.world import World
+from engine.runtime.codec.document import reading
 from engine.runtime.codec.names import stable_name
-from engine.runtime.codec.snapshot import reading
-from engine.runtime.saves.capture import load_save
-from engine.runtime.saves.contents import open_stored, save_file, stored_file
+from engine.runtime.saves.contents import load_save, open_stored, save_file, stored_file
 from engine.runtime.saves.disk import Disk
 from engine.runtime.saves.news import News
 from engine.runtime.stage import Stage

@@ -4,7 +4,7 @@ from copy import copy
 from dataclasses import fields, is_dataclass
 from typing import Any
 
-from engine.runtime.codec.encoder import Digester, pack
+from engine.runtime.codec.encoder import Hasher, pack
 
 _ABSENT = object()
 
@@ -76,7 +76,7 @@ def _is_number(value: object) -> bool:
 
 
 def _content(value: object) -> bytes:
-    return b"" if value is _ABSENT else pack(Digester().value(value))
+    return b"" if value is _ABSENT else pack(Hasher().value(value))
 
 
 def _same(one: object, other: object) -> bool:

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from engine.core.errors import BadFile
 from engine.core.slots import Key
+from engine.runtime.codec.document import reading
 from engine.runtime.codec.files import compact
-from engine.runtime.codec.snapshot import reading
 from engine.runtime.saves.contents import open_stored, stored_file
 from engine.runtime.saves.file_names import file_name, slot_in
 from engine.runtime.saves.merge import Merge

@@ -230,8 +230,6 @@ class DevDriver(RecordingDriver):
         controls.pending.mouse, controls.pending.controls = mouse, []
 
     def _observe(self) -> None:
-        if not self.error:
-            self._reloader.observe(self.sim)
         self._watcher.include(self._reloader.files)
         if problem := self.rewinder.keyframes.problem:
             self._tell(problem)

@@ -9,7 +9,7 @@ from engine.core.errors import BadType, BadValue, NotFound
 from engine.core.world import World
 from engine.features.animation.animated import Animated, AnimationEnded, animate
 from engine.features.collision.pairs import collisions
-from engine.features.drawing.sprite import Sprite, Writes
+from engine.features.drawing.sprite import Sprite, new_writes
 from engine.features.motion.position import Position
 
 TICK = 1 / 60
@@ -149,7 +149,7 @@ def test_the_sprite_is_written_only_when_the_frame_changes():
     world, _ = playing(Animated(CLIPS), sprite)
     sprite.watched_as = 7
     writes = set()
-    sprite.watcher = Writes(writes, writes)
+    sprite.watcher = new_writes()._replace(image=writes, other=writes)
     writes.clear()
     world.step(2)
     assert not writes

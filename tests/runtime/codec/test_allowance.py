@@ -10,8 +10,8 @@ import pytest
 
 from engine import BadFile
 from engine.runtime.codec.allowance import Allowance
+from engine.runtime.codec.document import reading
 from engine.runtime.codec.files import MAGIC, compact
-from engine.runtime.codec.snapshot import reading
 from engine.runtime.replay.playback import Replay
 from engine.runtime.saves.contents import open_save, open_stored, stored_file
 from tests.runtime.saves.shop import Best, game

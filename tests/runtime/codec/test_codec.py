@@ -27,6 +27,8 @@ from engine import (
     Velocity,
     move,
 )
+from engine.runtime.codec.document import Document
+from engine.runtime.progress.snapshot import portable
 
 
 class Mood(enum.Enum):
@@ -71,7 +73,7 @@ game = Game("Codec", empty)
 
 def through_a_file(sim):
     other = sim.game.simulate(seed=99)
-    other.restore(Snapshot.from_portable(sim.snapshot().portable(), sim.game.scene))
+    other.restore(Snapshot(Document.from_portable(portable(sim.snapshot()), sim.game.scene)))
     assert other.digest() == sim.digest()
     return other.world
 

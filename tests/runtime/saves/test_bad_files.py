@@ -23,8 +23,8 @@ from engine import (
     TileMap,
 )
 from engine.runtime.codec import files
+from engine.runtime.codec.document import reading
 from engine.runtime.codec.files import Envelope, check_writable, seal, unseal, write_atomically
-from engine.runtime.codec.snapshot import reading
 from engine.runtime.replay.playback import Playback, Replay
 from engine.runtime.saves.contents import open_save, open_stored, stored_file
 from engine.runtime.saves.disk import Disk

@@ -252,7 +252,7 @@ def test_a_saved_map_changes_what_was_edited_and_keeps_what_play_did(develop, tm
     world = driver.sim.world
     assert world.single(TileMap)[1].tiles.tolist() == [[0, 1, 5]]
     assert world.single(sys.modules["mapped"].Hero, Position)[2].x == 20
-    assert [position.x for _, _, position in world.query(Box, Position)] == [4, 15, 16]
+    assert sorted(position.x for _, _, position in world.query(Box, Position)) == [4, 15, 16]
 
 
 def test_saving_a_module_of_a_package_is_noticed(develop, source, tmp_path):

@@ -1,9 +1,9 @@
-"""Encoded state together with the classes, scenes and assets that it refers to."""
+"""An encoded tree, together with the classes, scenes and assets that it refers to."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, is_dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -14,9 +14,16 @@ from engine.runtime.codec.encoder import Encoder, Unstorable, field_names, pack
 from engine.runtime.codec.names import find_scene, find_type, is_named_tuple, stable_name
 
 
+class AssetReference(NamedTuple):
+    """Stands for an asset of the installed game. docs/formats.md lists the clues."""
+
+    kind: type[Asset]
+    clues: dict[str, Any]
+
+
 @dataclass(frozen=True, slots=True, repr=False)
-class Snapshot:
-    """A game's whole state at one moment. It never changes, and can be restored many times."""
+class Document:
+    """What an Encoder made."""
 
     data: bytes
     things: tuple[Any, ...]
@@ -24,30 +31,33 @@ class Snapshot:
     migrations: tuple[Migration, ...] = ()
     """Those that came after the version that wrote it."""
 
-    def __repr__(self) -> str:
-        return f"<Snapshot of {len(self.data):,} bytes>"
-
     @classmethod
-    def of(cls, build: Callable[[Encoder], Any]) -> "Snapshot":
-        """The snapshot of the tree that `build` makes with a fresh encoder."""
-        encoder = Encoder()
+    def of(cls, encoder: Encoder, build: Callable[[Any], Any]) -> "Document":
+        """The document of the tree that `build` makes with a fresh encoder."""
         try:
-            data = pack(build(encoder))
+            tree = build(encoder)
+            encoder.finish()
+            data = pack(tree)
         except RecursionError:
             raise Unstorable("it is nested too deeply") from None
         return cls(data, tuple(encoder.things), tuple(map(_layout, encoder.things)))
 
-    def open(self) -> tuple[Any, Decoder]:
-        """The tree, and a decoder for it."""
-        return msgspec.msgpack.decode(self.data), Decoder(
-            self.things, self.layouts, self.migrations
-        )
+    @property
+    def tree(self) -> Any:
+        """The tree, newly unpacked."""
+        return msgspec.msgpack.decode(self.data)
+
+    def decoder(self) -> Decoder:
+        """A decoder for a tree of plain values."""
+        return Decoder(self.things, self.layouts, self.migrations)
 
     def portable(self) -> list[Any]:
-        """The same as plain data, with classes and scenes by name and assets by content."""
+        """The same as plain data, with classes and scenes by name."""
         things: list[list[Any]] = []
         for thing, layout in zip(self.things, self.layouts, strict=True):
-            if isinstance(thing, Asset):
+            if isinstance(thing, AssetReference):
+                things.append(["reference", stable_name(thing.kind), thing.clues])
+            elif isinstance(thing, Asset):
                 things.append(["asset", stable_name(type(thing)), thing.to_bytes()])
             elif "<" in (name := stable_name(thing)) or not hasattr(thing, "__qualname__"):
                 raise HesperError(
@@ -61,18 +71,19 @@ class Snapshot:
     @classmethod
     def from_portable(
         cls, portable: Any, first_scene: Callable[..., Any], migrations: Sequence[Migration] = ()
-    ) -> "Snapshot":
-        """The snapshot that `portable` described, in terms of the code that is loaded now."""
+    ) -> "Document":
+        """The document that `portable` described, in terms of the code that is loaded now."""
         described, data = portable
         renamed = {name: new for m in migrations for name, new in m.renamed.items()}
         things: list[Any] = []
         layouts = []
         for role, name, detail in described:
-            if role == "asset":
+            if role in ("asset", "reference"):
                 kind = find_type(name)
                 if not issubclass(kind, Asset):
                     raise BadFile(f"{name} is not an asset")
-                things.append(kind.from_bytes(detail))
+                is_whole = role == "asset"
+                things.append(kind.from_bytes(detail) if is_whole else AssetReference(kind, detail))
             elif name in renamed:
                 things.append(renamed[name])
             else:

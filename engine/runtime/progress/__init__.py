@@ -1,0 +1,1 @@
+"""A save as progress: what play changed, put back into the game that is installed now."""
