@@ -10,6 +10,8 @@ from engine.assets.fonts.glyph_drawings import GLYPHS, LOOK_ALIKES, MARKS_ABOVE,
 _HEADROOM = 2
 _BASELINE = _HEADROOM + 7
 _SPACE = 4
+# A Greek capital has its accent before it.
+_TONOS_BESIDE, _TONOS_ROWS = "ΆΈΉΊΌΎΏ", (_HEADROOM - 1, _HEADROOM)
 
 
 class PixelFace:
@@ -40,11 +42,13 @@ class PixelFace:
 
     def _accented(self, char: str) -> list[str]:
         parts = normalize("NFD", char)
-        letter, mark = parts[0], parts[1:]
+        letter, mark = LOOK_ALIKES.get(parts[0], parts[0]), parts[1:]
         drawings = MARKS_ABOVE.get(mark) or MARKS_BELOW.get(mark)
         rows = self._line("ı" if letter == "i" else letter)
         if not drawings or not rows:
             return []
+        if char in _TONOS_BESIDE:
+            return [("#." if y in _TONOS_ROWS else "..") + row for y, row in enumerate(rows)]
         accent = drawings[len(rows[0]) % 2 == 0].split()
         if mark in MARKS_BELOW:
             rows[_BASELINE : _BASELINE + len(accent)] = accent

@@ -31,6 +31,20 @@ def test_every_promised_character_has_its_own_glyph_within_the_line():
         assert image.pixels[:, :, :3].min() == 255
 
 
+@pytest.mark.parametrize(
+    "alphabet",
+    [
+        "".join(map(chr, range(0x400, 0x460))) + "Ґґ№",
+        "ΑΒΓΔΕΖΗΘΙΚΛΜΝΞΟΠΡΣΤΥΦΧΨΩΆΈΉΊΌΎΏΪΫ" + "".join(map(chr, range(0x3AC, 0x3CF))) + "ΐ",
+    ],
+    ids=["Cyrillic", "Greek"],
+)
+def test_each_letter_of_an_alphabet_has_its_own_glyph_within_the_line(alphabet):
+    glyphs = [FONT.glyph(char) for char in alphabet + "漢"]
+    assert len(set(glyphs)) == len(glyphs)
+    assert all(0 <= top <= FONT.line_height - image.height for image, _, top, _ in glyphs)
+
+
 def test_capitals_are_seven_high_and_descenders_hang_below_them():
     assert {FONT.glyph(char).image.height for char in "ABCDEFGHIJKLMNOPQRSTUVWXYZ"} == {7}
     bottoms = {char: FONT.glyph(char).top + FONT.glyph(char).image.height for char in "AÉagjpqy"}
