@@ -67,9 +67,11 @@ def load_once(
 
     The path goes through `find_asset`. `load` runs again once that file has changed, or any file
     that it found on the way, such as a sheet's image, or once its result has made room for
-    others and nothing else holds it.
+    others and nothing else holds it. If it fails on a file that is meant for the loader of
+    another class than the one that it returns, or for none, the error says what the file is.
     """
     read_from: dict[object, _Stamps] = {}
+    gives = load.__annotations__.get("return")
 
     @wraps(load)
     def loader(path: str | os.PathLike[str], /, *args: P.args, **kwargs: P.kwargs) -> T:
@@ -86,6 +88,12 @@ def load_once(
         token = _being_read.set((*_being_read.get(), stamps))
         try:
             value = load(file, *args, **kwargs)
+        except BadFile:
+            from engine.assets.file_kinds import mistaken
+
+            if message := mistaken(file, getattr(gives, "__name__", str(gives))):
+                raise BadFile(message) from None
+            raise
         finally:
             _being_read.reset(token)
         note_origin(value, f"{type(value).__name__}.load", file, *args, **kwargs)

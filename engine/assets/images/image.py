@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 import struct
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from hashlib import sha256
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -53,12 +53,18 @@ class Image(Asset):
         self._masks: dict[int, Mask] = {}
 
     @staticmethod
-    def load(path: str | os.PathLike[str], colour_key: Colour | None = None) -> Image:
-        """A PNG, JPEG, GIF, BMP or WebP file, found beside the game's code and read only once.
+    def load(
+        path: str | os.PathLike[str],
+        colour_key: Colour | None = None,
+        layers: str | Iterable[str] | None = None,
+    ) -> Image:
+        """A PNG, JPEG, GIF, BMP, WebP or Aseprite file, found beside the game's code and read once.
 
-        Pixels of the colour `colour_key` become clear.
+        An animation gives its first frame. Pixels of the colour `colour_key` become clear. `layers`
+        names the only layers or groups of an Aseprite file to show.
         """
-        return _load(path, None if colour_key is None else rgba(colour_key))
+        key = None if colour_key is None else rgba(colour_key)
+        return _load(path, key) if layers is None else _load(path, key, layer_names(layers))
 
     @staticmethod
     def solid(w: int, h: int, colour: Colour = "white") -> Image:
@@ -234,9 +240,23 @@ class Image(Asset):
         return f"<Image {self.width}x{self.height} {self.key[:8]}>"
 
 
+def layer_names(layers: str | Iterable[str]) -> tuple[str, ...]:
+    """The `layers` that a loader was given, in one form for every way of naming the same ones."""
+    several = isinstance(layers, Iterable) and not isinstance(layers, str)
+    names: list[Any] = list(layers) if several else [layers]
+    if not all(isinstance(name, str) for name in names):
+        raise BadType(f"The layers are {layers!r}. Give a layer's name, or a list of names.")
+    return tuple(sorted(set(map(str, names))))
+
+
 @load_once
-def _load(file: Path, colour_key: RGBA | None) -> Image:
-    pixels = sources.current().pixels(file)
+def _load(file: Path, colour_key: RGBA | None, layers: tuple[str, ...] | None = None) -> Image:
+    if layers is not None or file.suffix.lower() in (".aseprite", ".ase"):
+        from engine.assets.decoders.aseprite.picture import first_frame
+
+        pixels = first_frame(file, layers)
+    else:
+        pixels = sources.current().pixels(file)
     if colour_key is not None:
         pixels[(pixels[:, :, :3] == colour_key[:3]).all(axis=2)] = 0
     return Image(pixels)

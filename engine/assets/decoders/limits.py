@@ -1,0 +1,30 @@
+"""How much a sheet of any kind may hold. Each is checked before anything is unpacked."""
+
+from pathlib import Path
+
+from engine.assets.sizes import MAX_SIDE
+from engine.core.errors import BadFile, BadValue
+
+MAX_TEXT_BYTES = 16 << 20
+MAX_BINARY_BYTES = 64 << 20
+MAX_FRAMES = 2**16
+MAX_PIXELS = MAX_SIDE**2
+MAX_NESTING = 32
+
+
+def read_limited(file: Path, most_bytes: int) -> bytes:
+    """The file's content. Raises `BadFile` if it is too large or can't be read."""
+    try:
+        if file.stat().st_size > most_bytes:
+            raise BadFile(f"{file}: the file is over {most_bytes >> 20} MB. Split it.")
+        return file.read_bytes()
+    except OSError as error:
+        raise BadFile(f"{file}: can't read it ({error.strerror}). Check its permissions.") from None
+
+
+def check_frames(count: int, pixels: int = 0) -> None:
+    """Raise `BadValue` for too many frames, or too many pixels in all of them together."""
+    if count > MAX_FRAMES:
+        raise BadValue(f"It has over {MAX_FRAMES:,} frames. Split the sheet.")
+    if pixels > MAX_PIXELS:
+        raise BadValue(f"The frames hold over {MAX_PIXELS:,} pixels. Split the sheet.")
