@@ -93,6 +93,7 @@ _MARKS: dict[bytes | str, FileKind] = {
     r"(?i)(<!doctype html|<html)": _unread("a web page", "Download the file itself."),
     r'\{.*"(LDtk Project JSON|jsonVersion)"': _LDTK,
     r'\{.*"layerInstances"': FileKind("one level of an LDtk project", _LDTK.loaders),
+    r'\{.*"type"\s*:\s*"(tileset|template)"': _TILED_PART,
     r'\{.*"(tiledversion|nextobjectid)"': _TILED_MAP,
     r'\{\s*"(frames|textures)"\s*:|\{.*"spriteSourceSize"': JSON_SHEET,
     r'\{.*"type"\s*:\s*"world"': _TILED_WORLD,

@@ -200,7 +200,7 @@ def test_every_format_loads_the_same(tmp_path, name, subtype, rate, channels):
     [
         (lambda path: None, "Can't find"),
         (lambda path: path.write_bytes(b""), "WAV, OGG or MP3"),
-        (lambda path: path.write_text("<html>Not found</html>"), "WAV, OGG or MP3"),
+        (lambda path: path.write_text("<html>Not found</html>"), "a web page"),
         (lambda path: save(path, seconds=0), "empty"),
         (lambda path: save(path, channels=6), "6 channels"),
         (lambda path: save(path, rate=10, seconds=601), "lasts 601 seconds"),

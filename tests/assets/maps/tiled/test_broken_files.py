@@ -76,7 +76,7 @@ def test_a_fault_is_told_with_the_file_the_place_and_the_cause(tmp_path, part, e
         (b"\x89PNG\r\n", "this is not XML or JSON"),
         (b"[1]", "this is not a Tiled map"),
         (b'{"type": []}', "this is not a Tiled map"),
-        (b"<html/>", "this is not a Tiled map"),
+        (b"<html/>", "this is a web page"),
         (b"<tileset/>", "this is a Tiled tileset, not a map"),
         (b'{"maps": []}', "this is a Tiled world, not a map"),
         (b'{"layers": []}', "map: It has no width"),
