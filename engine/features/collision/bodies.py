@@ -1,6 +1,6 @@
 """The shapes that collide, and the exact test of whether two placed ones overlap."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import ceil, floor, inf, sqrt
 from numbers import Real
 
@@ -18,10 +18,12 @@ def check_length(value: object, what: str) -> None:
 
 @dataclass(frozen=True, slots=True)
 class Box:
-    """Collides as an upright rectangle centred on the Position. Touching edges don't count."""
+    """Collides as a rectangle centred on the Position. Touching edges don't count."""
 
     w: float
     h: float
+    turns: bool = field(default=False, kw_only=True, repr=False)
+    """Whether it follows the Rotation. A RigidBody's always does, and a TileCollider's never."""
 
     def __post_init__(self) -> None:
         check_length(self.w, "A Box's width")

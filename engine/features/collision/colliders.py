@@ -15,7 +15,8 @@ from engine.core.ticks import DT
 from engine.core.world import World
 from engine.features.collision.bodies import Body, Box, Circle, polygon_body, shifted
 from engine.features.collision.poses import PLAIN, Pose, posed
-from engine.features.collision.shape_kinds import SHAPES, Geometry, Pieces
+from engine.features.collision.regions import REGIONS, Span
+from engine.features.collision.shape_kinds import SHAPES, TURNERS, Geometry, Pieces
 from engine.features.drawing.sprite import PoseWrites, Sprite, Writes, new_writes
 from engine.features.motion.parked_movers import coordinates_in
 from engine.features.motion.position import Position, Rotation, Velocity
@@ -28,8 +29,6 @@ FASTEST = 1e7
 
 POLYGONS, BOX, CIRCLE, MASK, OTHER = range(-1, 4)
 """Which pairs can be judged in bulk: two of BOX, CIRCLE or MASK. From MASK up is on pixels."""
-
-Span = tuple[float, float, float, float]
 
 _PARTS = (Position, Sprite, Rotation, Velocity, ScreenWrap)
 _FEW_COUNTS = 8
@@ -54,6 +53,10 @@ class Collider:
         self.rotation: Rotation | None = None
         self.sprite: Sprite | None = None
         self.shape: Mask | Circle | None
+        if type(shape) is Box and (shape.turns or TURNERS) and _turns(world, entity, shape):
+            w, h = shape.w / 2, shape.h / 2
+            self._outline((((-w, -h), (w, -h), (w, h), (-w, h)),), world.get(entity, Rotation))
+            return
         if type(shape) is Box:
             self.code, self.shape, half_w, half_h = BOX, None, shape.w / 2, shape.h / 2
         elif type(shape) is Circle:
@@ -100,6 +103,11 @@ class Collider:
             mask, x, y = posed(mask, self.pose)
         self.code, self.shape = MASK, mask
         self.left, self.top, self.right, self.bottom = x, y, x + mask.width, y + mask.height
+
+    @property
+    def is_in_pieces(self) -> bool:
+        """Whether it is several polygons."""
+        return self.code == POLYGONS and len(self.pieces) > 1
 
     def turned_pose(self) -> Pose:
         """A mask's pose, with its angle to the nearest degree."""
@@ -158,6 +166,11 @@ class Collider:
         return [swept_span(body, travel) for body in bodies]
 
 
+def _turns(world: World, entity: int, box: Box) -> bool:
+    held = world._entities[entity].keys()
+    return Rotation in held and (box.turns or not held.isdisjoint(TURNERS))
+
+
 def swept_span(body: Body, travel: Point) -> Span:
     """The bounds of all that a body covered on its way here."""
     left, top, right, bottom, _ = body
@@ -171,7 +184,7 @@ def collider_of(world: World, entity: int) -> Collider:
     """The entity's collider. It is an error if it has no position or no shape."""
     position, shape = world.get(entity, Position), _shape_of(world, entity)
     if shape is None:
-        raise BadValue(f"Entity {entity} has no shape. Give it a Box, a Circle or a Mask.")
+        raise BadValue(f"Entity {entity} has no shape. Give it a Box, Circle, Polygon or Mask.")
     return Collider(world, entity, position, shape)
 
 
@@ -198,8 +211,8 @@ class Colliders:
         self._pose_writes: dict[PoseWrites, int] = {}
         """The counts that its sprites add to, as last seen. A sprite may be in two worlds."""
         self._undrawn = new_writes()
-        self.shape_kinds = len(SHAPES)
-        for kind in (*_PARTS, *SHAPES):
+        self.shape_kinds = len(SHAPES) + len(TURNERS)
+        for kind in (*_PARTS, *SHAPES, *TURNERS):
             table.column(kind)
 
     def refresh(self, world: World) -> None:
@@ -350,12 +363,13 @@ def colliders(world: World, kind: type) -> Colliders:
     """The colliders of the entities that have a Position, a shape and a `kind`, as of now."""
     table, known = world._table(Position, kind), world.cache(_Known)
     found = known.get(kind)
-    if found is None or found.table is not table or found.shape_kinds != len(SHAPES):
+    if found is None or found.table is not table or found.shape_kinds != len(SHAPES) + len(TURNERS):
         found = known[kind] = Colliders(table)
     found.refresh(world)
     if not found.vetted and table.entities:
         found.vetted = True
-        if not found.by_slot and kind is not Position:
-            cure = "Give its entities a Box, a Circle or a Mask."
+        is_region = not REGIONS.keys().isdisjoint(world._entities[table.entities[0]])
+        if not (found.by_slot or kind is Position or is_region):
+            cure = "Give its entities a Box, Circle, Polygon or Mask."
             warnings.warn(f"No {kind.__name__} has a shape, so none collides. {cure}", stacklevel=4)
     return found

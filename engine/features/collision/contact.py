@@ -21,10 +21,11 @@ from engine.features.collision.bodies import (
     shifted,
 )
 from engine.features.collision.colliders import collider_of
-from engine.features.collision.convex import Convex, shared_corners
-from engine.features.collision.sweep import Impact, first_impact
+from engine.features.collision.convex import Convex, edges, shared_corners
+from engine.features.collision.sweep import Impact, first_impact, impact
 
 _AXES = ((0.0, -1.0), (-1.0, 0.0), (1.0, 0.0), (0.0, 1.0))
+_SLACK = 1e-7
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +61,8 @@ def contact(world: World, a: int, b: int, swept: bool = True) -> Contact | None:
         for one in first.bodies():
             for other in theirs:
                 if overlap(one, other):
+                    if first.is_in_pieces or second.is_in_pieces:
+                        return _resting_in_pieces(first.bodies(), theirs)
                     return _resting(one, other)
     if hit is None:
         return None
@@ -126,6 +129,40 @@ def _resting(a: Body, b: Body) -> Contact:
         depths = a[3] - b[1], a[2] - b[0], b[2] - a[0], b[3] - a[1]
         depth, normal = min(zip(depths, _AXES, strict=True), key=lambda way: way[0])
     return Contact(_touch_point(a, b, normal, depth), normal, depth)
+
+
+def _resting_in_pieces(mine: list[Body], theirs: list[Body]) -> Contact:
+    """The way out of one piece may lead into the next, so each is followed until all are clear."""
+    pairs = [(a, b) for a in mine for b in theirs]
+    meeting = [(a, b) for a, b in pairs if overlap(a, b)]
+    touches = [_resting(a, b) for a, b in meeting]
+    normals = [touch.normal for touch in touches]
+    for a, b in meeting:
+        if type(a[4]) is Convex:
+            normals += [(0.0 - x, 0.0 - y) for _, _, (x, y) in edges(corners_of(a))]
+        if type(b[4]) is Convex:
+            normals += [normal for _, _, normal in edges(corners_of(b))]
+    ways = [(_way_clear(pairs, normal), normal) for normal in dict.fromkeys((*normals, *_AXES))]
+    depth, normal = min(ways, key=lambda way: way[0])
+    return Contact(max(touches, key=lambda touch: touch.depth).point, normal, depth)
+
+
+def _way_clear(pairs: list[tuple[Body, Body]], normal: Point) -> float:
+    """How far the first of each pair must all go along the normal for no pair to overlap."""
+    (nx, ny), depth, before = normal, 0.0, -1.0
+    while depth > before:
+        before = depth
+        for a, b in pairs:
+            if not overlap(*_moved(a, b, nx * (depth + _SLACK), ny * (depth + _SLACK))):
+                continue
+            if type(a[4]) is Mask or type(b[4]) is Mask:
+                depth += 1
+                continue
+            # Leaving is entering, backward, from further away than the two can reach.
+            far = 2 * (max(a[2], b[2]) - min(a[0], b[0]) + max(a[3], b[3]) - min(a[1], b[1]))
+            back = impact(shifted(a, nx * depth, ny * depth), b, -nx * far, -ny * far)
+            depth += max(far * (1 - back.time) if back else 0, _SLACK)
+    return depth
 
 
 def _touch_point(a: Body, b: Body, normal: Point, depth: float = 0) -> Point:

@@ -21,6 +21,9 @@ F = TypeVar("F", bound=Callable[[Any], Box | Circle | Mask | Sequence[Any]])
 SHAPES: dict[type, Callable[[Any], Geometry]] = {}
 """What gives each kind of shape its geometry. An entity's shape is the first kind that it has."""
 
+TURNERS: list[type] = []
+"""The components that make their entity's Box follow its Rotation."""
+
 # A Box comes last, since an entity may have one only for the sake of tiles.
 _RANKS: dict[type, int] = {Mask: -1, Circle: 1, Box: 2}
 

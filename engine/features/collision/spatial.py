@@ -7,12 +7,13 @@ from math import inf, isfinite, nextafter, sqrt
 import numpy as np
 
 from engine.core.errors import BadType, BadValue
-from engine.core.rect import Point, Rect
+from engine.core.rect import Cell, Point, Rect
 from engine.core.world import World
 from engine.features.collision.bodies import Body, Circle, overlap
-from engine.features.collision.colliders import FAR, FASTEST, Collider, Span, colliders
+from engine.features.collision.colliders import FAR, FASTEST, Collider, colliders
 from engine.features.collision.contact import at_impact
-from engine.features.collision.sweep import impact
+from engine.features.collision.regions import REGIONS, Region, Span, regions
+from engine.features.collision.sweep import Impact, impact
 from engine.features.motion.parked_movers import coordinates_in
 from engine.features.motion.position import Position
 
@@ -30,6 +31,8 @@ class RayHit:
     """Of length 1, out of the surface."""
     distance: float
     """From the ray's start; 0 if it starts inside the collider."""
+    cell: Cell | None = None
+    """The tile's (column, row), if the entity is a map."""
 
 
 def entities_at(world: World, point: Position | Point, kind: type = Position) -> list[int]:
@@ -61,6 +64,7 @@ def raycast(
     """The first collider with a `kind` on the line from `start` to `end`, or None.
 
     Of two that are equally near, the older wins. Entities in `ignore` are passed through.
+    A map's solid tiles count as its collider, and every map counts as `Solid`.
     """
     (x0, y0), (x1, y1) = _xy(start), _xy(end)
     dx, dy = x1 - x0, y1 - y0
@@ -68,18 +72,43 @@ def raycast(
     if not length < FASTEST:
         raise BadValue(f"The ray from {start} to {end} is too long. Keep it under {FASTEST:,.0f}.")
     span = min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)
-    hits = [
-        (hit.time, collider.entity, hit)
+    hits: list[tuple[float, int, Impact, Cell | None]] = [
+        (hit.time, collider.entity, hit, None)
         for collider in _near(world, span, kind)
         if collider.entity not in ignore
         for body in collider.bodies()
         if (hit := impact(_dot(x1, y1), body, dx, dy))
     ]
+    for entity, region in regions(world, kind) if REGIONS else ():
+        if entity not in ignore and (met := _first_in(region, (x0, y0), (x1, y1), length)):
+            hits.append((met[0].time, entity, *met))
     if not hits:
         return None
-    time, entity, hit = min(hits, key=lambda found: found[:2])
+    time, entity, hit, cell = min(hits, key=lambda found: found[:2])
     normal = hit.normal or at_impact(hit).normal
-    return RayHit(entity, (x0 + dx * time, y0 + dy * time), normal, length * time)
+    return RayHit(entity, (x0 + dx * time, y0 + dy * time), normal, length * time, cell)
+
+
+def _first_in(
+    region: Region, start: Point, end: Point, length: float
+) -> tuple[Impact, Cell] | None:
+    """Try a ray one stretch at a time, so that its cost depends on how far it gets."""
+    (x, y), dx, dy = start, end[0] - start[0], end[1] - start[1]
+    time, last = 0.0, 1.0
+    for at, way, low, high in (x, dx, *region.bounds[::2]), (y, dy, *region.bounds[1::2]):
+        if way:
+            enter, leave = sorted(((low - at) / way, (high - at) / way))
+            time, last = max(time, enter), min(last, leave)
+    hits: list[tuple[Impact, Cell]] = []
+    while time <= last and not any(hit.time <= time for hit, _ in hits):
+        until = time + (region.stride / length if length else 2)
+        xs, ys = ([at + way * t for t in (time, min(until, 1))] for at, way in ((x, dx), (y, dy)))
+        for body, cell, one_way in region.within((min(xs), min(ys), max(xs), max(ys))):
+            hit = impact(_dot(*end), body, dx, dy)
+            if hit and (not one_way or (hit.normal and hit.normal[1] < 0)):
+                hits.append((hit, cell))
+        time = until
+    return min(hits, key=lambda found: found[0].time, default=None)
 
 
 def nearest(
@@ -141,4 +170,9 @@ def _overlapping(world: World, area: Body, kind: type) -> list[int]:
     if area[4] is None:
         area = area[0], area[1], min(area[2], 2 * FAR), min(area[3], 2 * FAR), None
     near = _near(world, area, kind)
-    return sorted(c.entity for c in near if any(overlap(area, body) for body in c.bodies()))
+    found = [c.entity for c in near if any(overlap(area, body) for body in c.bodies())]
+    for entity, region in regions(world, kind) if REGIONS else ():
+        solid = (body for body, _, one_way in region.within(area[:4]) if not one_way)
+        if entity not in found and any(overlap(area, body) for body in solid):
+            found.append(entity)
+    return sorted(found)

@@ -14,6 +14,7 @@ from engine.assets.images.text_rows import CLEAR, text_rows
 from engine.assets.maps.tileset import ID_BITS, Tile, Tileset, Trait
 from engine.core.errors import BadType, BadValue, NotFound, choices
 from engine.core.rect import Cell, Point, Rect
+from engine.features.collision.regions import REGIONS
 from engine.features.drawing.drawers import DRAWERS
 from engine.features.motion.position import Position
 
@@ -240,3 +241,4 @@ def _cell_size(tileset: Tileset, size: float | Point | None) -> Point:
 
 
 DRAWERS[TileMap] = "engine.render.tiles:Tiles"
+REGIONS[TileMap] = "engine.features.tiles.tile_bodies:TileBodies"

@@ -14,6 +14,7 @@ from engine.core.world import World
 from engine.features.collision.bodies import Circle
 from engine.features.collision.colliders import Collider, collider_of
 from engine.features.collision.convex import Convex
+from engine.features.collision.shape_kinds import SHAPES
 from engine.features.collision.spatial import entities_at, entities_in_rect, nearest
 from engine.features.drawing.camera import Camera
 from engine.features.drawing.shapes import draw_circle, draw_polygon, draw_rect
@@ -41,7 +42,8 @@ def entity_under(world: World, mouse: Point) -> int | None:
         if shows and box.contains(mouse if sprite.screen else point):
             areas[entity] = box.w * box.h
     for entity in entities_at(world, point):
-        areas.setdefault(entity, 0)
+        if _has_shape(world, entity):
+            areas.setdefault(entity, 0)
     smallest = min(reversed(areas), key=areas.__getitem__, default=None)
     close = nearest(world, point, within=_REACH / camera.zoom)
     # A backdrop is under every point, so it counts only near its Position.
@@ -83,7 +85,13 @@ def _cameras(world: World) -> list[Camera]:
 
 
 def _seen(world: World, camera: Camera) -> Iterator[Collider]:
-    return (collider_of(world, entity) for entity in entities_in_rect(world, camera.view))
+    seen = entities_in_rect(world, camera.view)
+    return (collider_of(world, entity) for entity in seen if _has_shape(world, entity))
+
+
+def _has_shape(world: World, entity: int) -> bool:
+    """A query also finds maps, by their tiles."""
+    return world.has(entity, Position) and any(world.has(entity, kind) for kind in SHAPES)
 
 
 def _extent(position: Position, sprite: Sprite) -> Rect:
