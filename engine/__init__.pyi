@@ -49,6 +49,15 @@ from .features.drawing.drawers import draws
 from .features.drawing.shapes import draw_circle, draw_image, draw_line, draw_polygon, draw_rect
 from .features.drawing.sprite import Sprite, YSorted
 from .features.drawing.text import Text
+from .features.ground.paths import PathFollower, PointReached, follow_paths
+from .features.ground.platformer import (
+    Jumped,
+    Landed,
+    Platformer,
+    land_platformers,
+    run_platformers,
+)
+from .features.ground.tile_collision import Crushed, TileCollider, slide, tile_collision
 from .features.maps.tiled import spawn_map
 from .features.motion.gravity import Gravity
 from .features.motion.grid import Grid, GridMover, TileLeaving, TileReached, grid_move
@@ -73,7 +82,6 @@ from .features.swarms.swarm import Swarm, move_swarms
 from .features.swarms.swarm_hits import swarm_hits
 from .features.tiles.pathfinding import find_path, path_distances
 from .features.tiles.sight import field_of_view
-from .features.tiles.tile_collision import TileCollider, slide, tile_collision
 from .features.tiles.tilemap import TileLayer, TileMap
 from .features.ui.dialogue import Answered, Dialogue, DialogueEnded, run_dialogues
 from .features.ui.menu import Changed, Choice, Chosen, Item, Slider
@@ -92,24 +100,25 @@ from .runtime.touch_controls import TouchControls
 __all__ = [
     "CRT", "TICK_RATE", "Animated", "AnimationEnded", "Answered", "BadFile", "BadType", "BadValue",
     "Box", "Camera", "Cancelled", "Cell", "Changed", "Choice", "Chosen", "Circle", "Clip", "Cloud",
-    "Colour", "Contact", "Crowd", "Damaged", "Damaging", "Destructible", "Dialogue",
+    "Colour", "Contact", "Crowd", "Crushed", "Damaged", "Damaging", "Destructible", "Dialogue",
     "DialogueEnded", "Effect", "Emit", "Emitter", "Entered", "Font", "Game", "GoTo", "Gravity",
-    "Grid", "GridMover", "HesperError", "Image", "Input", "Item", "Label", "Leaving", "Lifetime",
-    "Listens", "Mask", "Menu", "Migration", "NoDisplay", "NotFound", "Parent", "Particles", "Point",
-    "Position", "Properties", "Quitting", "RayHit", "Rect", "Rotation", "SaveFailed", "Saved",
-    "ScreenWrap", "Script", "ScriptEnded", "Settings", "Sheet", "Simulation", "Slider", "Slot",
-    "Snapshot", "Solid", "Sound", "SoundPlayed", "Sprite", "Still", "Swarm", "TailSegment", "Text",
-    "TextField", "Theme", "Tile", "TileCollider", "TileLayer", "TileLeaving", "TileMap",
-    "TileReached", "TiledLayer", "TiledMap", "TiledObject", "TiledTile", "TiledTileset", "Tileset",
+    "Grid", "GridMover", "HesperError", "Image", "Input", "Item", "Jumped", "Label", "Landed",
+    "Leaving", "Lifetime", "Listens", "Mask", "Menu", "Migration", "NoDisplay", "NotFound",
+    "Parent", "Particles", "PathFollower", "Platformer", "Point", "PointReached", "Position",
+    "Properties", "Quitting", "RayHit", "Rect", "Rotation", "SaveFailed", "Saved", "ScreenWrap",
+    "Script", "ScriptEnded", "Settings", "Sheet", "Simulation", "Slider", "Slot", "Snapshot",
+    "Solid", "Sound", "SoundPlayed", "Sprite", "Still", "Swarm", "TailSegment", "Text", "TextField",
+    "Theme", "Tile", "TileCollider", "TileLayer", "TileLeaving", "TileMap", "TileReached",
+    "TiledLayer", "TiledMap", "TiledObject", "TiledTile", "TiledTileset", "Tileset",
     "TouchControls", "Tween", "Tweens", "Typed", "Typewriter", "Vec", "Velocity", "Wait", "WaitFor",
     "World", "YSorted", "animate", "attach", "bounce", "burst", "camera_follow", "collides",
     "collisions", "contact", "crowd_separate", "draw_circle", "draw_image", "draw_line",
     "draw_polygon", "draw_rect", "draws", "drives", "eased", "entities_at", "entities_in_circle",
     "entities_in_rect", "expire", "field_of_view", "find_asset", "find_path", "follow_parents",
-    "grid_move", "grow_tail", "keep_record", "main", "mask_damage", "maths", "move", "move_swarms",
-    "nearest", "options_screen", "path_distances", "pause_menu", "raycast", "result_menu", "rgba",
-    "run_dialogues", "run_menus", "run_scripts", "run_text_fields", "run_tweens", "screen_wrap",
-    "slide", "spawn_map", "standard_systems", "stop_tweens", "storable", "swarm_hits",
-    "tail_follow", "tail_of", "tile_collision", "to_ticks", "tween", "typewrite",
-    "update_particles",
+    "follow_paths", "grid_move", "grow_tail", "keep_record", "land_platformers", "main",
+    "mask_damage", "maths", "move", "move_swarms", "nearest", "options_screen", "path_distances",
+    "pause_menu", "raycast", "result_menu", "rgba", "run_dialogues", "run_menus", "run_platformers",
+    "run_scripts", "run_text_fields", "run_tweens", "screen_wrap", "slide", "spawn_map",
+    "standard_systems", "stop_tweens", "storable", "swarm_hits", "tail_follow", "tail_of",
+    "tile_collision", "to_ticks", "tween", "typewrite", "update_particles",
 ]  # fmt: skip

@@ -1,0 +1,1 @@
+"""Ground to stand on, and the boxes and characters that it stops."""
