@@ -141,7 +141,7 @@ class Mover:
         walls = [piece for piece in found if not piece.one_way]
         if not walls:
             if stood and not self.drop and by[1] >= 0 and not self.cast((0, 1), SLACK):
-                self._go(_UP, self._depth_of_feet(found))
+                at[1] -= self._depth_of_feet(found)
         elif not overlapping(walls, at[0], at[1], 3 * SLACK, 3 * SLACK):
             exits = [(self._exit(way), way) for way in (_UP, (0, 1), (-1, 0), (1, 0))]
             length, way = min(exits, key=lambda each: each[0])
@@ -266,10 +266,10 @@ class Mover:
             return False
         onward, face = by[other] > 0, axis + 2 * (by[axis] < 0)
         low, high = sorted((begin[other], at[other]))
-        shift = copysign(self.half[other], by[other])
+        shift, back = copysign(self.half[other], by[other]), begin[other] - at[other]
         ends = [
             end
-            for p in self._pieces
+            for p in self._around(*((back, 0) if axis else (0, back)))
             if p[face] == hit.piece[face] and not p.slants
             if low <= (end := p[:4][other + 2 * onward] + shift) <= high
         ]

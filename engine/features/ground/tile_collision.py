@@ -32,7 +32,7 @@ class TileCollider:
     last: Point | None = field(default=None, compare=False, repr=False)
     """Where its latest move ended."""
     max_slope: float = field(default=50, kw_only=True)
-    """The steepest floor that it walks up and stands on, in degrees. It slides off a steeper one."""
+    """The steepest floor that it walks up and stands on, in degrees. It slides off others."""
     nudge: float = field(default=0, kw_only=True)
     """How far it is moved up a step, or aside from a corner, rather than be stopped."""
     crushed: bool = field(default=False, kw_only=True)
@@ -221,7 +221,7 @@ def _brake(velocity: Velocity, mover: Mover, terrain: Terrain) -> None:
 
 
 def _move_crates(world: World, terrain: Terrain, crates: dict[int, _Row], rest: list[_Row]) -> None:
-    """Move the boxes that are Solids too, the lowest first. To the others they are moving ground."""
+    """Move the boxes that are Solids too, lowest first. To the others they are moving ground."""
     dt, gravity = world.dt, gravity_of(world)
     starts = {entity: _start_of(row, terrain, dt) for entity, row in crates.items()}
     ends: dict[int, Point] = {}
