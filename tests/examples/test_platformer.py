@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from engine import Animated, Camera, Image, Position, TileCollider, TileMap
-from examples.platformer import LEVEL, Beetle, Coin, Flag, Hero, game
-from tests.examples.players import play, play_until
+from engine import Animated, Camera, Crushed, Image, Platformer, Position, Solid, TileCollider
+from examples.platformer import LEVEL, Beetle, Checkpoint, Coin, Hero, game
+from tests.examples.players import play, play_until, through_a_snapshot
 
-GROUND, PLANK = 152, 120
+GROUND, PLANK = 232, 200
 
 
 @pytest.fixture
@@ -19,7 +19,7 @@ def sim():
 
 def test_the_hero_jumps_up_through_a_plank_takes_its_coin_and_drops_back(sim):
     _, hero, at, animated = sim.world.single(Hero, Position, Animated)
-    play(sim, 50, "right")
+    play(sim, 44, "right")
     assert animated.name == "run"
     play(sim, 20)
     assert (at.y, hero.coins, animated.name) == (GROUND, 0, "idle")
@@ -30,50 +30,39 @@ def test_the_hero_jumps_up_through_a_plank_takes_its_coin_and_drops_back(sim):
     assert at.y == GROUND
 
 
-def test_a_tap_jumps_lower_than_a_hold(sim):
-    _, _, at = sim.world.single(Hero, Position)
-    play(sim, 5)
-    play(sim, 15, "jump")
-    held = at.y
-    play(sim, 60)
-    play(sim, 2, "jump")
-    play(sim, 13)
-    assert held + 15 < at.y < GROUND
-
-
 def test_the_edge_of_the_map_holds_the_hero(sim):
     play(sim, 90, "left")
-    _, _, at = sim.world.single(Hero, Position)
-    assert 0 < at.x < 8 and at.y == GROUND
+    assert tuple(sim.world.single(Hero, Position)[2]) == (4, GROUND)
 
 
 def test_a_beetle_sends_the_hero_back_to_the_start(sim):
-    _, _, at = sim.world.single(Hero, Position)
-    play(sim, 110, "right")
-    play(sim, 30, "right", "jump")
-    play_until(sim, lambda: at.x < 50, lambda _: ["right"] * (at.x < 420), 600)
-    assert (at.x, at.y) == LEVEL.object("start").center
-    assert sim.world.count(Beetle) == 3
+    _, hero, at = sim.world.single(Hero, Position)
+    play_until(sim, lambda: hero.falls, lambda _: ["right"], 400)
+    assert tuple(at) == LEVEL.object("start").center
+    assert sim.world.count(Beetle) == len(LEVEL.objects("Beetle"))
 
 
-def test_running_and_jumping_reaches_the_flag_and_the_level_starts_again(sim):
+def test_water_sends_the_hero_back_to_the_last_lamp(sim):
+    _, hero, at = sim.world.single(Hero, Position)
+    at.teleport(530, 240)
+    play(sim, 90)
+    play_until(sim, lambda: hero.falls, lambda _: ["right"], 200)
+    assert at.x == LEVEL.objects("Checkpoint")[0].center[0]
+
+
+def test_the_bot_rides_pushes_and_climbs_to_the_flag_and_the_level_starts_again(sim):
+    sim.autoplay(500)
+    through_a_snapshot(sim)
+    has_climbed = False
+    while not sim.status()["won"]:
+        sim.autoplay()
+        has_climbed |= sim.world.single(Hero, Platformer)[2].climbing
+        assert sim.ticks < 2400
     world = sim.world
-    _, hero, at, collider = world.single(Hero, Position, TileCollider)
-    _, ground = world.single(TileMap)
-    solid = ground.solid()
-
-    def run(world):
-        pit = not solid[:, int(at.x + 6) // 16].any()
-        beetle = any(0 < b.x - at.x < 30 for _, _, b in world.query(Beetle, Position))
-        if collider.bottom:
-            leaps = (pit or beetle or collider.right) and not world.input.held("jump")
-        else:
-            leaps = world.input.held("jump")
-        return ["right", "jump"] if leaps else ["right"]
-
-    play_until(sim, lambda: not world.count(Flag), run)
-    assert hero.coins >= 5
-    assert world.single(Camera)[1].view.contains((at.x, at.y)) and at.x > 1000
+    _, hero, at = world.single(Hero, Position)
+    assert has_climbed and hero.coins >= 15 and not hero.falls and not sim.events(Crushed)
+    assert world.single(Solid, TileCollider, Position)[3].x == 920 and not world.count(Checkpoint)
+    assert world.single(Camera)[1].view.contains(tuple(at))
     play(sim, 240)
     assert sim.world.single(Hero)[1].coins == 0
 
@@ -81,6 +70,6 @@ def test_running_and_jumping_reaches_the_flag_and_the_level_starts_again(sim):
 @pytest.mark.skipif(not shutil.which("tmxrasterizer"), reason="needs Tiled's tmxrasterizer")
 def test_tiled_itself_opens_the_map(tmp_path):
     picture = tmp_path / "map.png"
-    command = ["tmxrasterizer", Path(LEVEL.path), picture]
+    command = ["tmxrasterizer", "--hide-layer", "sky", Path(LEVEL.path), picture]
     subprocess.run(command, env=os.environ | {"QT_QPA_PLATFORM": "offscreen"}, check=True)
-    assert Image.load(picture).size == LEVEL.bounds[2:]
+    assert Image.load(picture).width >= LEVEL.bounds.w

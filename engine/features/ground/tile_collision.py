@@ -96,11 +96,11 @@ def gravity_of(world: World) -> Gravity:
 def _rows(world: World) -> list[_Row]:
     rows = list(world.query(TileCollider, Position, Box, Velocity))
     if len(rows) < world.count(TileCollider):
-        for entity, _, _ in world.query(TileCollider, Position, without=Box):
+        for entity, _, _ in world.query(TileCollider, Position, without=[Box]):
             raise BadValue(f"Entity {entity} has a TileCollider but no size. Give it a Box.")
         still = Velocity()
         rows += [
-            (*row, still) for row in world.query(TileCollider, Position, Box, without=Velocity)
+            (*row, still) for row in world.query(TileCollider, Position, Box, without=[Velocity])
         ]
     return rows
 
