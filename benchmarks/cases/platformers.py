@@ -40,7 +40,15 @@ def _digest(places, starts):
 
 def bodies_hesper(n, solids=False):
     from engine import (
-        Box, PathFollower, Platformer, Position, Solid, Sprite, TileCollider, TileMap, Tileset,
+        Box,
+        PathFollower,
+        Platformer,
+        Position,
+        Solid,
+        Sprite,
+        TileCollider,
+        TileMap,
+        Tileset,
         standard_systems,
     )  # fmt: skip
 

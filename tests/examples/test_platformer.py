@@ -70,6 +70,6 @@ def test_the_bot_rides_pushes_and_climbs_to_the_flag_and_the_level_starts_again(
 @pytest.mark.skipif(not shutil.which("tmxrasterizer"), reason="needs Tiled's tmxrasterizer")
 def test_tiled_itself_opens_the_map(tmp_path):
     picture = tmp_path / "map.png"
-    command = ["tmxrasterizer", "--hide-layer", "sky", Path(LEVEL.path), picture]
+    command = ["tmxrasterizer", Path(LEVEL.path), picture]
     subprocess.run(command, env=os.environ | {"QT_QPA_PLATFORM": "offscreen"}, check=True)
-    assert Image.load(picture).width >= LEVEL.bounds.w
+    assert Image.load(picture).size == LEVEL.bounds[2:]

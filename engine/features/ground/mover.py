@@ -1,6 +1,6 @@
 """One box's way over the ground: along walls, up and down slopes, round corners, out of floors."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from functools import lru_cache
 from math import ceil, copysign, inf, isfinite
 from typing import NamedTuple
@@ -128,25 +128,28 @@ class Mover:
         found = overlapping(self._around(0, 0), self.at[0], self.at[1], *self.half)
         return [piece for piece in found if not piece.one_way]
 
-    def come_out(self, by: Point, stood: bool, was_crushed: bool) -> bool:
+    def come_out(self, by: Point, stood: bool, was_crushed: bool, moving: Container[int]) -> bool:
         """Leave ground that it is partly in, as when it has grown, by the shortest way.
 
         It is left alone if its centre is in there too, or it is on its way out already. With no
-        way out, its feet go on the floor. Says whether it was in anything.
+        way out, its feet go on the floor, unless that is `moving`.
+        Says whether it was in anything.
         """
         at, (w, h) = self.at, self.half
         found = overlapping(self._around(0, 0), at[0], at[1], w, h)
         if not found:
             return False
         walls = [piece for piece in found if not piece.one_way]
+        floors = [p for p in walls or found if not (was_crushed or p.entity in moving)]
         if not walls:
             if stood and not self.drop and by[1] >= 0 and not self.cast((0, 1), SLACK):
-                at[1] -= self._depth_of_feet(found)
+                at[1] -= self._depth_of_feet(floors)
+                self._go(_UP, self._depth_of_feet(overlapping(found, at[0], at[1], w, h)))
         elif not overlapping(walls, at[0], at[1], 3 * SLACK, 3 * SLACK):
             exits = [(self._exit(way), way) for way in (_UP, (0, 1), (-1, 0), (1, 0))]
             length, way = min(exits, key=lambda each: each[0])
             if length == inf:
-                at[1] -= 0 if was_crushed else self._depth_of_feet(walls)
+                at[1] -= self._depth_of_feet(floors)
             elif way[0] * by[0] + way[1] * by[1] <= 0:
                 self._move(way, length)
         return True

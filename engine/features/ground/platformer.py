@@ -11,7 +11,8 @@ from engine.core.rect import Point
 from engine.core.schedule import drives
 from engine.core.world import World
 from engine.features.collision.bodies import Box, check_length
-from engine.features.ground.tile_collision import TileCollider, gravity_of
+from engine.features.ground.tile_collision import TileCollider
+from engine.features.motion.gravity import gravity_of
 from engine.features.motion.position import Position, Velocity
 from engine.features.tiles.tilemap import TileMap, corner
 

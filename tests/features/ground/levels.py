@@ -1,7 +1,16 @@
 """Levels drawn as text, on 16 px tiles."""
 
 from engine import (
-    Box, Input, Position, Tile, TileCollider, TileMap, Tileset, Velocity, World, standard_systems,
+    Box,
+    Input,
+    Position,
+    Tile,
+    TileCollider,
+    TileMap,
+    Tileset,
+    Velocity,
+    World,
+    standard_systems,
 )  # fmt: skip
 
 TILES = Tileset(
@@ -19,8 +28,8 @@ TILES = Tileset(
 )
 X, Y = Tile.FLIP_X, Tile.FLIP_Y
 LEGEND = {
-    **{"#": 1, "-": 2, "/": 3, "`": 3 | X, "a": 4, "b": 5, "B": 5 | X, "A": 4 | X},
-    **{"_": 6, "!": 7, "H": 8, "T": 9, "7": 3 | Y, "F": 3 | X | Y},
+    "#": 1, "-": 2, "/": 3, "`": 3 | X, "a": 4, "b": 5, "B": 5 | X, "A": 4 | X,
+    "_": 6, "!": 7, "H": 8, "T": 9, "7": 3 | Y, "F": 3 | X | Y,
 }
 
 

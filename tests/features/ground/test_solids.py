@@ -2,8 +2,18 @@ import numpy as np
 import pytest
 
 from engine import (
-    Box, Circle, Crushed, Gravity, Mask, PathFollower, Platformer, PointReached, Position, Solid,
-    TileCollider, Velocity,
+    Box,
+    Circle,
+    Crushed,
+    Gravity,
+    Mask,
+    PathFollower,
+    Platformer,
+    PointReached,
+    Position,
+    Solid,
+    TileCollider,
+    Velocity,
 )  # fmt: skip
 from tests.features.ground.levels import box, fall, hold, level, tiles
 

@@ -8,9 +8,9 @@ from engine.core.errors import HesperError
 from engine.core.rect import Rect
 from engine.core.world import World
 from engine.features.collision.bodies import Box
+from engine.features.ground.tile_collision import TileCollider, slide, tile_collision
 from engine.features.motion.movement import move
 from engine.features.motion.position import Position, Velocity
-from engine.features.ground.tile_collision import TileCollider, slide, tile_collision
 from engine.features.tiles.tilemap import TileMap
 
 TILES = Tileset([Image.solid(16, 16)] * 2, solid=[1], one_way=[2])

@@ -1,7 +1,16 @@
 import pytest
 
 from engine import (
-    Box, Game, Image, PathFollower, Position, Solid, TiledMap, TileMap, spawn_map, standard_systems,
+    Box,
+    Game,
+    Image,
+    PathFollower,
+    Position,
+    Solid,
+    TiledMap,
+    TileMap,
+    spawn_map,
+    standard_systems,
 )  # fmt: skip
 from tests.features.ground.levels import box, fall, level
 
