@@ -71,21 +71,22 @@ def make_hero(thing: TiledObject) -> list[object]:
 
 
 def make_beetle(thing: TiledObject) -> list[object]:
+    assert thing.tile and thing.tile.clip, "A beetle is an animated tile."
     sprite = Sprite(thing.tile.image, anchor=(0.5, 0.75))
-    walk = [Platformer(speed=25), follower(thing, wait=0.4), Box(10, 8)]
+    walk = [Platformer(speed=25), PathFollower(route(thing), wait=0.4), Box(10, 8)]
     return [Beetle(), *walk, sprite, Animated(thing.tile.clip)]
 
 
 def make_lift(thing: TiledObject) -> list[object]:
-    return [Solid(one_way=True), Box(*thing.size), follower(thing, speed=45, wait=0.8)]
+    return [Solid(one_way=True), Box(*thing.size), PathFollower(route(thing), 45, wait=0.8)]
 
 
 def make_crate(thing: TiledObject) -> list[object]:
     return [Solid(pushable=True), Box(*thing.size), TileCollider(), Velocity(), Home(thing.center)]
 
 
-def follower(thing: TiledObject, **options: float) -> PathFollower:
-    return PathFollower(LEVEL.object(thing.properties["route"]).points, **options)
+def route(thing: TiledObject) -> tuple[Point, ...]:
+    return LEVEL.object(thing.properties["route"]).points
 
 
 def pose(world: World) -> None:
@@ -114,7 +115,8 @@ def collect(world: World) -> None:
     for _, flag in collisions(world, Hero, Flag):
         world.remove(flag, Flag)
         world.spawn(Text("You made it!", scale=3, shadow="#234", screen=True), Position(160, 40))
-        burst(world, *world.get(flag, Position), GLITTER, count=80)
+        x, y = world.get(flag, Position)
+        burst(world, x, y, GLITTER, count=80)
         world.play(FANFARE)
         world.after(3, Finished())
 
@@ -133,7 +135,8 @@ def meet_dangers(world: World) -> None:
 
 
 def pop(world: World, entity: int) -> None:
-    burst(world, *world.get(entity, Position), GLITTER, count=12)
+    x, y = world.get(entity, Position)
+    burst(world, x, y, GLITTER, count=12)
     world.despawn(entity)
     world.play(CHIME)
 
@@ -194,7 +197,7 @@ def bot(world: World) -> list[str]:
         column, row = level.cell_at((x + ahead, y - above))
         cells = solid[:, min(column, level.size[0] - 1)]
         lifts = entities_in_rect(world, Rect(x + ahead, y - above, 1, above + 80), Solid)
-        return bool(lifts) or (cells.any() and not cells[row])
+        return bool(lifts or (cells.any() and not cells[row]))
 
     tile = level.tile(level.cell_at((x, y + 7)), "ground")
     if not world.count(Flag):

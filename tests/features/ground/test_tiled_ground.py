@@ -20,7 +20,8 @@ MAP = """
   <image source="tiles.png"/>
   <tile id="0" type="{tile}"><objectgroup>{shape}</objectgroup></tile>
  </tileset>
- <layer class="{layer}" width="2" height="1" offsety="32"><data encoding="csv">{cells}</data></layer>
+ <layer class="{layer}" width="2" height="1" offsety="32">
+  <data encoding="csv">{cells}</data></layer>
  <objectgroup class="{group}">{objects}</objectgroup>
 </map>
 """
