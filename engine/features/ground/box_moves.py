@@ -25,7 +25,6 @@ def move_box(
     by = velocity.x * dt, velocity.y * dt
     written = position.x - by[0] - start[0], position.y - by[1] - start[1]
     if not (dt or written[0] or written[1] or terrain.moves):
-        collider.last = start
         return
     rests = is_resting(collider, rules.down, by[1] + written[1])
     everything, crusher = terrain.gatherer(entity.__ne__), None
@@ -35,18 +34,14 @@ def move_box(
         crusher = ride(mover, terrain, lands, waiting or (entity,))
         mover.among(everything)
     at = mover.at
-    was_moved = abs(written[0]) + abs(written[1]) > 1e-9
-    if was_moved:
-        mover.travel(
-            (at[0] + written[0], at[1] + written[1]), rests and written[1] * rules.down >= 0
-        )
+    if abs(written[0]) + abs(written[1]) > 1e-9:
         rests = rests and written[1] * rules.down >= 0
+        mover.travel((at[0] + written[0], at[1] + written[1]), rests)
     settled = terrain.gatherer(lambda e: e not in waiting) if waiting else None
     if settled:
         mover.among(settled)
-    was_inside = crusher is None and mover.come_out(
-        by, collider.bottom, collider.crushed, terrain.moves
-    )
+    was_clear = collider.last is start and not collider.crushed
+    was_inside = crusher is None and mover.come_out(by, collider.bottom, was_clear, terrain.moves)
     if settled:
         mover.among(everything)
     # Where nothing has interfered, it ends on the very number that `move` gave it.

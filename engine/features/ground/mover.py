@@ -128,19 +128,19 @@ class Mover:
         found = overlapping(self._around(0, 0), self.at[0], self.at[1], *self.half)
         return [piece for piece in found if not piece.one_way]
 
-    def come_out(self, by: Point, stood: bool, was_crushed: bool, moving: Container[int]) -> bool:
-        """Leave ground that it is partly in, as when it has grown, by the shortest way.
+    def come_out(self, by: Point, stood: bool, was_clear: bool, moving: Container[int]) -> bool:
+        """Leave ground that it is partly in, as when it has grown. Says whether it was in any.
 
-        It is left alone if its centre is in there too, or it is on its way out already. With no
-        way out, its feet go on the floor, unless that is `moving`.
-        Says whether it was in anything.
+        It takes the shortest way. With none, its feet go on the floor, unless that is `moving`.
+        A box that was put in there, or is buried to its centre, is left to walk out by itself,
+        except that it doesn't fall through a floor.
         """
         at, (w, h) = self.at, self.half
         found = overlapping(self._around(0, 0), at[0], at[1], w, h)
         if not found:
             return False
         walls = [piece for piece in found if not piece.one_way]
-        floors = [p for p in walls or found if not (was_crushed or p.entity in moving)]
+        floors = [piece for piece in walls or found if was_clear and piece.entity not in moving]
         if not walls:
             if stood and not self.drop and by[1] >= 0 and not self.cast((0, 1), SLACK):
                 at[1] -= self._depth_of_feet(floors)
@@ -150,7 +150,7 @@ class Mover:
             length, way = min(exits, key=lambda each: each[0])
             if length == inf:
                 at[1] -= self._depth_of_feet(floors)
-            elif way[0] * by[0] + way[1] * by[1] <= 0:
+            elif was_clear or (way == _UP and by[1] > 0):
                 self._move(way, length)
         return True
 
@@ -239,7 +239,7 @@ class Mover:
             return False
         start, down = self.at[:], self.down
         if not down:
-            sides = () if across else _WAYS[1 - axis]
+            sides = [] if across else list(_WAYS[1 - axis])
         elif axis:
             sides = [s for s in _WAYS[0] if s[0] * across >= 0 and way[1] * down < 0]
         else:

@@ -123,3 +123,10 @@ def test_a_tile_that_is_written_counts_on_the_next_tick():
     world.single(TileMap)[1].tiles[1, 1] = 0
     world.step(40)
     assert at.y == 42 and slide(world, entity, 0, -100).top is False
+
+
+def test_a_box_that_is_put_partly_in_a_floor_stands_on_it_but_is_left_in_a_wall():
+    world = level(["#..", "#..", "###"], fall)
+    (_, standing, _, _), (_, stuck, _, touching) = box(world, 40, 29), box(world, 19, 26)
+    world.step(10)
+    assert (*standing, *stuck, touching.crushed) == (40, 26, 19, 26, True)
