@@ -79,6 +79,29 @@ def bodies_hesper(n, solids=False):
     return stages.hesper_work(sim, check)
 
 
+def colliders_hesper(n):
+    """Plain boxes that fall and slide. Only the system that stops them is timed."""
+    from engine import Box, Position, TileCollider, TileMap, Tileset, Velocity, World
+    from engine import move, tile_collision  # fmt: skip
+
+    (walls, starts), world = _building(n), World()
+    world.spawn(TileMap(Tileset([stages.hesper_image(PICTURES[0])], solid=[1]), walls))
+    for index, (x, y) in enumerate(starts):
+        pace = Velocity((index % 2 * 2 - 1) * SPEED, 0)
+        world.spawn(Position(x, y), Box(*BODY), pace, TileCollider())
+
+    def push():
+        for _, touching, velocity in world.query(TileCollider, Velocity):
+            velocity.x = SPEED if touching.left else -SPEED if touching.right else velocity.x
+            velocity.y += GRAVITY * world.dt
+        world.run(move)
+
+    def check():
+        return _digest([tuple(at) for _, _, at in world.query(TileCollider, Position)], starts)
+
+    return Work(lambda: world.run(tile_collision), check, tidy=push)
+
+
 def bodies_arcade(n):
     stages.arcade_window()
     from arcade import PhysicsEnginePlatformer, Sprite, SpriteList

@@ -30,6 +30,10 @@ SIDE = 12
 class Wild: ...
 
 
+@dataclass(slots=True)
+class Blade: ...
+
+
 def steer(world):
     chance = world.random
     for _, _, velocity in world.query(Wild, Velocity):
@@ -96,11 +100,33 @@ def test_a_box_is_never_inside_a_solid_in_silence_and_never_gets_out(seed):
                     assert not is_inside(own, theirs), (world.tick, entity, other)
 
 
+@pytest.mark.parametrize("seed", range(10))
+def test_a_box_never_tunnels_through_a_thin_wall_still_or_moving(seed):
+    def divided_cave(world):
+        cave(world)
+        chance, middle = world.random, 8 * SIDE
+        ends = [(chance.uniform(50, 140), middle) for _ in range(2)]
+        path = PathFollower(ends, chance.choice([0, 40, 2000]))
+        world.spawn(Blade(), Solid(), Box(0.5, 16 * SIDE), Position(*ends[0]), path)
+
+    sim = Game("Cave", divided_cave).simulate(seed)
+    world, sides = sim.world, {}
+    _, _, blade = world.single(Blade, Position)
+    for _ in range(120):
+        sim.step()
+        for entity, collider, at in world.query(TileCollider, Position):
+            side = at.x < blade.x
+            if collider.crushed:
+                sides.pop(entity, None)
+            else:
+                assert sides.setdefault(entity, side) == side, (world.tick, entity)
+
+
 @pytest.mark.parametrize("seed", range(8))
 def test_it_comes_out_the_same_after_a_restore(seed):
     game = Game("Cave", cave)
     sim, twin = game.simulate(seed), game.simulate(seed)
-    sim.step(10 + seed * 7)
+    sim.step(10 + seed * 7 % 60)
     snapshot = sim.snapshot()
     sim.step(60)
     expected = sim.digest()
