@@ -86,6 +86,21 @@ masks = family(
     "masks", "{n:,} moving masks against {n:,}", PAIRS, options={"masks": True}, driver=None
 )
 blast = family("blast", "a blast in terrain of {n}×{half}, drawn", "terrain.blast", warm=20)
+runners = family("platformers", "{n:,} platformer bodies on a map", "platformers.bodies", warm=130)
+riders = family(
+    "platformers-solids",
+    "{n:,} platformer bodies among as many Solids, {tenth:,} of them moving",
+    "platformers.bodies",
+    options={"solids": True},
+    warm=130,
+)
+stopped = family(
+    "tile-colliders",
+    "stopping {n:,} boxes at tiles",
+    "platformers.colliders",
+    driver=None,
+    frames=60,
+)
 scroll = family("scroll", "scrolling a map of {side}×{side}", "tiles.map")
 build = family(
     "build",
@@ -151,6 +166,11 @@ ROWS: list[Row] = [
     blast("648", 648, PYGAME, NO_SLOWER),
     blast("2048", 2048, PYGAME, Beats(2, "pygame")),
     blast("6476", 6476, PYGAME, Beats(2, "pygame"), Grows("blast-2048")),
+    runners("500", 500, ARCADE, Beats(10, "arcade")),
+    runners("5k", 5_000, (), Grows("platformers-500")),
+    riders("500", 500, ()),
+    riders("5k", 5_000, (), Grows("platformers-solids-500")),
+    stopped("1k", 1_000, (), Under(5.8 / 3, "a third of 0.1.0's time")),
     scroll("64", 64**2, BOTH),
     scroll("324", 324**2, BOTH, NO_SLOWER),
     scroll("1024", 1024**2, PYGAME, Grows("scroll-64", 1.2)),

@@ -81,8 +81,17 @@ def bodies_hesper(n, solids=False):
 
 def colliders_hesper(n):
     """Plain boxes that fall and slide. Only the system that stops them is timed."""
-    from engine import Box, Position, TileCollider, TileMap, Tileset, Velocity, World
-    from engine import move, tile_collision  # fmt: skip
+    from engine import (
+        Box,
+        Position,
+        TileCollider,
+        TileMap,
+        Tileset,
+        Velocity,
+        World,
+        move,
+        tile_collision,
+    )
 
     (walls, starts), world = _building(n), World()
     world.spawn(TileMap(Tileset([stages.hesper_image(PICTURES[0])], solid=[1]), walls))
