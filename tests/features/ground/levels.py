@@ -30,7 +30,7 @@ X, Y = Tile.FLIP_X, Tile.FLIP_Y
 LEGEND = {
     "#": 1, "-": 2, "/": 3, "`": 3 | X, "a": 4, "b": 5, "B": 5 | X, "A": 4 | X,
     "_": 6, "!": 7, "H": 8, "T": 9, "7": 3 | Y, "F": 3 | X | Y,
-}
+}  # fmt: skip
 
 
 def tiles(rows):
