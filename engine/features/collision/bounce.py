@@ -6,9 +6,10 @@ from math import floor
 
 from engine.core.rect import Point
 from engine.core.world import World
-from engine.features.collision.colliders import MASK, Collider, Span, colliders, swept_span
+from engine.features.collision.colliders import MASK, Collider, colliders, swept_span
 from engine.features.collision.contact import Contact, at_impact
 from engine.features.collision.pairs import collisions
+from engine.features.collision.regions import Span
 from engine.features.collision.sweep import Impact, impact
 from engine.features.motion.position import Velocity
 
