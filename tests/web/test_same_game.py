@@ -15,10 +15,10 @@ import PIL.ImageFont
 import pytest
 import soundfile
 
+from engine.core.zstd import zstd
 from engine.tools.bundle.web.server import serving
 from engine.tools.loading.discovery import load_game
 from tests.browser import ROOT, Visit
-from tests.zstd import zstd
 
 pytestmark = [pytest.mark.slow, pytest.mark.gl]
 

@@ -69,7 +69,7 @@ class EsperContext:
         _turn.acquire()
         if not self._outer:
             self._thread = get_ident()
-            esper._context_map[self._name] = (
+            esper._context_map[self._name] = (  # type: ignore[assignment]
                 self.ids, self.members, self._shown, self.doomed, *self.caches,
                 self.processors, self.processor_by_type, False, self._times, self._handlers,
             )  # fmt: skip
@@ -145,7 +145,7 @@ class EsperContext:
         if esper._entity_count is not self.ids:
             # clear_database starts the ids again, but the world never uses one twice.
             self.next_id = max(self.next_id, next(esper._entity_count))
-            esper._entity_count = self.ids
+            esper._entity_count = self.ids  # type: ignore[assignment]
         for ids in self.members.values():
             # A failed add_component leaves its id behind.
             ids.intersection_update(self.entities.keys() & ids)

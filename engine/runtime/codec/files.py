@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from engine.core.errors import BadFile
+from engine.core.zstd import zstd
 from engine.runtime.codec.allowance import Allowance
 
 MAGIC = b"\x89HESPER\n"
@@ -27,9 +28,10 @@ _ABANDONED = 3600
 _TRIES = 20
 _PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4)
 """The seconds between tries to replace a file that is held open, as Windows' scanners do."""
-_QUICK = 2**15
-"""Contents up to this size take under a millisecond to compress."""
-_UNCOMPRESSED = b"\x78\x01"
+_QUICK = 2**13
+"""Contents up to this size take under a millisecond to compress well."""
+_LARGE = 2**22
+_PADDING = b"\0"
 _INNER_FILE, _NAME, _ASSET, _BYTES_PER_UNIT = 2000, 1000, 100, 16
 
 
@@ -42,7 +44,7 @@ class Envelope(NamedTuple):
     """How many migrations the game had when it wrote this."""
     body: Any
     format: int = FORMAT
-    """The number in the file's header."""
+    """The number in the header of the file that it was read from."""
 
 
 def seal(envelope: Envelope) -> bytes:
@@ -50,37 +52,47 @@ def seal(envelope: Envelope) -> bytes:
     contents = msgspec.msgpack.encode(envelope[:-1])
     if len(contents) > LIMIT:
         raise BadFile(f"This {envelope.kind} would pass the limit of {LIMIT >> 20} MB. Keep less.")
-    header = _HEADER.pack(MAGIC, envelope.format)
     if len(contents) > _QUICK and envelope.kind != "replay":
-        return header + zlib.compress(contents, 0)
-    return _compressed(header, contents)
+        # At this length it is surely within its allowance, which is slow to count.
+        return _compressed(contents, 1).ljust(len(contents), _PADDING)
+    return _smallest(contents)
 
 
 def compact(data: bytes) -> bytes:
     """The same file as small as it goes. This is slow, so it is kept off the frame's thread."""
-    header, stream = data[: _HEADER.size], data[_HEADER.size :]
-    is_loose = len(stream) > _QUICK and stream.startswith(_UNCOMPRESSED)
-    return _compressed(header, zlib.decompress(stream)) if is_loose else data
+    is_loose = len(data) > _QUICK and data.endswith(_PADDING * 8)
+    return _smallest(_unpacker(data).decompress(data[_HEADER.size :])) if is_loose else data
 
 
 def unseal(data: bytes, kind: str) -> Envelope:
-    """Check and unpack the bytes of a file. Call this inside `snapshot.reading`."""
+    """Check and unpack the bytes of a file. Call this inside `document.reading`."""
     envelope = _unsealed(data, kind, Allowance(len(data)))
     if envelope.kind != kind:
         raise BadFile(f"it is a {envelope.kind!r:.40} file, not a {kind}")
     return envelope
 
 
-def _compressed(header: bytes, contents: bytes) -> bytes:
-    # Whatever is written must open, and a larger file has a larger allowance.
-    for strategy in (zlib.Z_DEFAULT_STRATEGY, zlib.Z_HUFFMAN_ONLY):
-        deflater = zlib.compressobj(6, strategy=strategy)
-        data = header + deflater.compress(contents) + deflater.flush()
+def _compressed(contents: bytes, level: int) -> bytes:
+    options: dict[int, int] = {
+        zstd.CompressionParameter.compression_level: level,
+        zstd.CompressionParameter.checksum_flag: 1,
+    }
+    return _HEADER.pack(MAGIC, FORMAT) + zstd.compress(contents, options=options)
+
+
+def _smallest(contents: bytes) -> bytes:
+    data = _compressed(contents, 14 if len(contents) < _LARGE else 3)
+    # Whatever is written must open, and a longer file has a larger allowance.
+    while (len(contents) > _QUICK or MAGIC in contents) and len(data) < len(contents):
         with suppress(BadFile):
-            if len(contents) > _QUICK or MAGIC in contents:
-                _unsealed(data, "file", Allowance(len(data)))
-            return data
-    return header + zlib.compress(contents, 0)
+            _unsealed(data, "file", Allowance(len(data)))
+            break
+        data = data.ljust(4 * len(data), _PADDING)
+    return data
+
+
+def _unpacker(data: bytes) -> Any:
+    return zlib.decompressobj() if _HEADER.unpack_from(data)[1] == 1 else zstd.ZstdDecompressor()
 
 
 def _unsealed(data: bytes, kind: str, allowance: Allowance) -> Envelope:
@@ -113,15 +125,15 @@ def _unsealed(data: bytes, kind: str, allowance: Allowance) -> Envelope:
 
 
 def _inflated(data: bytes, allowance: Allowance) -> bytes:
-    inflater, most = zlib.decompressobj(), min(LIMIT, allowance.left * _BYTES_PER_UNIT)
+    inflater, most = _unpacker(data), min(LIMIT, allowance.left * _BYTES_PER_UNIT)
     try:
         contents = inflater.decompress(data[_HEADER.size :], most + _BYTES_PER_UNIT)
-    except zlib.error:
+    except (zlib.error, zstd.ZstdError):
         raise BadFile("it is damaged") from None
     if len(contents) > LIMIT:
         raise BadFile(f"it unpacks to more than the limit of {LIMIT >> 20} MB")
     allowance.spend(len(contents) // _BYTES_PER_UNIT)
-    if not inflater.eof or inflater.unused_data:
+    if not inflater.eof or inflater.unused_data.strip(_PADDING):
         raise BadFile("it is damaged" if inflater.eof else "it is cut short")
     return contents
 
@@ -143,7 +155,7 @@ def _parts(value: object) -> Iterable[object]:
 
 
 def read_file(path: Path) -> bytes:
-    """A file's bytes, if it is within the limit. Call this inside `snapshot.reading`."""
+    """A file's bytes, if it is within the limit. Call this inside `document.reading`."""
     try:
         if path.stat().st_size > LIMIT:
             raise BadFile(f"it is larger than the limit of {LIMIT >> 20} MB")

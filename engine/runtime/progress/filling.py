@@ -56,7 +56,7 @@ class SceneDecoder(Decoder):
         """For each node that was filled: the object, and what play had changed in it."""
         self._running, self._doubted = running, doubted
         self._made = list(running.baseline.index.nodes.values()) if running else []
-        self._rows = {index: {row[0]: row[1:] for row in rows} for index, rows in components or ()}
+        self._rows = {index: dict(zip(*rows, strict=True)) for index, *rows in components or ()}
         self._is_format_1 = components is None
         self._target: Any = None
 

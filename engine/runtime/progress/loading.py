@@ -16,6 +16,7 @@ from engine.runtime.graph.index import Index
 from engine.runtime.graph.layouts import children, layout_of
 from engine.runtime.progress import merging
 from engine.runtime.progress.filling import SceneDecoder
+from engine.runtime.progress.id_lists import from_steps
 from engine.runtime.progress.matching import Match, Start, match
 from engine.runtime.progress.references import Gone
 from engine.runtime.stage import Running, start_scene
@@ -71,6 +72,7 @@ class SceneLoader:
                 raise ValueError("it has no scene")
             decoder.check_assets()
             if progress:
+                from_steps(world, progress)
                 progress["answers"] = decoder.value(progress["answers"])
             yield scene, tuple(given), int(seed), world, progress
 

@@ -75,7 +75,8 @@ def merge_population(
 ) -> None:
     """Add the spawns, components and resources that the scene gained, and drop those it lost."""
     entities, made, before = state.entities, running.world._entities, saved.spawns()
-    for place in progress["kept"]:
+    kept = ((name, entity) for name, holders in progress["kept"] for entity in holders)
+    for place in ([ENTITY, entity, name] if entity else [RESOURCE, name] for name, entity in kept):
         if (node := decoder.node_at([place])) and decoder.trusts(node):
             kind = node.kind if node.root[0] != ENTITY else type(node.thing)
             holder = state.resources if place[0] == RESOURCE else entities.get(place[1], {})

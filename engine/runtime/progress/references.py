@@ -21,7 +21,8 @@ from engine.runtime.graph.index import Node
 _CALL, _ASSET, _TUPLE, _DICT, _PATH = range(5)
 _KEY_BYTES = 6
 _SMALL = 4096
-"""An asset that a scene made keeps its content too, if that is no more bytes than this."""
+"""A component's own asset that a scene made keeps its content too, if that is no more bytes than
+this. A patch may spawn the entity differently, but a place deeper down, as a tile's, stays."""
 _MOST_REBUILT = 1 << 29
 
 
@@ -52,8 +53,9 @@ def clues_to(
         except NotReferable:
             origin = None
     if "origin" not in clues and not place:
-        content = asset.to_bytes()
-        if not node or len(content) <= _SMALL:
+        if not node:
+            clues["content"] = asset.to_bytes()
+        elif len(node.place) <= 2 and len(content := asset.to_bytes()) <= _SMALL:
             clues["content"] = content
     if not clues.keys() & {"origin", "content"}:
         clues["key"] = _key(asset)
@@ -118,7 +120,8 @@ class AssetFinder:
         if successor is not None and _key(successor) == key:
             return successor
         # One that the game still has elsewhere is unchanged, and has only been moved.
-        return self._by_key(kind, made).get(key) or successor or rebuilt  # type: ignore[arg-type]
+        found = self._by_key(kind, made).get(key) or successor or rebuilt  # type: ignore[arg-type]
+        return placed if isinstance(found, Gone) and type(placed) is kind else found
 
     def twin_of(self, asset: Asset, made: Iterable[Node]) -> Asset:
         """The game's own asset with that content, or else the asset itself."""

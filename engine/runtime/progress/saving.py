@@ -1,5 +1,6 @@
 """Encodes scenes, noting for each object whether the scene made it, and what play has changed."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from types import FunctionType, MethodType
 from typing import Any
@@ -19,6 +20,7 @@ from engine.runtime.graph.baseline import ENTITY, RESOURCE, SYSTEM, Baseline
 from engine.runtime.graph.constants import Constants
 from engine.runtime.graph.index import Node, describe, plain_key
 from engine.runtime.graph.layouts import UNRESTORABLE, VALUE, layout_of
+from engine.runtime.progress.id_lists import to_steps
 from engine.runtime.progress.matching import Start
 from engine.runtime.progress.references import clues_to, difference, origin_tree
 from engine.runtime.state.history import unrestorable
@@ -84,6 +86,7 @@ class SceneEncoder(Encoder):
             "idle": baseline.idle_spawns(state.entities, self._now),
             "systems": self._system_changes(baseline),
         }
+        to_steps(world, progress)
         self.view, self._baseline = None, None
         self.begin_world({})
         return [*begun, world, progress]
@@ -102,7 +105,7 @@ class SceneEncoder(Encoder):
                     rows.append([entity, self._changes(node, component), node.place])
                 elif root and (node or root.thing is None):
                     rows.append([entity, self._changes(root, component)])
-            found += [[index, rows]] * bool(rows)
+            found += [[index, [row[0] for row in rows], [row[1:] for row in rows]]] * bool(rows)
         return found
 
     def _system_changes(self, baseline: Baseline) -> list[Any]:
@@ -207,11 +210,15 @@ def _name_of(node: Node, steps: list[Any]) -> str:
 
 
 def _kept_constants(state: WorldState, baseline: Baseline) -> Sequence[Any]:
-    """The components and resources that can't change, and are still the scene's own."""
-    kept = []
+    """The components and resources that can't change, and are still the scene's own.
+
+    They go by type, with the entities that have them. A resource's entity is 0.
+    """
+    kept = defaultdict[type, list[int]](list)
     for key, node in baseline.index.roots.items():
         if key[0] in (ENTITY, RESOURCE) and not layout_of(node.kind).write:
-            holder = state.resources if key[0] == RESOURCE else state.entities.get(key[1], {})
+            entity = key[1] if key[0] == ENTITY else 0
+            holder = state.entities.get(entity, {}) if entity else state.resources
             if holder.get(key[-1]) is node.thing:
-                kept.append([*key[:-1], stable_name(key[-1])])
-    return kept
+                kept[key[-1]].append(entity)
+    return [[stable_name(kind), entities] for kind, entities in kept.items()]

@@ -150,7 +150,8 @@ def test_an_hour_with_a_restless_mouse_and_ever_changing_state_is_under_a_megaby
     assert (tmp_path / "hour.replay").stat().st_size < 1_000_000
 
 
-def test_the_format_1_replay_still_plays():
-    sim = check_replay(museum().game, FIXTURES / "format_1.replay")
+@pytest.mark.parametrize("number", [1, 2])
+def test_a_replay_of_each_format_plays(number):
+    sim = check_replay(museum().game, FIXTURES / f"format_{number}.replay")
     assert sim.ticks == 600
     assert sim.world.stored(museum().Visits).count >= 1

@@ -22,6 +22,7 @@ from engine import (
     Text,
     TileMap,
 )
+from engine.core.zstd import zstd
 from engine.runtime.codec import files
 from engine.runtime.codec.document import reading
 from engine.runtime.codec.files import Envelope, check_writable, seal, unseal, write_atomically
@@ -30,7 +31,8 @@ from engine.runtime.saves.contents import open_save, open_stored, stored_file
 from engine.runtime.saves.disk import Disk
 from tests.time_travel import FIXTURES, museum, python, recorded
 
-SAVE, REPLAY = ((FIXTURES / f"format_1.{kind}").read_bytes() for kind in ("save", "replay"))
+SAVE, REPLAY = ((FIXTURES / f"format_2.{kind}").read_bytes() for kind in ("save", "replay"))
+OLD_SAVE = (FIXTURES / "format_1.save").read_bytes()
 HEADER = 10
 
 
@@ -50,7 +52,7 @@ SPOILT = {
     "extended": (lambda data, kind: data + b"\r\n", "it is damaged"),
     "text": (lambda data, kind: b"high score: 12\n", "it is not a"),
     "oversized": (lambda data, kind: data + bytes(2**20), "larger than the limit"),
-    "bomb": (lambda data, kind: data[:HEADER] + zlib.compress(bytes(2**23)), "unpacks to more"),
+    "bomb": (lambda data, kind: data[:HEADER] + zstd.compress(bytes(2**23)), "unpacks to more"),
     "newer format": (lambda data, kind: data[:8] + b"\3\0" + data[HEADER:], "upgrade Hesper"),
     "newer game": (lambda data, kind: with_envelope(data, kind, version=1), "update the game"),
     "other game": (lambda data, kind: with_envelope(data, kind, game="zoo"), "the game 'zoo'"),
@@ -140,11 +142,14 @@ def mutated(tree, random):
 
 
 def resealed(data, random):
-    contents = zlib.decompress(data[HEADER:])
+    codec = zlib if data[8] == 1 else zstd
+    contents = codec.decompress(data[HEADER:])
     if random.random() < 0.3:
-        return data[:HEADER] + zlib.compress(garbled(contents, random), 1)
+        return data[:HEADER] + codec.compress(garbled(contents, random), 1)
     *about, body = msgspec.msgpack.decode(contents)
-    return data[:HEADER] + zlib.compress(msgspec.msgpack.encode([*about, mutated(body, random)]), 1)
+    return data[:HEADER] + codec.compress(
+        msgspec.msgpack.encode([*about, mutated(body, random)]), 1
+    )
 
 
 def fuzz(data, read, rounds):
@@ -179,9 +184,10 @@ def test_the_replay_reader_survives_a_fuzz(tmp_path):
     assert 200 < fuzz(REPLAY, read, 600) < 600
 
 
-def test_the_format_1_save_still_opens_and_plays_on():
+@pytest.mark.parametrize("save", [OLD_SAVE, SAVE], ids=["format 1", "format 2"])
+def test_a_save_of_each_format_opens_and_plays_on(save):
     module = museum()
-    sim = Simulation(module.game, saves={"save": SAVE})
+    sim = Simulation(module.game, saves={"save": save})
     sim.tap("load")
     sim.step()
     world = sim.world

@@ -3,13 +3,13 @@
 import os
 import tempfile
 import threading
-import zlib
 from pathlib import Path
 
 import pytest
 from pathvalidate import validate_filename
 
 from engine import BadFile, Game, Saved, SaveFailed
+from engine.core.zstd import zstd
 from engine.runtime.codec import files
 from engine.runtime.saves import folder
 from engine.runtime.saves.contents import stored_file
@@ -129,14 +129,15 @@ def test_a_copy_that_never_lets_go_of_the_lock_is_a_failure(monkeypatch):
 
 
 def test_ticks_go_on_while_the_disk_stalls_and_writes_keep_their_order(monkeypatch):
-    run, gate, compressor, on_frame = opened(), threading.Event(), zlib.compressobj, []
+    run, gate, compressor, on_frame = opened(), threading.Event(), zstd.compress, []
 
-    def spy(*arguments, **options):
-        on_frame.append(threading.current_thread() is threading.main_thread())
-        return compressor(*arguments, **options)
+    def spy(contents, options):
+        if options[zstd.CompressionParameter.compression_level] > 1:
+            on_frame.append(threading.current_thread() is threading.main_thread())
+        return compressor(contents, options=options)
 
     monkeypatch.setattr(os, "fsync", lambda descriptor: gate.wait(30))
-    monkeypatch.setattr(zlib, "compressobj", spy)
+    monkeypatch.setattr(zstd, "compress", spy)
     try:
         for count in range(1, 6):
             run.sim.world.store(Best(bytes(count * 10**5)))

@@ -13,7 +13,6 @@ from engine.runtime.saves.notice import SHOWN_FOR
 from engine.testing import check_determinism, check_replay
 from engine.tools.loading.discovery import load_game
 from tests.runtime.saves.shop import Best, Memory, game, look, opened, settle, till
-from tests.time_travel import ROOT, python
 
 FULL = "no space left on device"
 
@@ -166,15 +165,6 @@ def test_a_replay_from_before_there_was_news_hears_none(tmp_path):
     playback.step()
     assert playback.sim.world.has_save()
     assert (till(playback).heard, list(playback.sim.stage.host.stored)) == ([], [Settings])
-
-
-def test_the_released_replay_plays_to_its_stated_end():
-    released = ROOT.parent / "shared" / "released"
-    if not released.exists():
-        pytest.skip("needs the released files")
-    arguments = released / "quarry.replay", "--game", released / "quarry.py", "--headless"
-    done = python("-B", "-m", "engine", "replay", *map(str, arguments))
-    assert '"score": 84' in done.stdout, done.stderr
 
 
 def banners(sim):

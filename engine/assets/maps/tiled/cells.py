@@ -1,6 +1,5 @@
 """Decoding a tile layer's data, in each of its encodings."""
 
-import sys
 import zlib
 from base64 import b64decode
 
@@ -75,10 +74,7 @@ def _decode(chunk: Chunk, layer: LayerRecord) -> Cells:
 def _decompress(data: bytes, compression: str, most: int) -> bytes:
     """No more than `most` bytes are ever unpacked, however many the data holds."""
     if compression == "zstd":
-        if sys.version_info >= (3, 14):
-            from compression import zstd
-        else:
-            from backports import zstd
+        from engine.core.zstd import zstd
 
         try:
             return zstd.ZstdDecompressor().decompress(data, most)

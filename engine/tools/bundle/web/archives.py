@@ -1,6 +1,5 @@
 """Archives as dictionaries. The same content always gives the same bytes."""
 
-import sys
 import tarfile
 from collections.abc import Iterable, Mapping
 from fnmatch import fnmatchcase
@@ -8,10 +7,7 @@ from io import BytesIO
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
+from engine.core.zstd import zstd
 
 _ZSTD_LEVEL = 17
 

@@ -11,8 +11,8 @@ import pytest
 from engine.assets.maps.tiled.limits import MAX_FILE_BYTES
 from engine.assets.maps.tiled.maps import TiledMap
 from engine.core.errors import BadFile
+from engine.core.zstd import zstd
 from tests.tiled_files import layer, noise, objects, properties, sheet, write_map
-from tests.zstd import zstd
 
 
 def refusal(file):

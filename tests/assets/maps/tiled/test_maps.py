@@ -10,6 +10,7 @@ import pytest
 from engine.assets.maps.tiled.maps import TiledMap
 from engine.assets.maps.tiled.tilesets import TiledTileset
 from engine.core.errors import NotFound
+from engine.core.zstd import zstd
 from tests.tiled_files import (
     layer,
     load_map,
@@ -22,7 +23,6 @@ from tests.tiled_files import (
     write_json,
     write_map,
 )
-from tests.zstd import zstd
 
 CELLS = [[1, 0], [2**31 + 2, 8]]
 PACKED = np.array(CELLS, "<u4").tobytes()
