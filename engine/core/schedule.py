@@ -61,6 +61,9 @@ def drives(
                 system(world)
 
         guarded.drives = kinds  # type: ignore[attr-defined]
+        if phase == "input" and is_built_in(system):
+            # These work the interface, which the player must be able to use at any game speed.
+            guarded.real_time = True  # type: ignore[attr-defined]
         origin = " ".join((*map(name_of, kinds), system.__module__))
         place = PHASES.index(phase), order, name_of(system), origin
         driver = Driver(place, guarded, kinds, is_built_in(system))

@@ -10,13 +10,15 @@ import esper
 
 from engine.core import jumps
 from engine.core.chance import PortableRandom
-from engine.core.checks import check_class, check_instance
+from engine.core.checks import check_class, check_instance, number
 from engine.core.command_queue import CommandQueue
 from engine.core.commands import Host
-from engine.core.errors import BadType, HesperError, NotFound
+from engine.core.errors import BadType, BadValue, HesperError, NotFound
 from engine.core.events import Events, Handler
 from engine.core.forgotten import warn_of_forgotten
 from engine.core.input import Input
+from engine.core.pace import FASTEST, Pace
+from engine.core.paced_step import paced_step
 from engine.core.schedule import Schedule, flattened, standard_systems
 from engine.core.store.entities import Entities
 from engine.core.systems import System, as_system, check_callable, name_of
@@ -24,9 +26,9 @@ from engine.core.ticks import DT, each_tick, to_ticks
 
 T = TypeVar("T")
 
-_ASSIGNABLE = frozenset({"input", "random", "scene", "tick"})
+_ASSIGNABLE = frozenset({"input", "random", "scene", "tick", "time_scale"})
 _CURES = {
-    "dt": "A tick always lasts 1/60 s. To change the pace, scale the speeds, or step more ticks.",
+    "dt": "A tick always lasts 1/60 s. To change the pace, set world.time_scale.",
     "size": "Give the size to Game.",
 }
 _assign = object.__setattr__
@@ -91,6 +93,26 @@ class World(Entities, CommandQueue):
     def size(self) -> tuple[int, int]:
         """The game's size in pixels."""
         return self._host.size
+
+    @property
+    def time_scale(self) -> float:
+        """How fast this scene's time goes: 0 is a full stop, 0.5 slow motion, 2 fast forward."""
+        pace = self._resources.get(Pace)
+        return pace.scale if pace else 1.0
+
+    @time_scale.setter
+    def time_scale(self, scale: float) -> None:
+        if not 0 <= number(scale, "A time scale") <= FASTEST:
+            raise BadValue(f"A time scale goes from 0 to {FASTEST}, but {scale!r} was given.")
+        if scale != self.time_scale:
+            self.resource(Pace, Pace()).scale = float(scale)
+
+    def hit_stop(self, seconds: float) -> None:
+        """Stand still for that much of the player's time. Of two at once, the longer counts."""
+        steps = to_ticks(seconds)
+        if seconds:
+            pace = self.resource(Pace, Pace())
+            pace.stopped = max(pace.stopped, steps)
 
     def add_resource(self, resource: T) -> T:
         """Keep one value for the whole world, in place of any of its type, and return it."""
@@ -188,12 +210,18 @@ class World(Entities, CommandQueue):
                     self._run(function)
 
     def step(self, ticks: int = 1) -> None:
-        """Run whole ticks: the timers that are due, then each system followed by its events."""
+        """Run whole ticks: the timers that are due, then each system followed by its events.
+
+        They are counted in the player's time, so at another `time_scale` more or fewer run.
+        """
         # This is `self.esper()` without the cost of a generator, which each tick would pay.
         with self._context:
             try:
                 for _ in each_tick(ticks):
-                    self._tick()
+                    if Pace in self._resources:
+                        paced_step(self, self._resources[Pace])
+                    else:
+                        self._tick()
             finally:
                 self._take_in_esper()
                 self._take_in_jumps()
@@ -249,13 +277,15 @@ class World(Entities, CommandQueue):
             schedule.vetted |= new_kinds
             warn_of_forgotten(self, new_kinds)
 
-    def _run_standard(self) -> None:
+    def _run_standard(self, wanted: Callable[[System], bool] | None = None) -> None:
         schedule, members = self._schedule, self._members
         if schedule.planned_at != Schedule.registrations or not schedule.known.issuperset(members):
             schedule.plan(members)
         waiting = schedule.active
         while waiting:
             drivers, waiting = waiting, []
+            if wanted:
+                drivers = [driver for driver in drivers if wanted(driver.system)]
             for place, system, kinds, built_in in drivers:
                 if members.keys().isdisjoint(kinds):
                     continue

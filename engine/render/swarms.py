@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.assets.images.image import Image
+from engine.core.pace import drawn_between
 from engine.core.rect import Rect
 from engine.core.world import World
 from engine.features.swarms.swarm import Swarm
@@ -46,7 +47,8 @@ class Swarms(Batcher):
         self._dressed = {entity: self._dress(entity, swarm) for entity, swarm in rows}
         shown = [(swarm, self._dressed[e].looks) for e, swarm in rows if swarm.visible and swarm]
         self._items = sorted(shown, key=lambda item: (item[0].screen, item[0].layer))
-        self._lead = (alpha - 1) * world.dt if Swarm in world._schedule.driven else 0
+        share, ticks = drawn_between(world, alpha)
+        self._lead = (share - 1) * ticks * world.dt if Swarm in world._schedule.driven else 0
         return [Run(s.screen, s.layer, at, at + 1) for at, (s, _) in enumerate(self._items)]
 
     def batches(self, start: int, stop: int, lens: Lens) -> Iterator[Batch]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.core.checks import number
 from engine.core.jumps import has_jumped
+from engine.core.pace import Pace, drawn_between
 from engine.core.rect import Point
 from engine.core.store.table import Floats, Slots, Table, floats
 from engine.core.world import World
@@ -62,7 +63,8 @@ class Tracker:
         """Work out the places `alpha` of the way from the previous tick to the latest."""
         now, before = self._observe(world), self._before
         self.xy, self.degrees, self.cameras = now.xy, now.degrees, now.cameras
-        if alpha < 1 and before and before.tick == now.tick - 1:
+        alpha, ticks = drawn_between(world, alpha)
+        if alpha < 1 and before and before.tick == now.tick - ticks:
             self._step_back(world, before, now, 1 - alpha)
 
     def point(self, world: World, entity: int) -> Point:
@@ -88,6 +90,8 @@ class Tracker:
             angles(table) if world.count(Rotation) else None,
             {e: (*camera.eye, camera.zoom) for e, camera in world.query(Camera)},
         )
+        if latest and self._before and latest.tick == world.tick and Pace in world._resources:
+            self._before = _carried(self._before, latest, self._latest)
         return self._latest
 
     def _step_back(self, world: World, before: _Seen, now: _Seen, share: float) -> None:
@@ -120,6 +124,23 @@ class Tracker:
                 pairs = zip(before.cameras[entity], now.cameras[entity], strict=True)
                 x, y, zoom = (new - (new - old) * share for old, new in pairs)
                 self.cameras[entity] = x, y, zoom
+
+
+def _carried(before: _Seen, was: _Seen, now: _Seen) -> _Seen:
+    """`before`, moved as things have been between two ticks, so that such moves show at once."""
+
+    def carry(old: Floats, middle: Floats, new: Floats) -> Floats:
+        middle = _lined_up(middle, was.ids, new, now.ids)
+        return _lined_up(old, before.ids, middle, now.ids) + (new - middle)
+
+    degrees = None
+    if not (before.degrees is None or was.degrees is None or now.degrees is None):
+        degrees = carry(before.degrees, was.degrees, now.degrees)
+    cameras = {
+        e: old for e, old in before.cameras.items() if was.cameras.get(e) == now.cameras.get(e)
+    }
+    xy = carry(before.xy, was.xy, now.xy)
+    return _Seen(before.tick, now.version, now.ids, xy, degrees, cameras)
 
 
 def _lined_up(old: Floats, old_ids: Slots, new: Floats, new_ids: Slots) -> Floats:

@@ -7,6 +7,8 @@ from typing import Any
 
 from engine.assets.colour import Colour, rgba
 from engine.assets.images.image import Image
+from engine.core.draw_list import DrawList as DrawList
+from engine.core.draw_list import draw_list as draw_list
 from engine.core.errors import BadType, BadValue
 from engine.core.rect import Point
 from engine.core.world import World
@@ -17,28 +19,6 @@ KIND, SCREEN, LAYER, FOLLOW, COLOUR, WIDTH, NUMBERS = range(7)
 FIELDS = NUMBERS + 4
 
 Box = tuple[float, float, float, float]
-
-
-class DrawList:
-    """What was drawn on one tick, as a flat list with FIELDS numbers to a shape.
-
-    A polygon's points, a label's text and an image are in `extras`; the last number is the index.
-    """
-
-    __slots__ = ("extras", "marks", "tick")
-
-    def __init__(self) -> None:
-        self.tick = 0
-        self.marks: list[float] = []
-        self.extras: list[Any] = []
-
-
-def draw_list(world: World) -> DrawList:
-    """The shapes of the world's latest tick."""
-    drawn = world.cache(DrawList)
-    if drawn.tick != world.tick:
-        drawn.tick, drawn.marks, drawn.extras = world.tick, [], []
-    return drawn
 
 
 def draw_rect(

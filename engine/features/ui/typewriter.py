@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from engine.assets.audio.sound import Sound
 from engine.core.errors import BadValue
+from engine.core.pace import real_time
 from engine.core.schedule import drives
 from engine.core.ticks import TICK_RATE
 from engine.core.world import World
@@ -66,6 +67,7 @@ def check_speed(speed: float) -> None:
 
 
 @drives(Typewriter, phase="update", order=20, moves=False)
+@real_time
 def typewrite(world: World) -> None:
     """Show more of each Text that has a Typewriter, and emit Typed when all of it shows."""
     for entity, text, writer in world.query(Text, Typewriter):
