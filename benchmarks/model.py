@@ -20,6 +20,7 @@ NAMES = {
     "pyglet": "esper with pyglet",
     "esper": "esper",
     "pickle": "pickle",
+    "release": "Hesper 0.1.0",
     "": "the fastest peer",
 }
 SIZES = ("memory", "file")

@@ -46,11 +46,13 @@ def sample(name: str) -> list[Row]:
 
     speed = Under(1000 / 100, "100× real time", "mean")
     cost = Under(FRAME / 10, "rewind adds to a tick", "added"), Under(100e6, "memory", "memory")
+    restore = row("restore", "a snapshot, a restore and the next tick of {}", 900, 4, 50)
     size = Under(1e6, "an hour's replay, projected", "file")
     return [
         row("bot", "a second of {} with its bot", 121, 1, 120, speed),
         row("rewind", "a second of {} without rewind and one with it", 60, 40, 20, *cost),
         row("replay", "recording a minute of {}", 60, 1, 15, size),
+        replace(restore, peers=("release",), targets=(Beats(5, "release"), Beats(10, "release"))),
     ]
 
 
@@ -112,8 +114,8 @@ build = family(
 )
 snapshot = family("snapshot", "snapshot and restore of {n:,}", "entities.snapshot", driver=None)
 rerun = family(
-    "snapshot-rerun",
-    "snapshot and restore of {n:,}, where the scene must run again",
+    "snapshot-closure",
+    "snapshot and restore of {n:,}, where a system is a closure",
     "entities.snapshot",
     driver=None,
 )

@@ -140,7 +140,7 @@ def _monsters(n):
 
 
 def snapshot_hesper(n, closure=False):
-    """With `closure`, a system is defined in the scene, so a restore must run the scene again."""
+    """With `closure`, a system is defined in the scene, so what it holds is state too."""
     from engine import standard_systems
 
     def scene(world):

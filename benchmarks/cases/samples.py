@@ -1,12 +1,17 @@
 """The sample games, played from their titles by their bots, without a window."""
 
+import subprocess
+import sys
 from importlib import import_module
 from pathlib import Path
+from shutil import unpack_archive
 from statistics import fmean
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
 from benchmarks.work import Work
+
+RELEASE = "40caefd"
 
 
 def _game(name):
@@ -27,6 +32,38 @@ def bot_hesper(n, name):
         _still_playing(sim)
 
     return Work(frame, list, lasts=n)
+
+
+def restore_hesper(n, name):
+    """After n ticks of play, a frame takes a snapshot, goes back one tick, and runs it again."""
+    sim = _game(name).simulate(seed=1)
+    sim.autoplay(n)
+    before = sim.snapshot()
+
+    def play_on():
+        nonlocal before
+        sim.ask_bot()
+        before = sim.snapshot()
+        sim.step()
+        _still_playing(sim)
+
+    def frame():
+        sim.snapshot()
+        sim.restore(before)
+        sim.step()
+
+    return Work(frame, list, tidy=play_on, lasts=600)
+
+
+def restore_release(n, name):
+    """The same, on the engine and games of release 0.1.0, from the repository's history."""
+    if "engine" not in sys.modules:
+        archive = Path(sys.prefix, RELEASE, "release.tar")
+        archive.parent.mkdir(exist_ok=True)
+        subprocess.run(["git", "archive", "-o", archive, RELEASE, "engine", "games"], check=True)
+        unpack_archive(archive, archive.parent)
+        sys.path.insert(0, str(archive.parent))
+    return restore_hesper(n, name)
 
 
 def rewind_hesper(n, name):
