@@ -5,6 +5,7 @@ from dataclasses import MISSING, is_dataclass
 from enum import Enum
 from functools import cached_property, partial
 from math import nan
+from operator import is_
 from typing import Any
 from zlib import crc32
 
@@ -16,7 +17,7 @@ from engine.core.world import World
 from engine.features.motion.position import Position
 from engine.runtime.codec.names import stable_name
 from engine.runtime.graph.index import Index, Node, describe, plain_key
-from engine.runtime.graph.layouts import ATOMS, Contents, layout_of
+from engine.runtime.graph.layouts import ATOMS, Contents, children, layout_of
 
 ENTITY, RESOURCE, SYSTEM = "entity", "resource", "system"
 """What the key of a root starts with."""
@@ -211,9 +212,10 @@ def has_plain_key(key: object) -> bool:
 
 
 def _all_same(now: Contents, then: Contents | None) -> bool:
-    if isinstance(now, dict) and isinstance(then, dict):
-        return is_same((*now, *now.values()), (*then, *then.values()))
-    return is_same(now, then)
+    if not (isinstance(now, dict) and isinstance(then, dict)):
+        return is_same(now, then)
+    now, then = children(now), children(then)
+    return (len(now) == len(then) and all(map(is_, now, then))) or is_same(now, then)
 
 
 def _systems(world: World) -> dict[Any, Any]:

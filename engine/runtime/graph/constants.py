@@ -25,12 +25,10 @@ class Constants:
 
     def place_of(self, thing: object) -> Place | None:
         """A module's name and then a place in it, if the thing has one."""
-        places = [
-            [name, *node.place]
-            for name, index in self._indexes.items()
-            if (node := index.nodes.get(id(thing)))
-        ]
-        return min(places, key=len, default=None)
+        number = id(thing)
+        holders = [item for item in self._indexes.items() if number in item[1].nodes]
+        places = ([name, *index.nodes[number].place] for name, index in holders)
+        return min(places, key=len) if holders else None
 
     def at(self, place: Place) -> Any:
         """What is at a place now, or None."""

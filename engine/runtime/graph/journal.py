@@ -197,7 +197,9 @@ def _accessor_of(kind: type) -> Accessor:
     assert write is not None
     if names := field_slots(kind):
         return _compiled(kind, names)
-    if issubclass(kind, Random | np.ndarray):
+    if issubclass(kind, np.ndarray):
+        return Accessor(read, _changed_arrays, write)
+    if issubclass(kind, Random):
         return Accessor(read, _comparing(lambda thing, row: read(thing) == row), write)
     if kind in (list, set):
         return Accessor(read, _changed_sequences, write)
@@ -212,6 +214,14 @@ def _comparing(same: Callable[[Any, Any], bool]) -> Callable[..., list[int]]:
 
 def _same(now: Contents, then: Contents) -> bool:
     return len(now) == len(then) and all(map(is_, children(now), children(then)))
+
+
+def _changed_arrays(objects: Sequence[Any], rows: Sequence[Any]) -> list[int]:
+    return [
+        index
+        for index, now, (data, _) in zip(range(len(rows)), objects, rows, strict=False)
+        if now.tobytes() != data
+    ]
 
 
 def _changed_sequences(objects: Sequence[Any], rows: Sequence[Any]) -> list[int]:

@@ -4,7 +4,7 @@ import io
 import sys
 from array import array
 from collections import ChainMap, Counter, OrderedDict, UserDict, UserList, defaultdict, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from copy import copy
 from dataclasses import fields, is_dataclass
@@ -64,7 +64,7 @@ UNRESTORABLE = Layout(_nothing, is_data=False, by_name=True)
 """Changes, and can't be put back, such as a generator."""
 
 
-def children(contents: Contents) -> Iterable[Any]:
+def children(contents: Contents) -> tuple[Any, ...]:
     """All that the contents refer to."""
     return (*contents, *contents.values()) if isinstance(contents, dict) else contents
 
