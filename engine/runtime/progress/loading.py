@@ -124,6 +124,7 @@ class SceneLoader:
             merging.merge_objects(self.decoder)
             merging.merge_population(state, running, saved, matched, progress, self.decoder)
             self._put(state, running)
+            merging.teleport_patched(running, saved, matched)
         return running
 
     def _run_format_1(

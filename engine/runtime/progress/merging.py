@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from engine.core.jumps import note_jump
+from engine.features.motion.position import Position
 from engine.runtime.codec.names import stable_name
 from engine.runtime.graph.baseline import ENTITY, RESOURCE, has_plain_key
 from engine.runtime.graph.index import Node, plain_key
@@ -95,6 +97,15 @@ def merge_population(
             for kind in [kind for kind in held if lost and stable_name(kind) in lost]:
                 del held[kind]
     add_resources(state, running, set(saved.resources))
+
+
+def teleport_patched(running: Running, saved: Start, match: Match) -> None:
+    """What a patch has moved didn't travel there, so it mustn't carry or push anything."""
+    made, entities = running.baseline.spawns, running.world._entities
+    for entity, spawn in saved.spawns().items():
+        is_patched = entity in made and made[entity][1] != spawn.shape
+        if is_patched and entity not in match.doubted and Position in entities.get(entity, ()):
+            note_jump(entities[entity][Position])
 
 
 def add_resources(state: WorldState, running: Running, known: set[str]) -> None:

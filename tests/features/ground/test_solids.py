@@ -5,6 +5,7 @@ from engine import (
     Box,
     Circle,
     Crushed,
+    Game,
     Gravity,
     Mask,
     PathFollower,
@@ -14,6 +15,7 @@ from engine import (
     Solid,
     TileCollider,
     Velocity,
+    standard_systems,
 )  # fmt: skip
 from tests.features.ground.levels import box, fall, hold, level, tiles
 
@@ -146,3 +148,25 @@ def test_a_platformer_walks_its_path_and_rests_at_the_ends():
         hold(world, 1, "right")
         xs.append(at.x)
     assert (min(xs), max(xs)) == pytest.approx((39, 71), abs=1.5) and xs.count(max(xs)) > 20
+
+
+WALL_X = 40
+
+
+def yard(world):
+    world.spawn(tiles(ROOM))
+    world.spawn(Solid(), Box(8, 40), Position(WALL_X, 44))
+    world.spawn(Platformer(), Box(10, 12), Position(80, 40))
+    world.add_systems(standard_systems)
+
+
+def test_a_wall_that_a_patch_has_moved_sweeps_nobody_along_after_a_load(monkeypatch):
+    sim = Game("Yard", yard).simulate()
+    sim.step(30)
+    sim.world.save()
+    sim.step()
+    monkeypatch.setitem(globals(), "WALL_X", 136)
+    sim.world.load()
+    sim.step(3)
+    assert sim.world.single(Solid, Position)[2].x == 136
+    assert tuple(sim.world.single(Platformer, Position)[2]) == (80, 58) and not sim.events(Crushed)
