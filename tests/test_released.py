@@ -93,6 +93,9 @@ def release(tmp_path_factory):
         archive.extractall(folder, filter="data")
     # Its one block checks that a new save is in format 1.
     (folder / "docs" / "formats.md").unlink()
+    # As the changelog says, a ball now goes the rest of its way after a bounce.
+    page = folder / "docs" / "collisions.md"
+    page.write_text(page.read_text("utf-8").replace(".x) == 47", ".x) == 47 - 53"), "utf-8")
     return folder
 
 
