@@ -190,14 +190,14 @@ def meadow(world: World) -> None:
 def bot(world: World) -> list[str]:
     """Runs right. It jumps at walls, beetles and water, and waits for lifts."""
     entity, _, body, (x, y) = world.single(Hero, Platformer, Position)
-    _, level = world.single(TileMap)
+    ground, level = world.single(TileMap)
     solid = level.solid()
 
     def has_footing(ahead: float, above: float = 32) -> bool:
         column, row = level.cell_at((x + ahead, y - above))
         cells = solid[:, min(column, level.size[0] - 1)]
-        lifts = entities_in_rect(world, Rect(x + ahead, y - above, 1, above + 80), Solid)
-        return bool(lifts or (cells.any() and not cells[row]))
+        solids = entities_in_rect(world, Rect(x + ahead, y - above, 1, above + 80), Solid)
+        return bool(set(solids) - {ground} or (cells.any() and not cells[row]))
 
     tile = level.tile(level.cell_at((x, y + 7)), "ground")
     if not world.count(Flag):
