@@ -16,6 +16,7 @@ from .assets.paths import find_asset
 from .core.commands import Leaving, Quitting, SoundPlayed
 from .core.errors import BadFile, BadType, BadValue, HesperError, NoDisplay, NotFound
 from .core.input import Input
+from .core.message import tr
 from .core.rect import Cell, Point, Rect
 from .core.schedule import drives, standard_systems
 from .core.slots import Saved, SaveFailed, Slot
@@ -120,5 +121,5 @@ __all__ = [
     "pause_menu", "raycast", "result_menu", "rgba", "run_dialogues", "run_menus", "run_platformers",
     "run_scripts", "run_text_fields", "run_tweens", "screen_wrap", "slide", "spawn_map",
     "standard_systems", "stop_tweens", "storable", "swarm_hits", "tail_follow", "tail_of",
-    "tile_collision", "to_ticks", "tween", "typewrite", "update_particles",
+    "tile_collision", "to_ticks", "tr", "tween", "typewrite", "update_particles",
 ]  # fmt: skip

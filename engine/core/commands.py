@@ -115,6 +115,10 @@ class Host:
     """Called with the world and a system's name once it and its events are done."""
     unread: set[Key] = field(default_factory=set)
     """The slots that news has changed since the game read them. Not state: only the disk asks."""
+    translations: Any = None
+    """The game's languages, if it has any. Only drawing looks inside."""
+    language: str = ""
+    """What whoever is at this window reads, if there is one. Not state: it overrides `Settings`."""
 
     @property
     def ledger(self) -> Ledger:

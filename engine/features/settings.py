@@ -12,6 +12,8 @@ class Settings:
 
     `volume` runs from 0 to 1. `effect` switches the game's `Effect` on or off. `bindings` holds
     the controls of only those actions that the player has changed; the rest keep the game's own.
+    `language` is a code such as "de", or empty for the system's. It only changes what is drawn,
+    so digests leave it out, and a game's rules must not read it.
     """
 
     volume: float = 1.0
@@ -19,3 +21,4 @@ class Settings:
     fullscreen: bool = False
     effect: bool = True
     bindings: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    language: str = field(default="", metadata={"digest": False})

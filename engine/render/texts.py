@@ -1,6 +1,7 @@
 """All of a world's text, laid out at once as glyph instances."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from operator import attrgetter
 from typing import Any
 
@@ -11,6 +12,7 @@ from engine.assets.fonts.font import Font
 from engine.core.store.table import floats
 from engine.core.world import World
 from engine.features.drawing.text import ALIGN, VALIGN, Text
+from engine.features.language import shown_part, translated
 from engine.features.motion.position import Position, placed
 from engine.render.atlas import Atlas
 from engine.render.batcher import Batcher, Run, runs_of
@@ -38,6 +40,8 @@ class Texts(Batcher):
     def prepare(self, world: World, alpha: float) -> Iterable[Run]:
         rows = world.query(Position, Text) if world.count(Text) else ()
         texts = [row[2] for row in rows]
+        if world._host.translations is not None:
+            texts = [_in_language(world, text) for text in texts]
         strings, styles = [str(text.text) for text in texts], list(map(_style_of, texts))
         if styles != self._laid_out[1]:
             self._read_styles(texts)
@@ -107,6 +111,15 @@ class Texts(Batcher):
         if style[:, 14:].any():
             self._offsets += style[line, 14:].T
         return list(runs_of(screen[line] > 0, layer[line]))
+
+
+def _in_language(world: World, text: Text) -> Text:
+    """A stand-in that holds the words in the player's language."""
+    words = translated(world, text.text)
+    if words is text.text or words == text.text:
+        return text
+    shown = None if text.shown is None else shown_part(text.text, words, text.shown)
+    return replace(text, text=words, shown=shown)
 
 
 def _split(texts: list[Text], strings: list[str], order: list[int]) -> tuple[list[str], list[int]]:

@@ -8,6 +8,7 @@ from engine.core.rect import Rect
 from engine.core.schedule import drives
 from engine.core.world import World
 from engine.features.drawing.drawers import draws
+from engine.features.language import shown_part
 from engine.features.ui.menu import Chosen, Item, Menu
 from engine.features.ui.menu_control import operate
 from engine.features.ui.menu_layout import MenuLayout
@@ -90,14 +91,25 @@ class DialogueLayout:
         height = (high + bool(dialogue.speaker)) * painter.line + 2 * PADDING - 2
         center = painter.width / 2, 0 if dialogue.top else painter.height
         self.frame = painter.placed(center, width, height)
-        room = max(1, width - 2 * PADDING - _PROMPT)
+        self._room = room = max(1, width - 2 * PADDING - _PROMPT)
         boxfuls = [
-            lines[start : start + high]
-            for lines in (painter.font.lines(page, room) for page in dialogue.pages)
+            (lines[start : start + high], page, start // high, -(-len(lines) // high))
+            for page in dialogue.pages
+            for lines in [painter.font.lines(page, room)]
             for start in range(0, len(lines), high)
         ]
         self.last = dialogue.page >= len(boxfuls) - 1
-        self.text = "\n".join(boxfuls[-1 if self.last else dialogue.page])
+        self._boxful = boxfuls[-1 if self.last else dialogue.page]
+        self.text = "\n".join(self._boxful[0])
+
+    def _words(self) -> str:
+        """The boxful in the player's language. A page takes as many in every language."""
+        _, page, part, parts = self._boxful
+        if (words := self.painter.words(page)) == page:
+            return self.text
+        lines = self.painter.font.lines(words, self._room)
+        start, stop = (-(-len(lines) * place // parts) for place in (part, part + 1))
+        return "\n".join(lines[start:stop] or lines[-1:])
 
     def choices(self, menu: Menu) -> MenuLayout:
         """The choices, beside the box at its right end."""
@@ -111,13 +123,17 @@ class DialogueLayout:
     def draw(self, tick: int) -> None:
         """Draw the box and its choices."""
         painter, dialogue, frame = self.painter, self.dialogue, self.frame
+        words = self._words()
+        extra = max(words.count("\n") + 1 - dialogue.lines, 0) * painter.line
+        frame = frame._replace(y=frame.y - extra * (not dialogue.top), h=frame.h + extra)
         painter.panel(frame)
         left, top = frame.x + PADDING + 1, frame.y + PADDING - 2
         if dialogue.speaker:
             name = painter.fitted(dialogue.speaker, frame.w - 2 * PADDING)
             painter.label(name, left, top, painter.theme.accent)
             top += painter.line
-        for number, line in enumerate(self.text[: dialogue.writer.shown].split("\n")):
+        typed = words[: shown_part(self.text, words, dialogue.writer.shown)]
+        for number, line in enumerate(typed.split("\n")):
             painter.label(line, left, top + number * painter.line, painter.theme.text)
         if dialogue.asking:
             self.choices(dialogue.asking).draw()

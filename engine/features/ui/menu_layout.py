@@ -2,6 +2,7 @@
 
 from enum import Enum
 
+from engine.core.message import tr
 from engine.core.rect import Point, Rect
 from engine.features.ui.menu import Choice, Item, Menu, Slider
 from engine.features.ui.widget import MARGIN, PADDING, WidgetPainter
@@ -73,12 +74,13 @@ class MenuLayout:
             painter.box(Rect(body.right + 1, body.y, 2, body.h), theme.highlight)
             painter.box(Rect(body.right + 1, body.y + down, 2, length), theme.faint)
         if self.items and (hint := self.items[self.cursor].hint):
-            for number, line in enumerate(painter.font.lines(hint, max(1, body.w))):
+            lines = painter.font.lines(painter.words(hint), max(1, body.w))
+            for number, line in enumerate(lines):
                 top = body.bottom + 5 + number * painter.line
                 painter.label(line, frame.center[0], top, theme.faint, 0.5)
 
     def _measure_across(self) -> int:
-        painter, menu, measure = self.painter, self.menu, self.painter.font.width
+        painter, menu, measure = self.painter, self.menu, self.painter.room
         room = painter.width - 2 * (MARGIN + PADDING)
         longest = max((measure(item.label) for item in self.items), default=0)
         labels = max((measure(i.label) for i in self.items if self._value_width(i)), default=0)
@@ -96,7 +98,7 @@ class MenuLayout:
         return min(max(wanted, least), room) + 2 * PADDING
 
     def _value_width(self, item: Item) -> int:
-        measure = self.painter.font.width
+        measure = self.painter.room
         if isinstance(item, Choice):
             return max(measure(_words(option)) for option in item.options) + 2 * _ARROW
         return _TRACK if isinstance(item, Slider) else measure(item.note)
@@ -141,5 +143,5 @@ class MenuLayout:
 
 def _words(option: object) -> str:
     if isinstance(option, bool):
-        return "On" if option else "Off"
+        return tr("On") if option else tr("Off")
     return option.name.replace("_", " ").capitalize() if isinstance(option, Enum) else str(option)

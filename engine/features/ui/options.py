@@ -6,17 +6,22 @@ from math import ceil
 
 from engine.assets.audio.sound import Sound
 from engine.core.controls import label
+from engine.core.message import tr
 from engine.core.systems import SCREENS
 from engine.core.ticks import TICK_RATE, to_ticks
 from engine.core.world import World
+from engine.features.language import step_language
 from engine.features.settings import HOTKEYS, Settings
 from engine.features.ui.bindings import WAYS_OUT, is_pad, on_device, rebound, reset
 from engine.features.ui.menu import Changed, Choice, Chosen, Item, Menu, Slider
 from engine.features.ui.menu_control import run_menus
 from engine.features.ui.widget import Cancelled, Theme
 
-_MAIN, _KEYS, _PAD = "Options", "Keyboard", "Gamepad"
-_RESET, _BACK, _RESUME = "Reset to defaults", "Back", "Resume"
+_MAIN, _KEYS, _PAD = tr("Options"), tr("Keyboard"), tr("Gamepad")
+_RESET, _BACK, _RESUME = tr("Reset to defaults"), tr("Back"), tr("Resume")
+_PAUSED, _LANGUAGE = tr("Paused"), tr("Language")
+# The state holds no language: the middle one is always the value, and is drawn as its name.
+_LANGUAGES = "Previous language", tr("English", context="the name of this language"), "Next"
 _FIELDS = {"Volume": "volume", "Mute": "muted", "Full screen": "fullscreen"}
 _WINDOW_KEYS = (*HOTKEYS, "f12")
 _PATIENCE = to_ticks(5)
@@ -33,7 +38,7 @@ class OptionsState:
 
 
 def options_screen(world: World) -> None:
-    """A scene to push: volume, mute, full screen, the game's effect, and the controls.
+    """A scene to push: volumes, full screen, the game's effect, the language and the controls.
 
     Each change takes effect and is kept at once. To restyle it, push it with a Theme.
     """
@@ -47,7 +52,7 @@ def options_screen(world: World) -> None:
 
 
 def pause_menu(
-    world: World, *items: Item | str, title: str = "Paused", theme: Theme | None = None
+    world: World, *items: Item | str, title: str = _PAUSED, theme: Theme | None = None
 ) -> int:
     """In an overlay scene: dim the screen and offer Resume, Options and then `items`.
 
@@ -79,12 +84,14 @@ def _show_page(world: World) -> None:
         lines = [_binding_item(world, settings, action) for action in _actions(world)]
         menu.items = [*lines, Item(_RESET), Item(_BACK)]
         return
-    effect = world._host.effect
+    effect, translations = world._host.effect, world._host.translations
+    has_languages = translations is not None and translations.folder is not None
     menu.items = [
-        Slider("Volume", min(max(settings.volume, 0), 1)),
-        Choice("Mute", value=settings.muted),
-        Choice("Full screen", value=settings.fullscreen),
-        *([Choice(effect, value=settings.effect)] if effect else []),
+        Slider(tr("Volume"), min(max(settings.volume, 0), 1)),
+        Choice(tr("Mute"), value=settings.muted),
+        Choice(tr("Full screen"), value=settings.fullscreen),
+        *([Choice(tr(effect), value=settings.effect)] if effect else []),
+        *([Choice(_LANGUAGE, _LANGUAGES, _LANGUAGES[1])] if has_languages else []),
         *map(Item, (_KEYS, _PAD, _BACK)),
     ]
 
@@ -97,15 +104,26 @@ def _binding_item(world: World, settings: Settings, action: str) -> Item:
     state = world.resource(OptionsState)
     pad = state.page == _PAD
     controls = on_device(settings.bindings.get(action, world._host.actions[action]), pad)
-    note = ", ".join(label(control).removeprefix("Pad ") for control in controls) or "—"
-    hint = "Choose an action to change it"
+    note = "" if controls else "—"
+    for control in controls:
+        note += ", " * bool(note) + tr(label(control).removeprefix("Pad "), context="control")
+    hint = tr("Choose an action to change it")
     if action == state.rebinding:
-        note = "Press a button" if pad else "Press a key"
-        hint = f"{'Start' if pad else 'Escape'} cancels ({ceil(state.ticks_left / TICK_RATE)})"
-    return Item(action.replace("_", " ").capitalize(), note=note, hint=hint)
+        note = tr("Press a button") if pad else tr("Press a key")
+        key, seconds = "Start" if pad else "Escape", ceil(state.ticks_left / TICK_RATE)
+        hint = tr("{key} cancels ({seconds})", key=tr(key, context="control"), seconds=seconds)
+    return Item(tr(action_name(action), context="action"), note=note, hint=hint)
+
+
+def action_name(action: str) -> str:
+    """An action as the options screen lists it."""
+    return action.replace("_", " ").capitalize()
 
 
 def _change_setting(world: World, event: Changed) -> None:
+    if event.item == _LANGUAGE:
+        step_language(world, _LANGUAGES.index(event.value) - 1)
+        return
     settings = world.stored(Settings)
     setattr(settings, _FIELDS.get(event.item, "effect"), event.value)
     world.store(settings)

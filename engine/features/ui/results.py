@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from engine.core.commands import Leaving
 from engine.core.errors import BadType, NotFound, choices
+from engine.core.message import tr
 from engine.core.systems import check_callable
 from engine.core.world import World
 from engine.features.ui.menu import Item, Menu
@@ -13,6 +14,8 @@ from engine.features.ui.menu_control import run_menus
 from engine.features.ui.widget import Theme
 
 Score = TypeVar("Score", bound=float)
+
+_GAME_OVER = tr("Game over")
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +68,7 @@ def result_menu(
     score: float,
     record: float,
     *items: str,
-    title: str = "Game over",
+    title: str = _GAME_OVER,
     theme: Theme | None = None,
     wait: float = 0.7,
 ) -> int:
@@ -74,7 +77,8 @@ def result_menu(
     It takes no input for `wait` seconds, so that a player who is still firing sees it. The game
     handles `Chosen` and `Cancelled`. This adds the system `run_menus`, and returns the menu.
     """
-    hint = f"{score} points\n" + ("A new high score!" if score > record else f"Best {record}")
+    verdict = tr("A new high score!") if score > record else tr("Best {record}", record=record)
+    hint = tr("{score} points", score=score) + "\n" + verdict
     lines = [Item(label, hint=hint) for label in items]
     menu = world.spawn(Menu([*lines], title, theme=theme, dim=True, active=not wait))
     if wait:

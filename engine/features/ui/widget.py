@@ -19,6 +19,7 @@ from engine.core.rect import Rect
 from engine.core.ticks import to_ticks
 from engine.core.world import World
 from engine.features.drawing.shapes import LABEL, RECT, DrawList, draw_list, packed
+from engine.features.language import room_for, translated
 from engine.features.motion.position import Position
 
 WIDGET_LAYER = 1000
@@ -200,8 +201,17 @@ class WidgetPainter:
         y = max(min(int(center[1] - height / 2), self.height - MARGIN - height), MARGIN)
         return Rect(x, y, width, height)
 
+    def room(self, text: str) -> int:
+        """The width to lay out for a text, which is the same in every language."""
+        return room_for(self._world, text, self.font.width(text))
+
+    def words(self, text: str) -> str:
+        """The text in the player's language, only to be drawn."""
+        return translated(self._world, text)
+
     def fitted(self, text: str, width: float) -> str:
-        """The text, cut short with an ellipsis if it is wider than that."""
+        """The words to draw, cut short with an ellipsis if they are wider than that."""
+        text = self.words(text)
         if self.font.width(text) <= width:
             return text
         room = width - self.font.width("…")

@@ -14,6 +14,7 @@ import numpy as np
 
 from engine.core.chance import PortableRandom
 from engine.core.errors import BadValue
+from engine.core.message import Message
 from engine.core.storable import STORABLE
 from engine.runtime.codec.array_views import as_view
 from engine.runtime.codec.encoder import EXTRAS, MAPPINGS, Tag, field_names, is_record
@@ -21,6 +22,8 @@ from engine.runtime.codec.library_types import state_access
 from engine.runtime.codec.names import is_named_tuple
 
 _set = object.__setattr__
+# A message repeats its values, so a small file could hold a great deal of text.
+_MOST_MESSAGE_TEXT = 32 << 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +51,7 @@ class Decoder:
         self.migrations = migrations
         self._shared: list[Any] = []
         self._buffers: dict[int, Any] = {}
+        self._message_text = 0
 
     def value(self, tree: Any) -> Any:
         """The value that a tree stands for."""
@@ -192,6 +196,11 @@ class Decoder:
                 result = complex(*rest)
             case Tag.RANGE:
                 result = range(*self._items(rest))
+            case Tag.MESSAGE:
+                result = Message.from_fields(*self._items(rest))
+                self._message_text += len(result)
+                if self._message_text > _MOST_MESSAGE_TEXT:
+                    raise BadValue("it holds too much text")
             case _:
                 raise BadValue(f"{tag!r:.40} is not a tag")
         return result

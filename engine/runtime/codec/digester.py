@@ -26,6 +26,13 @@ def defaults_of(kind: Any) -> dict[str, tuple[Any, bytes]]:
     return {name: (value, pack(Hasher().value(value))) for name, value in found.items()}
 
 
+@lru_cache(maxsize=4096)
+def _never_hashed(kind: type) -> frozenset[str]:
+    """The fields that only change how a game is shown, such as the player's language."""
+    own = fields(kind) if is_dataclass(kind) else ()
+    return frozenset(field.name for field in own if field.metadata.get("digest") is False)
+
+
 class Digester(Hasher):
     """Hashes fields by name, so that adding one with a default, or moving one, changes nothing."""
 
@@ -46,6 +53,8 @@ class Digester(Hasher):
         return [names, *trees]
 
     def _at_default(self, kind: type, name: str, records: Sequence[Any]) -> bool:
+        if name in _never_hashed(kind):
+            return True
         if (known := defaults_of(kind).get(name)) is None:
             return False
         default, hashed = known

@@ -23,6 +23,7 @@ from engine.assets.images.image import Image
 from engine.core.chance import PortableRandom
 from engine.core.checks import can_be_shared
 from engine.core.errors import HesperError
+from engine.core.message import Message
 from engine.core.storable import STORABLE, holds_only_attributes
 from engine.runtime.codec.array_views import mark_views
 from engine.runtime.codec.library_types import state_access
@@ -67,6 +68,7 @@ class Tag(IntEnum):
     COPY = 23
     PLACE = 24
     METHOD = 25
+    MESSAGE = 26
 
 
 class Unstorable(HesperError):
@@ -179,6 +181,8 @@ class Encoder:
     def column(self, values: list[Any]) -> Any:
         """Many values at once: as they are if all are plain, else each distinct one once."""
         kinds = set(map(type, values))
+        if Message in kinds and isinstance(self, Hasher):
+            return self.column([v.plain if type(v) is Message else v for v in values])
         if int in kinds and kinds <= {int, *_PLAIN}:
             ints = values if len(kinds) == 1 else [v for v in values if type(v) is int]
             kinds -= {int} if min(ints) in _INT64 and max(ints) in _INT64 else set()
@@ -281,6 +285,10 @@ class Encoder:
         kind = type(value)
         if is_named_tuple(kind):
             return self._record(value)
+        if kind is Message:
+            # Marking text for translation changes no digest.
+            is_hashed = isinstance(self, Hasher)
+            return value.plain if is_hashed else [Tag.MESSAGE, *self._items(value.wording)]
         if kind is frozenset:
             return [Tag.FROZENSET, *self._members(value)]
         if isinstance(value, np.generic):

@@ -18,6 +18,7 @@ import esper
 import numpy as np
 
 from engine.assets.asset import Asset
+from engine.core.message import Message
 from engine.core.storable import (
     attributes,
     holds_only_attributes,
@@ -31,7 +32,7 @@ from engine.runtime.codec.names import is_library, is_named_tuple
 Contents = dict[Any, Any] | tuple[Any, ...]
 """A shallow copy of what an object holds: by name or key, or else in order."""
 
-ATOMS = frozenset((type(None), bool, int, float, str, bytes, complex, range))
+ATOMS = frozenset((type(None), bool, int, float, str, bytes, complex, range, Message))
 _CONTAINERS = (list, set, deque, dict, defaultdict, Counter, OrderedDict)
 _WRAPPERS = (UserList, UserDict, ChainMap)
 # Even a game's own subclass of one of these is no part of its state.

@@ -5,7 +5,7 @@ It hangs on the backend so that it never fires for somebody else's package calle
 
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
-datas = collect_data_files("engine", includes=["__init__.pyi"])
+datas = collect_data_files("engine", includes=["__init__.pyi", "**/*.po"])
 hiddenimports = [
     *(f"pyglet.{part}" for part in ("app", "clock", "display", "gl", "input", "media", "window")),
     *(name for floor in ("assets", "features") for name in collect_submodules(f"engine.{floor}")),

@@ -70,6 +70,14 @@ WHEELS = (
         "5263baab691f8e1af96092fa5137ee17df5bdfbd6cff1fcac4d6ef4bc2e1735f",
     ),
     Wheel(
+        "polib",
+        "polib",
+        "1.2.0",
+        "1c77ee1b81feb31df9bca258cbc58db1bbb32d10214b173882452c73af06d62d",
+        words=("tr", "translations", "language"),
+        suffixes=(".po",),
+    ),
+    Wheel(
         "uharfbuzz",
         "uharfbuzz",
         "0.57.0",
@@ -85,7 +93,7 @@ DESKTOP_ONLY = {"to_pillow": "Pillow"}
 
 DESKTOP_MODULES = (
     *("engine/backend/desktop/*", "engine/backend/web/page/*", "engine/testing/*"),
-    *(f"engine/tools/{command}/*" for command in ("bundle", "dev", "new", "view")),
+    *(f"engine/tools/{command}/*" for command in ("bundle", "dev", "new", "translate", "view")),
     *(f"engine/tools/{module}.py" for module in ("cli", "desktop", "frozen")),
 )
 """Patterns of the engine's files that a page has no use for."""

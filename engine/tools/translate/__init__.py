@@ -1,0 +1,1 @@
+"""`hesper translate`: gathers a game's strings into .po files."""
