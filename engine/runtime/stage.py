@@ -16,7 +16,7 @@ from engine.core.world import World
 from engine.features.settings import HOTKEYS, Settings
 from engine.runtime.graph.baseline import Baseline
 from engine.runtime.graph.constants import Constants
-from engine.runtime.graph.index import Index
+from engine.runtime.graph.index import Recall
 
 if TYPE_CHECKING:
     from engine.runtime.definition import GameDefinition
@@ -45,7 +45,7 @@ def start_scene(
     host: Host,
     answers: Answers | None = None,
     ids: Sequence[int] = (),
-    earlier: Sequence[Index] = (),
+    recall: Recall | None = None,
 ) -> Running:
     """Run a scene function on a fresh world, and freeze its wiring.
 
@@ -60,7 +60,7 @@ def start_scene(
     with world.esper():
         scene(world)
     world._asking, world._wired = None, True
-    return Running(scene, resources, seed, world, told, Baseline(world, handed(), earlier))
+    return Running(scene, resources, seed, world, told, Baseline(world, handed(), recall))
 
 
 class Stage:

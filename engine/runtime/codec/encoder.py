@@ -81,7 +81,8 @@ class Unstorable(HesperError):
     def __str__(self) -> str:
         return (
             f"{' → '.join(self.path) or 'A value'} can't be stored: {self.args[0]}. Keep plain "
-            "data in it: dataclasses, numbers, text, enums, collections, arrays and assets."
+            "data in it: dataclasses, numbers, text, enums, collections, arrays and assets. "
+            "For a class of your own, see storable."
         )
 
 

@@ -16,7 +16,7 @@ from engine.core.systems import is_built_in
 from engine.core.world import World
 from engine.features.motion.position import Position
 from engine.runtime.codec.names import stable_name
-from engine.runtime.graph.index import Index, Node, describe, plain_key
+from engine.runtime.graph.index import Index, Node, Recall, describe, plain_key
 from engine.runtime.graph.layouts import ATOMS, Contents, children, layout_of
 
 ENTITY, RESOURCE, SYSTEM = "entity", "resource", "system"
@@ -29,7 +29,7 @@ _CROWD = 150
 class Baseline:
     """What a scene spawned, and an index of its resources, components and systems."""
 
-    def __init__(self, world: World, ids: Sequence[int], earlier: Sequence[Index] = ()) -> None:
+    def __init__(self, world: World, ids: Sequence[int], recall: Recall | None = None) -> None:
         world._settle()
         self.ids = ids
         """The id that each of the scene's spawns got, in order."""
@@ -44,7 +44,7 @@ class Baseline:
         roots |= _systems(world)
         roots["processors"] = world._context.processors
         roots["pending"] = (*world._loops, *world._bus.queue, *world._bus.timers)
-        self.index = Index(roots, earlier)
+        self.index = Index(roots, recall)
         self.archetypes = {kinds: np.array(members) for kinds, members in crowds.items()}
         self._points = {
             kinds: np.array([_point(entities[entity][Position]) for entity in members])

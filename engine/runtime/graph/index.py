@@ -1,7 +1,7 @@
 """Places: the names under which an object can be found again, in another run of the same code."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from random import Random
@@ -14,6 +14,9 @@ from engine.runtime.graph.layouts import ATOMS, Contents, layout_of
 
 Place = Sequence[Any]
 """A root's name, and then the attribute, key or index of each step from it."""
+
+Recall = Callable[[Any, Contents | None], Contents | None]
+"""From an object and what it holds now, gives the contents to note for it."""
 
 _LARGEST_ARRAY = 1 << 18
 _LONGEST = 10_000
@@ -64,12 +67,11 @@ class Node:
 class Index:
     """All that can be reached from some roots, each at its nearest place.
 
-    An object that `earlier` indexes have keeps the contents that they saw. Without `copies`,
-    arrays and very long collections are not looked into.
+    Without `copies`, arrays and very long collections are not looked into.
     """
 
     def __init__(
-        self, roots: Mapping[Any, Any], earlier: Sequence["Index"] = (), *, copies: bool = True
+        self, roots: Mapping[Any, Any], recall: Recall | None = None, *, copies: bool = True
     ) -> None:
         self.nodes: dict[int, Node] = {}
         self.roots: dict[Any, Node] = {}
@@ -83,8 +85,8 @@ class Index:
             if node := nodes.get(id(thing)):
                 node.is_shared = True
             else:
-                old = _first_node(thing, earlier) if earlier else None
-                contents = old.contents if old else _contents_of(thing, copies)
+                contents = _contents_of(thing, copies)
+                contents = recall(thing, contents) if recall else contents
                 node = nodes[id(thing)] = Node(thing, type(thing), parent, key, contents)
                 if contents and not isinstance(thing, np.ndarray | Random):
                     waiting += [(v, node, k) for k, v in node.parts() if _has_identity(v)]
@@ -120,10 +122,6 @@ class Index:
                 if (child := self.node_of(part)) and child not in seen:
                     seen.add(child)
                     waiting.append(child)
-
-
-def _first_node(thing: object, indexes: Sequence[Index]) -> Node | None:
-    return next(filter(None, (index.node_of(thing) for index in indexes)), None)
 
 
 def plain_key(key: Any) -> Any:

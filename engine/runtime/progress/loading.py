@@ -12,13 +12,14 @@ from engine.core.commands import Host
 from engine.core.errors import BadFile
 from engine.runtime.codec.document import Document, reading
 from engine.runtime.graph.constants import Constants
-from engine.runtime.graph.index import Index
+from engine.runtime.graph.index import Recall
 from engine.runtime.graph.layouts import children, layout_of
 from engine.runtime.progress import merging
 from engine.runtime.progress.filling import SceneDecoder
 from engine.runtime.progress.id_lists import from_steps
 from engine.runtime.progress.matching import Match, Start, match
 from engine.runtime.progress.references import Gone
+from engine.runtime.progress.survivors import Survivors
 from engine.runtime.stage import Running, start_scene
 from engine.runtime.state.world_state import WorldState, decode_world
 
@@ -46,14 +47,14 @@ class SceneLoader:
         self, tree: dict[str, Any], host: Host, replacing: Sequence[Running]
     ) -> tuple[list[Running], Counts]:
         """The loaded scenes, and the stage's counts. A scene's own errors pass through."""
-        stack, earlier = [], [running.baseline.index for running in replacing]
+        stack, recall = [], Survivors([running.baseline for running in replacing]).recall
         entries = self._entries(tree)
         while True:
             with self.reading():
                 entry = next(entries, None)
             if entry is None:
                 break
-            stack.append(self._scene(entry, host, earlier))
+            stack.append(self._scene(entry, host, recall))
         # Until it was collected, the decoder would hold the movers, and keep them from parking.
         self.decoder.begin(None)
         self.decoder.components = {}
@@ -80,7 +81,7 @@ class SceneLoader:
         seed, entered, fade, fade_left = map(int, self.decoder.value(tree["counts"]))
         return seed, entered, fade, fade_left
 
-    def _scene(self, entry: Any, host: Host, earlier: list[Index]) -> Running:
+    def _scene(self, entry: Any, host: Host, recall: Recall) -> Running:
         scene, resources, seed, world, progress = entry
 
         def run(ids: Sequence[int], answers: Answers, seed: int = seed) -> Running:
@@ -93,7 +94,7 @@ class SceneLoader:
                 sounds=blank.sounds,
                 unread=set(),
             )
-            running = start_scene(scene, resources, seed, quiet, answers, ids, earlier)
+            running = start_scene(scene, resources, seed, quiet, answers, ids, recall)
             running.world._host = host
             return running
 

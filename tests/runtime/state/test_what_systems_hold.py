@@ -180,6 +180,34 @@ def test_what_a_processor_or_a_closure_counts_goes_back(go):
     assert (world.resource(Score).points, world.resource(Purse).points) == (40, 20)
 
 
+class Level:
+    """One object that outlives its scenes."""
+
+    def __init__(self):
+        self.ticks = 0
+
+    def start(self, world):
+        self.score = world.add_resource(Score())
+        world.add_systems(self.update)
+
+    def update(self, world):
+        self.ticks += 1
+        self.score.points = self.ticks
+
+
+LEVEL = Level()
+
+
+def level(world):
+    LEVEL.start(world)
+
+
+@pytest.mark.parametrize("go", [by_snapshot, by_pickle, by_save])
+def test_a_modules_own_object_goes_back_and_has_the_live_resource(go):
+    LEVEL.ticks = 0
+    assert interrupted(level, go).world.resource(Score).points == 20
+
+
 class Dealer(esper.Processor):
     def __init__(self):
         self.cards = (card for card in range(52))
