@@ -1,6 +1,7 @@
 """Packs images into pages, and gives their space back when they are dropped."""
 
 import weakref
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -63,6 +64,9 @@ class _Entry:
 class Atlas:
     """All images on pages of one size, which grow and shrink as needed. A region never moves."""
 
+    smooth = False
+    """Whether its texture is premultiplied, and is to be filtered."""
+
     def __init__(self) -> None:
         self.width = self.height = _SIDE_STEP
         self.pages = 1
@@ -100,12 +104,23 @@ class Atlas:
         self._resized, self._uploads = False, []
         if resized:
             live = [(entry.region, entry.image()) for entry in list(self._entries.values())]
-            uploads = [Upload(r.x, r.y, r.page, image.pixels) for r, image in live if image]
+            whole = [self._uploads_for(it, r, (0, 0, r.w, r.h)) for r, it in live if it]
+            uploads = [upload for parts in whole for upload in parts]
         return resized, uploads
 
     def lose_texture(self) -> None:
         """Say that the texture is gone, so that the next uploads make it anew."""
         self._resized = True
+
+    def _footprint(self, w: int, h: int) -> tuple[int, int]:
+        """The room that an image of that size takes."""
+        return w, h
+
+    def _uploads_for(
+        self, image: Image, region: Region, changed: tuple[int, int, int, int]
+    ) -> Iterable[Upload]:
+        x, y = region.x + changed[0], region.y + changed[1]
+        return [Upload(x, y, region.page, image.region(*changed))]
 
     def _add(self, image: Image) -> _Entry:
         cut = (image.base, image.mask) if image.base and image.mask is not None else None
@@ -115,10 +130,10 @@ class Atlas:
             region, shelf = earlier.region, earlier.shelf
             changed = earlier.cut[1].changed_rect(cut[1])
         else:
-            region, shelf = self._allocate(image.width, image.height)
-        if changed and image.width and image.height:
-            x, y = region.x + changed[0], region.y + changed[1]
-            self._uploads.append(Upload(x, y, region.page, image.region(*changed)))
+            region, shelf = self._allocate(*image.size)
+        # A texture that is to be made anew gets all the images then.
+        if changed and not self._resized:
+            self._uploads += self._uploads_for(image, region, changed)
         key, entries, dropped = id(image), self._entries, self._dropped
         alive = weakref.ref(image, lambda _: dropped.append(entries.pop(key)))
         entries[key] = _Entry(alive, region, shelf, cut)
@@ -134,18 +149,21 @@ class Atlas:
         while self._dropped:
             entry = self._dropped.pop()
             merged: list[tuple[int, int]] = []
-            for x, width in sorted([*entry.shelf.gaps, (entry.region.x, entry.region.w)]):
+            freed = entry.region.x, self._footprint(entry.region.w, entry.region.h)[0]
+            for x, width in sorted([*entry.shelf.gaps, freed]):
                 if merged and sum(merged[-1]) == x:
                     merged[-1] = merged[-1][0], merged[-1][1] + width
                 else:
                     merged.append((x, width))
             entry.shelf.gaps = merged
 
-    def _allocate(self, w: int, h: int) -> tuple[Region, _Shelf]:
+    def _allocate(self, *size: int) -> tuple[Region, _Shelf]:
+        w, h = self._footprint(*size)
         if max(w, h) > self.largest_side:
+            most = self.largest_side * 2 // 3 if self.smooth else self.largest_side
             raise HesperError(
-                f"A {w}×{h} image is too large for this GPU. "
-                f"Stay within {self.largest_side} pixels a side."
+                f"A {size[0]}×{size[1]} image is too large for this GPU. "
+                f"Stay within {most} pixels a side."
             )
         height = _rounded(h, _SHELF_STEP)
         while True:
@@ -154,7 +172,7 @@ class Atlas:
                     for index, (x, width) in enumerate(shelf.gaps):
                         if width >= w:
                             shelf.gaps[index : index + 1] = [(x + w, width - w)] * (width > w)
-                            return Region(x, shelf.y, w, h, shelf.page), shelf
+                            return Region(x, shelf.y, size[0], size[1], shelf.page), shelf
             if w <= self.width and self._open_shelf(height):
                 continue
             if self._dropped:

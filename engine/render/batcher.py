@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.core.world import World
 from engine.render.atlas import Atlas
-from engine.render.frame import Batch, Column, Kind, Lens, Triangles
+from engine.render.frame import Batch, Column, Figures, Kind, Lens, Triangles
 
 
 class Run(NamedTuple):
@@ -35,7 +35,7 @@ class Batcher:
         """
         raise NotImplementedError
 
-    def batches(self, start: int, stop: int, lens: Lens) -> Iterable[Batch | Triangles]:
+    def batches(self, start: int, stop: int, lens: Lens) -> Iterable[Batch | Triangles | Figures]:
         """Draw those items through a lens. Neighbouring runs are asked for together."""
         raise NotImplementedError
 

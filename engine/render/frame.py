@@ -35,6 +35,9 @@ pack_look = struct.Struct("4f4H7Bx4f").pack
 """One look's bytes from its fields in order, without `spare`."""
 
 FLIP_DIAGONAL, FLIP_Y, FLIP_X, ADDITIVE, CLIPPED = 1, 2, 4, 8, 16
+CRISP = 32
+"""In a smooth game, the look's pixels stay square when it is enlarged."""
+MOST_MIPMAPS = 6
 FLIP_SHIFT = 29
 """An instance's look index carries its own three flips in its top bits, as Tiled's ids do."""
 
@@ -47,6 +50,8 @@ class Looks:
         self.version = 0
         self.clipped = False
         """Set this if any look has the CLIPPED flag."""
+        self.shrunk = False
+        """Set this if any look's box is smaller than its region."""
 
     def write(self, slots: NDArray[np.int64] | list[int], packed: bytes) -> None:
         """Put looks, as `pack_look` made them and joined, into those rows. The table grows."""
@@ -64,11 +69,22 @@ def to_pixels(world: Column, zoom: float) -> Column:
 
 
 class Lens(NamedTuple):
-    """How a pane sees the world: a point p lands on the pane's pixel floor(p × zoom) − origin."""
+    """How a pane sees the world: a point p lands on the lens's pixel floor(p × zoom) − origin.
+
+    A smooth lens doesn't round. Its pixels are still the game's, however large the window is.
+    """
 
     zoom: float
-    origin: tuple[int, int]
+    origin: tuple[float, float]
     size: tuple[int, int]
+    density: float = 0
+    """Real pixels to one of its own, if it is smooth; otherwise 0."""
+    middle: Point = (0, 0)
+    """Half the size of its camera."""
+    inset: Point = (0, 0)
+    """Where its camera's own corner is, if it was widened to fill a window or to turn."""
+    turn: tuple[float, float, float, float] = (1, 0, 0, 0)
+    """A cosine, a sine and a shift that take its pixels to the pane's. See `in_pane`."""
 
     @property
     def view(self) -> Rect:
@@ -77,9 +93,18 @@ class Lens(NamedTuple):
         (x, y), (w, h) = self.origin, self.size
         return Rect(x / zoom, y / zoom, w / zoom, h / zoom)
 
+    def scaled(self, world: Column) -> Column:
+        """World coordinates or lengths in pixels, which are whole unless the lens is smooth."""
+        return world * self.zoom if self.density else to_pixels(world, self.zoom)
+
+    def in_pane(self, points: Column) -> Column:
+        """Pairs of its own pixels as the pane's, which differ if the camera is turned."""
+        c, s, x, y = self.turn
+        return points @ np.array(((c, s), (-s, c))) + (x, y) if (c, s) != (1, 0) else points
+
     def project(self, xy: Column) -> Column:
         """Rows of world x and y as float32 pixels of the pane, snapped at full precision."""
-        pixels = to_pixels(xy, self.zoom)
+        pixels = self.scaled(xy)
         if self.origin != (0, 0):
             pixels -= np.array(self.origin)[:, None]
         return pixels.astype(np.float32, order="C")
@@ -89,8 +114,17 @@ class Lens(NamedTuple):
         if factor == 1:
             return self
         fx, fy = factor if isinstance(factor, tuple) else (factor, factor)
-        x, y = self.origin
-        return self._replace(origin=(round(x * fx), round(y * fy)))
+        # Only the camera's travel from where it starts is slowed, so zooming moves no layer.
+        x, y = (
+            start + (origin - start) * rate
+            for origin, start, rate in zip(self.origin, self._start(), (fx, fy), strict=True)
+        )
+        return self._replace(origin=(x, y) if self.density else (round(x), round(y)))
+
+    def _start(self) -> Point:
+        """The origin that it has when it is centred on the world point `middle`."""
+        (x, y), (dx, dy) = self.middle, self.inset
+        return x * (self.zoom - 1) - dx, y * (self.zoom - 1) - dy
 
 
 @dataclass(slots=True)
@@ -118,6 +152,8 @@ class Batch:
     projected: bool = False
     seamless: bool = False
     """For tiles: no quad is snapped to pixels by itself, so neighbours share their edges."""
+    gapless: bool = False
+    """For sprites: at a zoom that isn't whole, sizes round up, so neighbours leave no gap."""
 
 
 @dataclass(slots=True)
@@ -125,6 +161,15 @@ class Triangles:
     """Flat triangles: three vertices each, as float32 pane pixels and uint8 colours."""
 
     xy: Column
+    colour: Column
+
+
+@dataclass(slots=True)
+class Figures:
+    """Antialiased boxes, in real pixels of the pane, with a uint8 colour for each."""
+
+    boxes: Column
+    """float32 rows: centre, half size, direction, radius of the corners, and border or 0."""
     colour: Column
 
 
@@ -145,7 +190,7 @@ class Pane:
 
     area: Rect
     background: Rgba | None
-    batches: list[Batch | Triangles]
+    batches: list[Batch | Triangles | Figures]
 
 
 @dataclass(slots=True)
@@ -158,3 +203,13 @@ class Frame:
     effect: str | None = None
     """The source of a fragment shader to run over the finished picture."""
     seconds: float = 0
+    density: float = 1
+    """Real pixels to a game pixel."""
+    coarse: int = 0
+    """How many of the first panes are drawn in game pixels all the same, and then enlarged."""
+
+    @property
+    def resolution(self) -> tuple[int, int]:
+        """The size of the picture in real pixels."""
+        w, h = self.size
+        return max(1, round(w * self.density)), max(1, round(h * self.density))

@@ -1,15 +1,38 @@
 """Fits the game's picture into a window of any shape."""
 
+from math import ceil
+
 from engine.core.rect import Point
+from engine.render.frame import Frame
 
 Size = tuple[int, int]
+Area = tuple[int, int, int, int]
 
 
-def letterbox(window: Size, game: Size) -> tuple[int, int, int, int]:
+def letterbox(window: Size, game: Size) -> Area:
     """The largest centred area (x, y, w, h) of the window that has the game's shape."""
     scale = min(window[0] / game[0], window[1] / game[1])
     w, h = max(1, round(game[0] * scale)), max(1, round(game[1] * scale))
     return (window[0] - w) // 2, (window[1] - h) // 2, w, h
+
+
+def margins(window: Size, game: Size) -> Size:
+    """How many game pixels it takes, on each side of the letterboxed game, to fill the window."""
+    _, _, w, h = letterbox(window, game)
+    across, down = (window[0] - w) / w * game[0], (window[1] - h) / h * game[1]
+    # A window that is a mere slit mustn't ask for a vast picture.
+    most = 2 * max(game)
+    return min(ceil(across / 2), most), min(ceil(down / 2), most)
+
+
+def area_for(frame: Frame, game: Size, area: Area) -> Area:
+    """Where a frame goes, margins and all, if the game's own part of it is to fill that area."""
+    x, y, w, h = area
+    wide, tall = round(w * frame.size[0] / game[0]), round(h * frame.size[1] / game[1])
+    # A picture that was drawn for this window is copied pixel for pixel.
+    if max(abs(frame.resolution[0] - wide), abs(frame.resolution[1] - tall)) <= 2:
+        wide, tall = frame.resolution if frame.density != 1 else (wide, tall)
+    return x + (w - wide) // 2, y + (h - tall) // 2, wide, tall
 
 
 def to_game(point: Point, window: Size, game: Size) -> Point:

@@ -1,7 +1,6 @@
 """Turns worlds into a frame."""
 
 from collections.abc import Iterable, Sequence
-from math import ceil, floor
 from typing import NamedTuple
 
 import numpy as np
@@ -13,9 +12,13 @@ from engine.features.drawing.camera import Camera
 from engine.render.atlas import Atlas
 from engine.render.batcher import Batcher
 from engine.render.batchers import batchers_of
-from engine.render.frame import Batch, Frame, Lens, Pane, Rgba, Triangles, to_pixels
+from engine.render.frame import Batch, Figures, Frame, Lens, Pane, Rgba, Triangles
 from engine.render.glyphs import glyphs_in
+from engine.render.lenses import Display, camera_view, screen_lens
+from engine.render.smooth_atlas import SmoothAtlas
 from engine.render.tracker import Tracker
+
+_PIXEL_ART = Display()
 
 
 class _Stretch(NamedTuple):
@@ -29,6 +32,8 @@ class _Stretch(NamedTuple):
 class Painter:
     """Builds frames whose images all lie in one atlas."""
 
+    display = Display.of
+
     def __init__(self) -> None:
         self.atlas = Atlas()
         self._glyphs = glyphs_in(self.atlas)
@@ -39,19 +44,29 @@ class Painter:
         size: tuple[int, int],
         background: Rgba,
         darkness: float = 0,
+        display: Display = _PIXEL_ART,
     ) -> Frame:
         """Draw worlds over one another, each `alpha` of the way through its last tick."""
-        frame = Frame(size, background)
+        if self.atlas.smooth != bool(display.smooth is True):
+            self._change_atlas()
+        plain = screen_lens(size, display)
+        frame = Frame(plain.size, background, density=display.density)
         self._glyphs.start_frame()
         # Positions that aren't finite just don't show.
         with np.errstate(invalid="ignore", over="ignore"):
             for world, alpha in worlds:
-                frame.panes += self._panes(world, alpha, size)
+                frame.panes += self._panes(world, alpha, size, display)
         if darkness:
-            frame.panes.append(Pane(Rect(0, 0, *size), (0, 0, 0, round(darkness * 255)), []))
+            frame.panes.append(Pane(Rect(0, 0, *frame.size), (0, 0, 0, round(darkness * 255)), []))
         return frame
 
-    def _panes(self, world: World, alpha: float, size: tuple[int, int]) -> list[Pane]:
+    def _change_atlas(self) -> None:
+        old, self.atlas = self.atlas, Atlas() if self.atlas.smooth else SmoothAtlas()
+        self.atlas.largest_side, self._glyphs = old.largest_side, glyphs_in(self.atlas)
+
+    def _panes(
+        self, world: World, alpha: float, size: tuple[int, int], display: Display
+    ) -> list[Pane]:
         tracker = world.cache(Tracker)
         tracker.update(world, alpha)
         in_world: list[_Stretch] = []
@@ -63,10 +78,10 @@ class Painter:
         for items in (in_world, on_screen):
             items.sort(key=lambda item: item[:3])
 
-        whole, plain = Rect(0, 0, *size), Lens(1, (0, 0), size)
-        panes = []
+        plain = screen_lens(size, display)
+        whole, panes = Rect(0, 0, *plain.size), []
         for entity, camera in world.query(Camera):
-            lens = _lens(camera, *tracker.cameras[entity])
+            area, lens = camera_view(camera, (*tracker.cameras[entity], 0), size, display)
             low, high = camera.layers or (-np.inf, np.inf)
             shown = [
                 (item, lens.scrolled(camera.parallax.get(item.layer, 1)))
@@ -74,14 +89,14 @@ class Painter:
                 if low <= item.layer <= high
             ]
             colour = None if camera.background is None else rgba(camera.background)
-            panes.append(Pane(camera.pane, colour, _batches(shown)))
+            panes.append(Pane(area, colour, _batches(shown)))
         rest = on_screen if panes else in_world + on_screen
         return [*panes, Pane(whole, None, _batches([(item, plain) for item in rest]))]
 
 
-def _batches(items: Sequence[tuple[_Stretch, Lens]]) -> list[Batch | Triangles]:
+def _batches(items: Sequence[tuple[_Stretch, Lens]]) -> list[Batch | Triangles | Figures]:
     """Draw the items, asking for each unbroken stretch of one batcher at once."""
-    batches: list[Batch | Triangles] = []
+    batches: list[Batch | Triangles | Figures] = []
     start = None
     for index, (item, lens) in enumerate(items):
         start = item.start if start is None else start
@@ -92,17 +107,3 @@ def _batches(items: Sequence[tuple[_Stretch, Lens]]) -> list[Batch | Triangles]:
         batches += item.batcher.batches(start, item.stop, lens)
         start = None
     return batches
-
-
-def _lens(camera: Camera, x: float, y: float, zoom: float) -> Lens:
-    """Snap the camera to whole screen pixels just as its target is snapped, within its bounds."""
-    size = int(camera.size[0]), int(camera.size[1])
-    center = to_pixels(np.array(camera.kept_inside((x, y), zoom)), zoom).tolist()
-    origin = [int(center[axis]) - size[axis] // 2 for axis in (0, 1)]
-    if bounds := camera.bounds:
-        for axis in (0, 1):
-            least = ceil(bounds[axis] * zoom - 0.5)
-            most = floor((bounds[axis] + bounds[axis + 2]) * zoom + 0.5) - size[axis]
-            if least <= most:
-                origin[axis] = min(max(origin[axis], least), most)
-    return Lens(zoom, (origin[0], origin[1]), size)

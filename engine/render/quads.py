@@ -31,20 +31,22 @@ def rectangles(edges: Column, borders: Column) -> Quads:
     return np.concatenate([full, np.tile(rims, 4)]), _corners(boxes)
 
 
-def lines(starts: Column, ends: Column, widths: Column, caps: Column | float = 1) -> Quads:
+def lines(
+    starts: Column, ends: Column, widths: Column, caps: Column | float = 1, snapped: bool = True
+) -> Quads:
     """From whole pixels to whole pixels. `caps` is how many half widths each end sticks out."""
     widths = widths[:, None]
     along = ends - starts
     along[~along.any(axis=1), 0] = 1
     # A thin line is one pixel thick along its minor axis, which makes its steps even.
-    thin = widths <= 1
+    thin = (widths <= 1) & snapped
     steep = np.abs(along[:, 1:]) > np.abs(along[:, :1])
     length = np.where(thin, np.abs(along).max(axis=1)[:, None], np.hypot(*along.T)[:, None])
     along = along / length * widths / 2
     across = along[:, ::-1] * (-1, 1)
     across = np.where(thin, across * np.hstack((steep, ~steep)), across)
     # The odd fraction keeps pixel centres off the edges, where drivers may disagree.
-    middle = widths % 2 / 2 + 1 / 128
+    middle = (widths % 2 / 2 + 1 / 128) * snapped
     reach = np.where(thin, 1, caps) * np.ones(2)
     first, last = starts + middle - along * reach[:, :1], ends + middle + along * reach[:, 1:]
     corners = np.stack((first - across, last - across, last + across, first + across), axis=1)
@@ -69,6 +71,16 @@ def circles(centers: Column, radii: Column, borders: Column, height: int) -> Qua
 
 def polygons(points: Column, counts: Column, borders: Column, height: int) -> Quads:
     """From all their points end to end, and how many each has. A border of 0 fills."""
+    shape, row, left, right = spans(points, counts, borders, height, snapped=True)
+    boxes = np.column_stack((np.ceil(left - 0.5), row, np.ceil(right - 0.5), row + 1))
+    inked = boxes[:, 0] < boxes[:, 2]
+    return shape[inked], _corners(boxes[inked])
+
+
+def spans(
+    points: Column, counts: Column, borders: Column, height: int, snapped: bool = False
+) -> tuple[Column, ...]:
+    """Where the middles of rows are inside polygons: the polygon, the row, the left and right."""
     shape = np.repeat(np.arange(len(counts)), counts)
     following = np.arange(1, len(points) + 1)
     following[np.cumsum(counts) - 1] -= counts
@@ -76,7 +88,7 @@ def polygons(points: Column, counts: Column, borders: Column, height: int) -> Qu
     filled = borders[shape] == 0
     drawn = ~filled
     caps = _mitres(ends - points, following)[drawn]
-    _, strokes = lines(points[drawn], ends[drawn], borders[shape[drawn]], caps)
+    _, strokes = lines(points[drawn], ends[drawn], borders[shape[drawn]], caps, snapped)
     return _enclosed(
         np.concatenate((shape[filled], np.repeat(shape[drawn], 4))),
         np.concatenate((points[filled], strokes.reshape(-1, 2))),
@@ -94,19 +106,17 @@ def _mitres(edges: Column, following: Column) -> Column:
     return caps
 
 
-def _enclosed(shapes: Column, starts: Column, ends: Column, height: int) -> Quads:
-    """The pixels that each shape's closed loops of edges wind round."""
+def _enclosed(shapes: Column, starts: Column, ends: Column, height: int) -> tuple[Column, ...]:
+    """The spans that each shape's closed loops of edges wind round."""
     (x0, y0), (x1, y1) = starts.T, ends.T
     edge, row = _rows(np.minimum(y0, y1), np.maximum(y0, y1), height)
     rise = (y1 - y0)[edge]
-    x = np.ceil(x0[edge] + (row + 0.5 - y0[edge]) * (x1 - x0)[edge] / rise - 0.5)
+    x = x0[edge] + (row + 0.5 - y0[edge]) * (x1 - x0)[edge] / rise
     order = np.lexsort((x, row, shapes[edge]))
     x, row = x[order], row[order]
     # The crossings of each row of each shape cancel out, so one running sum serves them all.
     inside = np.flatnonzero(np.cumsum(np.sign(rise)[order]))
-    inside = inside[x[inside] < x[inside + 1]]
-    spans = np.column_stack((x[inside], row[inside], x[inside + 1], row[inside] + 1))
-    return shapes[edge[order[inside]]], _corners(spans)
+    return shapes[edge[order[inside]]], row[inside], x[inside], x[inside + 1]
 
 
 def _rows(tops: Column, bottoms: Column, height: int) -> tuple[Column, Column]:

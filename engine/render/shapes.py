@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -26,10 +27,10 @@ from engine.features.drawing.shapes import (
     WIDTH,
 )
 from engine.features.motion.position import Position, placed
-from engine.render import quads
+from engine.render import figures, quads
 from engine.render.atlas import Atlas
 from engine.render.batcher import Batcher, Run, runs_of
-from engine.render.frame import Batch, Column, Kind, Lens, Looks, Triangles, pack_look, to_pixels
+from engine.render.frame import Batch, Column, Figures, Kind, Lens, Looks, Triangles, pack_look, to_pixels
 from engine.render.glyphs import glyphs_in
 from engine.render.tracker import Tracker
 
@@ -66,7 +67,7 @@ class Shapes(Batcher):
             self._dress_images()
         return runs_of(self._marks[:, SCREEN] != 0, self._marks[:, LAYER])
 
-    def batches(self, start: int, stop: int, lens: Lens) -> Iterator[Batch | Triangles]:
+    def batches(self, start: int, stop: int, lens: Lens) -> Iterator[Batch | Triangles | Figures]:
         """One batch for each stretch of shapes, of labels, and of images."""
         sorts = np.maximum(self._marks[start:stop, KIND], LABEL - 1)
         changes = np.flatnonzero(sorts[1:] != sorts[:-1]) + 1 + start
@@ -79,8 +80,8 @@ class Shapes(Batcher):
                 looks, tint = marks[:, -1].astype(np.uint32), _colours(marks[:, COLOUR], 1)
                 yield Batch(self._looks, lens, x, y, looks, tint=tint, projected=True)
             else:
-                shifts = to_pixels(self._anchors[first:last], lens.zoom) - lens.origin
-                yield from self._triangles(marks, shifts, lens)
+                shifts = lens.scaled(self._anchors[first:last]) - lens.origin
+                yield from (self._figures if lens.density else self._triangles)(marks, shifts, lens)
 
     def _dress_images(self) -> None:
         """Give each image the look whose row is its index. Holding it keeps it in the atlas."""
@@ -103,7 +104,7 @@ class Shapes(Batcher):
         if len(owner):
             order = np.argsort(owner, kind="stable")
             xy = np.concatenate(corners)[order].take(_TWO_TRIANGLES, axis=1).reshape(-1, 2)
-            yield Triangles(xy, _colours(marks[owner[order], COLOUR], 6))
+            yield Triangles(lens.in_pane(xy), _colours(marks[owner[order], COLOUR], 6))
 
     def _cut(self, kind: int, marks: Column, shifts: Column, lens: Lens) -> quads.Quads:
         zoom, height = lens.zoom, lens.size[1]
@@ -118,11 +119,48 @@ class Shapes(Batcher):
             return quads.lines(starts, to_pixels(second, zoom) + shifts, np.maximum(widths, 1))
         if kind == CIRCLE:
             return quads.circles(starts, second[:, 0] * zoom, widths, height)
-        outlines = [self._extras[int(index)] for index in second[:, 1]]
+        return quads.polygons(*self._corners(marks, shifts, lens), widths, height)
+
+    def _corners(self, marks: Column, shifts: Column, lens: Lens) -> tuple[Column, Column]:
+        """The points of polygons end to end, in the lens's pixels, and how many each has."""
+        outlines = [self._extras[int(index)] for index in marks[:, -1]]
         counts = np.array([len(outline) for outline in outlines])
         points = floats([n for outline in outlines for point in outline for n in point])
-        snapped = to_pixels(points.reshape(-1, 2), zoom) + np.repeat(shifts, counts, axis=0)
-        return quads.polygons(snapped, counts, widths, height)
+        return lens.scaled(points.reshape(-1, 2)) + np.repeat(shifts, counts, axis=0), counts
+
+    def _figures(self, marks: Column, shifts: Column, lens: Lens) -> Iterator[Figures]:
+        owners, boxes, shares = [], [], []
+        for kind in np.flatnonzero(np.bincount(marks[:, KIND].astype(np.intp))):
+            which = np.flatnonzero(marks[:, KIND] == kind)
+            shape, box, share = self._boxes(int(kind), marks[which], shifts[which], lens)
+            owners.append(which[shape])
+            boxes.append(box)
+            shares.append(share * (box[:, 2:4] > 0).all(axis=1))
+        owner = np.concatenate(owners)
+        if len(owner):
+            order = np.argsort(owner, kind="stable")
+            colour = _colours(marks[owner[order], COLOUR], 1)
+            colour[:, 3] = colour[:, 3] * np.concatenate(shares)[order] + 0.5
+            yield Figures(np.concatenate(boxes)[order], colour)
+
+    def _boxes(self, kind: int, marks: Column, shifts: Column, lens: Lens) -> tuple[Column, ...]:
+        density, scale = lens.density, lens.zoom * lens.density
+        first, second = marks[:, NUMBERS : NUMBERS + 2], marks[:, NUMBERS + 2 :]
+        # As with hard pixels, no line is so thin that it is lost.
+        widths = np.maximum(marks[:, WIDTH] * scale, marks[:, WIDTH] > 0)
+        starts = lens.in_pane(first * lens.zoom + shifts) * density
+        if kind == RECT:
+            boxes = figures.rectangles(starts, second * scale, widths, np.array(lens.turn[:2]))
+        elif kind == LINE:
+            ends = lens.in_pane(second * lens.zoom + shifts) * density
+            boxes = figures.lines(starts, ends, np.maximum(widths, 1))
+        elif kind == CIRCLE:
+            boxes = figures.circles(starts, second[:, 0] * scale, widths)
+        else:
+            points, counts = self._corners(marks, shifts, lens)
+            side = ceil(max(lens.size) * density)
+            return figures.polygons(lens.in_pane(points) * density, counts, widths, (side, side))
+        return np.arange(len(boxes)), boxes, np.ones(len(boxes))
 
     def _labels(self, marks: Column, lens: Lens) -> Iterator[Batch]:
         glyphs, rows, pens = self._glyphs, [], []

@@ -160,9 +160,10 @@ def _batch(item: _Item, lens: Lens) -> Batch | None:
     row, column = _in_drawing_order(tilemap, row, column)
     xs, ys = _bottom_lefts(tilemap, row + rows.start, column + columns.start)
     base_x, base_y = (max(0, side // _REBASE * _REBASE) for side in view[:2])
+    snap = float if lens.density else floor
     origin = (
-        lens.origin[0] - floor((left + base_x) * lens.zoom),
-        lens.origin[1] - floor((top + base_y) * lens.zoom),
+        lens.origin[0] - snap((left + base_x) * lens.zoom),
+        lens.origin[1] - snap((top + base_y) * lens.zoom),
     )
     return Batch(
         palette.looks,

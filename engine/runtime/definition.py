@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from engine.assets.colour import Colour, rgba
 from engine.assets.images.effect import Effect
@@ -54,6 +54,8 @@ class GameDefinition:
         *,
         actions: Mapping[str, str | Iterable[str]] | None = None,
         background: Colour = "black",
+        smooth: bool | Literal["text"] = False,
+        expand: bool = False,
         bot: Bot | type | None = None,
         status: Callable[[World], Mapping[str, Any]] | None = None,
         effect: Effect | None = None,
@@ -70,6 +72,9 @@ class GameDefinition:
             raise BadValue(f"A size is two whole numbers from 1 to {_LARGEST_SIDE}, not {size!r}.")
         if effect is not None and not isinstance(effect, Effect):
             raise BadType("effect takes an Effect. Write Effect(source) or Effect.load(path).")
+        if smooth not in (False, True, "text"):
+            raise BadValue(f'smooth is True, False or "text", not {smooth!r}.')
+        self.smooth, self.expand = smooth if smooth == "text" else bool(smooth), bool(expand)
         self.icon = icon if icon is None else _checked_icon(icon)
         self.title, self.scene, self.size = title, scene, (size[0], size[1])
         self.full_name = name or title

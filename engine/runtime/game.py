@@ -12,6 +12,8 @@ class Game(GameDefinition):
     """A title, a first scene and a size in pixels. It holds no state, so tests can share one.
 
     `actions` adds to or rebinds the default actions, as in `{"jump": ["space", "pad:a"]}`.
+    `smooth=True` draws at the window's own resolution, and `smooth="text"` draws only text so.
+    `expand=True` fills a window of another shape with more of the world, in place of black bars.
     `bot(world)` returns the actions to hold on this tick; a class is instantiated once a run.
     `status(world)` gives what `--headless` reports, merged over the scenes from the bottom up.
     `icon` is an image for the window and for builds.

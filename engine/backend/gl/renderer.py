@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.backend.gl import shaders
 from engine.backend.gl.api import gl
+from engine.backend.gl.figures import FigureRenderer
 from engine.backend.gl.objects import (
     Program,
     Resident,
@@ -18,7 +19,7 @@ from engine.backend.gl.objects import (
     new_texture,
 )
 from engine.core.errors import HesperError
-from engine.render.frame import Batch, Frame, Pane, Rgba, Triangles
+from engine.render.frame import Batch, Figures, Frame, Pane, Rgba, Triangles
 from engine.render.painter import Painter
 
 if TYPE_CHECKING:
@@ -43,8 +44,11 @@ class Renderer:
         self.painter.atlas.largest_side = largest_texture()
         self.resident = Resident()
         self.draw_calls = 0
-        self._picture, self._enlarged = Target(), Target()
-        self._quad_programs: dict[tuple[bool, bool], Program] = {}
+        self._picture, self._coarse, self._enlarged = Target(), Target(), Target()
+        self._quad_programs: dict[tuple[str, ...], Program] = {}
+        self._figures: FigureRenderer | None = None
+        self._density, self._viewport = 1.0, (1, 1)
+        """Those of the pane that is being drawn; the viewport is in real pixels."""
         self._effects: dict[str, Program] = {}
         self._flat: Program | None = None
         self._quads, self._triangles, self._bare = (generate(gl.glGenVertexArrays) for _ in "123")
@@ -56,25 +60,25 @@ class Renderer:
             gl.glVertexAttribDivisor(location, 1)
 
     def draw(self, frame: Frame) -> None:
-        """Draw the frame at the game's size."""
+        """Draw the frame at its own resolution."""
         self.draw_calls = 0
         if Renderer._inputs_last_drawn is not self._is_column:
             # Constants belong to the context, and another renderer's arrays leave them undefined.
             Renderer._inputs_last_drawn = self._is_column = [None] * len(_INPUTS)
         self.resident.sweep()
         self._streams.next_frame()
-        self._picture.bind(frame.size)
         self._upload_atlas()
-        gl.glActiveTexture(gl.GL_TEXTURE1)
-        _clear(frame.background)
-        gl.glEnable(gl.GL_BLEND)
-        gl.glBlendFunc(gl.GL_ONE, gl.GL_ONE_MINUS_SRC_ALPHA)
-        try:
-            for pane in frame.panes:
-                self._draw_pane(pane)
-        finally:
-            gl.glDisable(gl.GL_BLEND)
-            gl.glActiveTexture(gl.GL_TEXTURE0)
+        if frame.coarse:
+            self._coarse.bind(frame.size)
+            _clear(frame.background)
+            self._draw_panes(frame.panes[: frame.coarse], 1)
+            self._picture.bind(frame.resolution)
+            plain = Frame(frame.size, frame.background)
+            self._enlarge(plain, (0, 0, *frame.resolution), upward=1, source=self._coarse)
+        else:
+            self._picture.bind(frame.resolution)
+            _clear(frame.background)
+        self._draw_panes(frame.panes[frame.coarse :], frame.density)
 
     def present(self, frame: Frame, area: tuple[int, int, int, int]) -> None:
         """Scale the drawn frame, through its effect, into an area of the window."""
@@ -82,13 +86,14 @@ class Renderer:
         _clear((0, 0, 0, 255))
         self._enlarge(frame, area, upward=-1)
 
-    def screenshot(self, frame: Frame, scale: int | None = None) -> "Image":
+    def screenshot(self, frame: Frame, scale: float | None = None) -> "Image":
         """The drawn frame; with a scale, as a window that many times its size shows it."""
         from PIL import Image
 
         target = self._picture
         if scale is not None:
-            target, size = self._enlarged, (frame.size[0] * scale, frame.size[1] * scale)
+            w, h = (max(1, round(side * scale)) for side in frame.size)
+            target, size = self._enlarged, (w, h)
             target.bind(size)
             self._enlarge(frame, (0, 0, *size), upward=1)
         pixels = target.read().tobytes()
@@ -106,7 +111,13 @@ class Renderer:
                 self._effects.pop(next(iter(self._effects))).delete()
         return self._effects[source]
 
-    def _enlarge(self, frame: Frame, area: tuple[int, int, int, int], upward: int) -> None:
+    def _enlarge(
+        self,
+        frame: Frame,
+        area: tuple[int, int, int, int],
+        upward: int,
+        source: Target | None = None,
+    ) -> None:
         program = self.effect(frame.effect)
         program.use()
         gl.glViewport(*area)
@@ -114,7 +125,7 @@ class Renderer:
         gl.glUniform2f(program["size"], *frame.size)
         gl.glUniform2f(program["output_size"], *area[2:])
         gl.glUniform1f(program["time"], frame.seconds)
-        gl.glBindTexture(gl.GL_TEXTURE_2D, self._picture.texture)
+        gl.glBindTexture(gl.GL_TEXTURE_2D, (source or self._picture).texture)
         gl.glBindVertexArray(self._bare)
         gl.glDrawArrays(gl.GL_TRIANGLE_STRIP, 0, 4)
 
@@ -124,7 +135,7 @@ class Renderer:
         resized, uploads = atlas.take_uploads()
         if resized:
             delete(gl.glDeleteTextures, self._atlas_texture)
-            self._atlas_texture = new_texture(target)
+            self._atlas_texture = new_texture(target, atlas.smooth)
             size = atlas.width, atlas.height, atlas.pages
             gl.glTexImage3D(target, 0, gl.GL_RGBA8, *size, 0, *layout, None)
             try:
@@ -138,24 +149,53 @@ class Renderer:
             h, w = pixels.shape[:2]
             gl.glTexSubImage3D(target, 0, x, y, page, w, h, 1, *layout, pixels.ctypes.data)
 
+    def _draw_panes(self, panes: list[Pane], density: float) -> None:
+        self._density = density
+        gl.glActiveTexture(gl.GL_TEXTURE1)
+        gl.glEnable(gl.GL_BLEND)
+        gl.glBlendFunc(gl.GL_ONE, gl.GL_ONE_MINUS_SRC_ALPHA)
+        try:
+            for pane in panes:
+                self._draw_pane(pane)
+        finally:
+            gl.glDisable(gl.GL_BLEND)
+            gl.glActiveTexture(gl.GL_TEXTURE0)
+
     def _draw_pane(self, pane: Pane) -> None:
         x, y, w, h = map(int, pane.area)
+        if (density := self._density) != 1:
+            x, y, right, bottom = (round(edge * density) for edge in (x, y, x + w, y + h))
+            w, h = max(1, right - x), max(1, bottom - y)
         gl.glViewport(x, y, w, h)
+        self._viewport = w, h
         if pane.background:
             cover = np.array([(0, 0), (2 * w, 0), (0, 2 * h)], np.float32)
             self._draw_triangles(Triangles(cover, np.array([pane.background] * 3, np.uint8)), w, h)
         for batch in pane.batches:
             if isinstance(batch, Triangles):
-                self._draw_triangles(batch, w, h)
+                self._draw_triangles(batch, w / density, h / density)
+            elif isinstance(batch, Figures):
+                self._figures = self._figures or FigureRenderer(self._streams)
+                self._figures.draw(batch, self._viewport)
+                self.draw_calls += 1
             elif len(batch.x):
                 self._draw_quads(batch)
 
     def _draw_quads(self, batch: Batch) -> None:
-        lens, clipped = batch.lens, batch.looks.clipped
-        program = self._quad_program(lens.zoom < 1, clipped)
+        lens, density, (w, h) = batch.lens, self._density, self._viewport
+        defines: tuple[str, ...] = ("CLIP",) * batch.looks.clipped
+        if self.painter.atlas.smooth:
+            defines += ("SMOOTH",)
+        elif lens.zoom < 1 or batch.looks.shrunk:
+            defines += ("SHRUNK",)
+        program = self._quad_program(defines)
         program.use()
-        gl.glUniform4f(program["view"], *lens.origin, *lens.size)
-        gl.glUniform4f(program["options"], lens.zoom, batch.lead, batch.projected, batch.seamless)
+        edges = 1 if batch.seamless else 2 * bool(batch.gapless and lens.zoom % 1)
+        gl.glUniform4f(program["view"], *lens.origin, w / density, h / density)
+        gl.glUniform4f(program["turn"], *lens.turn)
+        gl.glUniform4f(program["options"], lens.zoom, batch.lead, batch.projected, edges)
+        if defines:
+            gl.glUniform1f(program["density"], density)
         self.resident.looks(batch.looks)
         gl.glBindVertexArray(self._quads)
         columns = (batch.x, batch.y, batch.look, batch.degrees, batch.scale, batch.alpha)
@@ -179,16 +219,15 @@ class Renderer:
         gl.glDrawArraysInstanced(gl.GL_TRIANGLE_STRIP, 0, 4, len(batch.x))
         self.draw_calls += 1
 
-    def _quad_program(self, shrunk: bool, clipped: bool) -> Program:
-        if (shrunk, clipped) not in self._quad_programs:
-            defines = ["SHRUNK"] * shrunk + ["CLIP"] * clipped
+    def _quad_program(self, defines: tuple[str, ...]) -> Program:
+        if defines not in self._quad_programs:
             program = Program(shaders.QUAD_VERTEX, shaders.QUAD_FRAGMENT, *defines)
             program.use()
             gl.glUniform1i(program["looks"], 1)
-            self._quad_programs[shrunk, clipped] = program
-        return self._quad_programs[shrunk, clipped]
+            self._quad_programs[defines] = program
+        return self._quad_programs[defines]
 
-    def _draw_triangles(self, triangles: Triangles, w: int, h: int) -> None:
+    def _draw_triangles(self, triangles: Triangles, w: float, h: float) -> None:
         self._flat = self._flat or Program(shaders.FLAT_VERTEX, shaders.FLAT_FRAGMENT)
         self._flat.use()
         gl.glUniform4f(self._flat["view"], 0, 0, w, h)

@@ -6,7 +6,7 @@ from typing import Any
 from engine.core.rect import Rect
 from engine.core.ticks import DT
 from engine.render.frame import Frame
-from engine.render.letterbox import Size, letterbox
+from engine.render.letterbox import Size, area_for, letterbox
 from engine.runtime.definition import GameDefinition
 from engine.runtime.garbage import Collector
 from engine.runtime.live.driver import Driver, Surface
@@ -108,27 +108,27 @@ class FrameLoop:
         screen.begin_drawing()
         size = screen.size
         area = letterbox(size, game.size)
-        frame = self._show_game(area)
+        frame = self._show_game(size, area)
         self._show_overlay(size, area)
         screen.end_drawing()
         if self._wants_screenshot:
             self._wants_screenshot = False
-            scale = max(1, area[2] // game.size[0])
+            scale = frame.density if game.smooth else max(1, area[2] // game.size[0])
             self._keep_screenshot(game, self._renderer.screenshot(frame, scale))
 
-    def _show_game(self, area: tuple[int, int, int, int]) -> Frame:
-        driver, renderer = self.driver, self._renderer
+    def _show_game(self, size: Size, area: tuple[int, int, int, int]) -> Frame:
+        driver, renderer, game = self.driver, self._renderer, self.driver.sim.game
         try:
-            frame = driver.sim.frame(renderer.painter, driver.alpha)
+            frame = driver.sim.frame(renderer.painter, driver.alpha, size)
             renderer.draw(frame)
-            renderer.present(frame, area)
+            renderer.present(frame, area_for(frame, game.size, area))
             self._frame = frame
         except Exception as error:
             driver.failed(error)
             if self._frame is None:
-                self._frame = Frame(driver.sim.game.size, driver.sim.game.background)
+                self._frame = Frame(game.size, game.background)
                 renderer.draw(self._frame)
-            renderer.present(self._frame, area)
+            renderer.present(self._frame, area_for(self._frame, game.size, area))
         return self._frame
 
     def _show_overlay(self, size: Size, area: tuple[int, int, int, int]) -> None:

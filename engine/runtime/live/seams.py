@@ -18,12 +18,12 @@ class FrameRenderer(Protocol):
         """Make a screen effect ready. It raises if the source is wrong."""
 
     def draw(self, frame: Frame) -> None:
-        """Draw the frame at the game's size."""
+        """Draw the frame at its own resolution."""
 
     def present(self, frame: Frame, area: tuple[int, int, int, int]) -> None:
         """Scale the drawn frame into an area of the screen, measured from the bottom left."""
 
-    def screenshot(self, frame: Frame, scale: int | None = None) -> Any:
+    def screenshot(self, frame: Frame, scale: float | None = None) -> Any:
         """The drawn frame as a picture; with a scale, enlarged through its effect."""
 
 
