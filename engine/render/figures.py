@@ -60,7 +60,9 @@ def polygons(
     return shape, boxes, np.minimum(coverage[inked], 1)
 
 
-def _boxes(centers: Column, halves: Column, along: object, radii: object, borders: object) -> Column:
+def _boxes(
+    centers: Column, halves: Column, along: object, radii: object, borders: object
+) -> Column:
     boxes = np.empty((len(centers), 8), np.float32)
     boxes[:, :2], boxes[:, 2:4], boxes[:, 4:6] = centers, halves, along
     boxes[:, 6], boxes[:, 7] = radii, borders

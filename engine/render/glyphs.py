@@ -8,7 +8,7 @@ import numpy as np
 from engine.assets.fonts.font import Font
 from engine.core.store.table import with_room
 from engine.render.atlas import Atlas
-from engine.render.frame import LOOK, Column, Looks, pack_look
+from engine.render.frame import CRISP, LOOK, Column, Looks, pack_look
 
 _MOST_BYTES = 16 << 20
 _NO_ROWS = np.zeros(0, np.uint32)
@@ -64,7 +64,7 @@ class Glyphs:
         if image is not None:
             *region, page = atlas.region(image)
             white = (255,) * 4
-            look = pack_look(left, top, *image.size, *region, *white, page, 0, 0, 0, 0, 0, 0)
+            look = pack_look(left, top, *image.size, *region, *white, page, CRISP, 0, 0, 0, 0, 0)
             self.looks.write([row], look)
         return row
 

@@ -30,7 +30,17 @@ from engine.features.motion.position import Position, placed
 from engine.render import figures, quads
 from engine.render.atlas import Atlas
 from engine.render.batcher import Batcher, Run, runs_of
-from engine.render.frame import Batch, Column, Figures, Kind, Lens, Looks, Triangles, pack_look, to_pixels
+from engine.render.frame import (
+    Batch,
+    Column,
+    Figures,
+    Kind,
+    Lens,
+    Looks,
+    Triangles,
+    pack_look,
+    to_pixels,
+)
 from engine.render.glyphs import glyphs_in
 from engine.render.tracker import Tracker
 

@@ -95,7 +95,7 @@ class Sprites(_SpriteSource):
             if np.count_nonzero(seen) < len(seen) * 0.9:
                 x, y, slots = x[seen], y[seen], slots[seen]
                 degrees = None if degrees is None else degrees[seen]
-        return [Batch(self._known.looks, lens, x, y, slots, degrees, projected=True)]
+        return [Batch(self._known.looks, lens, x, y, slots, degrees, projected=True, gapless=True)]
 
     def _with_wrapped_copies(
         self, table: Table, order: Slots, xy: Floats
@@ -156,4 +156,5 @@ class StillSprites(_SpriteSource):
             for column in self._columns[start, stop]:
                 column.flags.writeable = False
         x, y, slots, *degrees = self._columns[start, stop]
-        return [Batch(self._known.looks, lens, x, y, slots, degrees[0] if degrees else None)]
+        turned = degrees[0] if degrees else None
+        return [Batch(self._known.looks, lens, x, y, slots, turned, gapless=True)]

@@ -4,7 +4,16 @@ It keeps to what GLSL 330 and GLSL ES 300 share, so a page changes only the `#ve
 means no buffer textures and no `gl_ClipDistance`, and every conversion is spelled out.
 """
 
-from engine.render.frame import ADDITIVE, CLIPPED, CRISP, FLIP_DIAGONAL, FLIP_SHIFT, FLIP_X, FLIP_Y, MOST_MIPMAPS
+from engine.render.frame import (
+    ADDITIVE,
+    CLIPPED,
+    CRISP,
+    FLIP_DIAGONAL,
+    FLIP_SHIFT,
+    FLIP_X,
+    FLIP_Y,
+    MOST_MIPMAPS,
+)
 
 LOOKS_A_ROW = 512
 """A table of looks is a texture with this many in each row. Every GPU has textures so wide."""
@@ -132,7 +141,9 @@ void main() {
 }
 """
 
-QUAD_FRAGMENT = EDGE_COVERAGE + """
+QUAD_FRAGMENT = (
+    EDGE_COVERAGE
+    + """
 uniform sampler2DArray atlas;
 in vec2 texel;
 flat in vec4 bounds;
@@ -227,6 +238,7 @@ void main() {
 #endif
 }
 """
+)
 
 FLAT_VERTEX = """
 layout(location = 0) in vec2 pixel;
