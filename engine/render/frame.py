@@ -51,7 +51,7 @@ class Looks:
         self.clipped = False
         """Set this if any look has the CLIPPED flag."""
         self.shrunk = False
-        """Set this if any look's box is smaller than its region."""
+        """Set this if any look's box is half of its region or less."""
 
     def write(self, slots: NDArray[np.int64] | list[int], packed: bytes) -> None:
         """Put looks, as `pack_look` made them and joined, into those rows. The table grows."""

@@ -18,8 +18,6 @@ from engine.render.lenses import Display, camera_view, screen_lens
 from engine.render.smooth_atlas import SmoothAtlas
 from engine.render.tracker import Tracker
 
-_PIXEL_ART = Display()
-
 
 class _Stretch(NamedTuple):
     layer: float
@@ -32,9 +30,9 @@ class _Stretch(NamedTuple):
 class Painter:
     """Builds frames whose images all lie in one atlas."""
 
-    display = Display.of
-
     def __init__(self) -> None:
+        self.display = Display()
+        """How the next frames are drawn."""
         self.atlas = Atlas()
         self._glyphs = glyphs_in(self.atlas)
 
@@ -44,10 +42,10 @@ class Painter:
         size: tuple[int, int],
         background: Rgba,
         darkness: float = 0,
-        display: Display = _PIXEL_ART,
     ) -> Frame:
         """Draw worlds over one another, each `alpha` of the way through its last tick."""
-        if self.atlas.smooth != bool(display.smooth is True):
+        display = self.display
+        if self.atlas.smooth != (display.smooth is True):
             self._change_atlas()
         plain = screen_lens(size, display)
         frame = Frame(plain.size, background, density=display.density)

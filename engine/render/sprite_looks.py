@@ -117,7 +117,7 @@ class SpriteLooks:
         region = self._atlas.region(sprite.image)
         (scale_x, scale_y), (anchor_x, anchor_y) = sprite.scale_xy, sprite.anchor
         w, h = region.w * scale_x, region.h * scale_y
-        self.looks.shrunk |= scale_x < 1 or scale_y < 1
+        self.looks.shrunk |= scale_x <= 0.5 or scale_y <= 0.5
         flags = ADDITIVE if sprite.additive else 0
         if sprite.flip_x:
             anchor_x, flags = 1 - anchor_x, flags | FLIP_X

@@ -125,6 +125,10 @@ void main() {
 #if defined(SMOOTH) || defined(SHRUNK)
     stride = size / ((diagonal ? extent.yx : extent) * density);
 #endif
+#ifdef SHRUNK
+    // A sprite that is only squashed a little keeps its hard pixels.
+    if (zoom >= 1.0) stride = max(stride * step(1.999, stride), 1.0);
+#endif
 #ifdef SMOOTH
     bool solid = colour.a * extra.z == 1.0 && min(extent.x, extent.y) * density >= 2.0;
     manner = vec3(solid && degrees == 0.0, (flags & CRISP) != 0u, seamless);
