@@ -71,9 +71,9 @@ def spawn_map(
             stacklevel=2,
         )
     first = -len(tiled_map.layers) if first_layer is None else first_layer
-    extent, view = tiled_map.extent, cameras[0].view if cameras else None
+    extent, first_camera = tiled_map.extent, cameras[0] if cameras else None
     stages = [
-        _stage(layer, first + index, at, extent, view, tiled_map.parallax_origin)
+        _stage(layer, first + index, at, extent, first_camera, tiled_map.parallax_origin)
         for index, layer in enumerate(tiled_map.layers)
     ]
     # The factories run before anything is spawned, so that a mistake leaves no half of a map.
@@ -113,18 +113,18 @@ def _check_factories(factories: Mapping[str, Factory], tiled_map: TiledMap) -> N
 
 
 def _stage(
-    layer: TiledLayer, number: float, at: Point, extent: Rect, view: Rect | None, origin: Point
+    layer: TiledLayer, number: float, at: Point, extent: Rect, camera: Camera | None, origin: Point
 ) -> Staged:
     stated = layer.properties.get("layer")
     number = stated if type(stated) in (int, float) else number
-    if view is None:
+    if camera is None:
         return Staged(layer, number, at, extent)
-    # A camera scrolls a layer from the view's corner; Tiled does so from the view's centre,
-    # and has it in its place when that centre is on the parallax origin.
-    rate, span = np.array(layer.parallax), np.array(view[2:])
-    shift = np.array(at) + (1 - rate) * (span / 2 - origin - at)
+    # A camera has a layer in its place when it is centred on half its own size; Tiled does when
+    # it is centred on the parallax origin.
+    rate, span, pane = np.array(layer.parallax), np.array(camera.view[2:]), np.array(camera.size)
+    shift = np.array(at) + (1 - rate) * (pane / 2 - origin - at)
     corner, size = np.array(extent[:2]) + at, np.array(extent[2:])
-    ends = rate * np.array([corner, corner + size - span]) - shift
+    ends = rate * np.array([corner, corner + size - span]) + (1 - rate) * (pane - span) / 2 - shift
     low, high = ends.min(axis=0), ends.max(axis=0) + span
     x, y = shift.tolist()
     return Staged(layer, number, (x, y), Rect(*low.tolist(), *(high - low).tolist()))
