@@ -127,7 +127,7 @@ def _unsealed(data: bytes, kind: str, allowance: Allowance) -> Envelope:
 def _inflated(data: bytes, allowance: Allowance) -> bytes:
     inflater, most = _unpacker(data), min(LIMIT, allowance.left * _BYTES_PER_UNIT)
     try:
-        contents = inflater.decompress(data[_HEADER.size :], most + _BYTES_PER_UNIT)
+        contents: bytes = inflater.decompress(data[_HEADER.size :], most + _BYTES_PER_UNIT)
     except (zlib.error, zstd.ZstdError):
         raise BadFile("it is damaged") from None
     if len(contents) > LIMIT:

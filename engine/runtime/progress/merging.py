@@ -78,10 +78,11 @@ def merge_population(
     """Add the spawns, components and resources that the scene gained, and drop those it lost."""
     entities, made, before = state.entities, running.world._entities, saved.spawns()
     kept = ((name, entity) for name, holders in progress["kept"] for entity in holders)
-    for place in ([ENTITY, entity, name] if entity else [RESOURCE, name] for name, entity in kept):
+    for name, entity in kept:
+        place = [ENTITY, entity, name] if entity else [RESOURCE, name]
         if (node := decoder.node_at([place])) and decoder.trusts(node):
             kind = node.kind if node.root[0] != ENTITY else type(node.thing)
-            holder = state.resources if place[0] == RESOURCE else entities.get(place[1], {})
+            holder = entities.get(entity, {}) if entity else state.resources
             if kind in holder:
                 holder[kind] = node.thing
     for entity in match.lost.intersection(progress["idle"]):
