@@ -3,6 +3,7 @@
 from math import ceil
 from typing import Any
 
+from engine.assets.fonts.markup import Markup
 from engine.core.message import Message
 from engine.core.world import World
 from engine.features.settings import Settings
@@ -11,8 +12,10 @@ _SHORT, _SHORT_GROWTH, _LONG_GROWTH = 12, 1.7, 1.4
 """Translations of up to so many letters are often this much longer; and of more, this much."""
 
 
-def translated(world: World, text: str) -> str:
+def translated(world: World, text: str | Markup) -> str:
     """The words to draw for a text. What comes of them must never reach the state."""
+    if isinstance(text, Markup):
+        return text.translated(lambda words: translated(world, words))
     if type(text) is not Message:
         return text
     translations: Any = world._host.translations

@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from engine.assets.colour import rgba
 from engine.assets.fonts.font import Font
+from engine.assets.fonts.markup import StyledText
 from engine.core.store.table import floats
 from engine.core.world import World
 from engine.features.drawing.text import ALIGN, VALIGN, Text
@@ -18,6 +19,7 @@ from engine.render.atlas import Atlas
 from engine.render.batcher import Batcher, Run, runs_of
 from engine.render.frame import Batch, Column, Kind, Lens
 from engine.render.glyphs import glyphs_in
+from engine.render.shaped_texts import OWN_COLOUR, Block, ShapedTexts
 from engine.render.tracker import Tracker
 
 _style_of = attrgetter(*(name for name in Text.__slots__ if name != "text"))
@@ -31,6 +33,7 @@ class Texts(Batcher):
     def __init__(self, atlas: Atlas) -> None:
         super().__init__(atlas)
         self._glyphs = glyphs_in(atlas)
+        self._shaped = ShapedTexts(self._glyphs, atlas)
         self._laid_out: tuple[list[Any], list[Any]] = [], []
         self._generation = self._glyphs.generation
         self._runs: list[Run] = []
@@ -82,13 +85,46 @@ class Texts(Batcher):
         self._order = np.lexsort((self._styles[:, 1], self._styles[:, 0])).tolist()
 
     def _lay_out(self, texts: list[Text], strings: list[str]) -> list[Run]:
-        lines, facts = _split(texts, strings, self._order) if texts else ([], [])
-        codes = np.frombuffer("".join(lines).encode("utf-32-le", "replace"), np.uint32)
-        if not len(codes):
+        lines, facts, shaped = _split(texts, strings, self._order) if texts else ([], [], [])
+        parts = [self._plain_glyphs(lines, facts)] if any(lines) else []
+        if shaped:
+            parts.append(self._shaped_glyphs(texts, strings, shaped))
+        if not parts:
             return []
+        columns = parts[0]
+        if len(parts) > 1:
+            ranks = np.argsort(self._order)[np.concatenate((parts[0].owners, parts[1].owners))]
+            order = np.argsort(ranks, kind="stable")
+            columns = _Columns(*(np.concatenate(pair)[order] for pair in zip(*parts, strict=True)))
+        self._owners, self._looks, self._scales, self._tints, offsets = columns
+        self._offsets = offsets.T
+        if self._styles[:, 14:].any():
+            self._offsets += self._styles[self._owners, 14:].T
+        return list(runs_of(self._styles[:, 0][self._owners] > 0, self._styles[:, 1][self._owners]))
+
+    def _shaped_glyphs(
+        self, texts: list[Text], strings: list[str], owners: list[int]
+    ) -> "_Columns":
+        own = [texts[owner] for owner in owners]
+        glyphs = self._shaped.lay_out([_block(texts[owner], strings[owner]) for owner in owners])
+        shown = np.array([np.inf if text.shown is None else int(text.shown) for text in own])
+        alphas = np.clip([text.alpha for text in own], 0, 1)
+        roles = [(text.shadow, text.outline, text.colour, None) for text in own]
+        palettes = np.array([[rgba(colour or "white") for colour in role] for role in roles], float)
+        tints = palettes[glyphs.block, glyphs.role]
+        tints = np.where((glyphs.role == OWN_COLOUR)[:, None], glyphs.colour, tints)
+        tints[:, 3] = tints[:, 3] * alphas[glyphs.block] + 0.5
+        owner = np.array(owners)[glyphs.block]
+        scale, drawn = self._styles[:, 2][owner], glyphs.character < shown[glyphs.block]
+        scales, offsets = (scale / glyphs.density).astype(np.float32), (glyphs.xy * scale).T
+        columns = owner, glyphs.look, scales, tints.astype(np.uint8), offsets
+        return _Columns(*(column[drawn] for column in columns))
+
+    def _plain_glyphs(self, lines: list[str], facts: list[int]) -> "_Columns":
+        codes = np.frombuffer("".join(lines).encode("utf-32-le", "replace"), np.uint32)
         owner, number, count, shown, shadow = np.array(facts).reshape(-1, 5).T
         style = self._styles[owner]
-        screen, layer, scale, align, valign, font = style[:, :6].T
+        scale, align, valign, font = style[:, 2:6].T
         lengths = np.fromiter(map(len, lines), np.int64, len(lines))
         line, ends = np.repeat(np.arange(len(lines)), lengths), np.cumsum(lengths)
         starts = ends - lengths
@@ -105,12 +141,26 @@ class Texts(Batcher):
 
         drawn = self._glyphs.inked[looks] & (np.arange(len(codes)) < (starts + shown)[line])
         line = line[drawn]
-        self._looks, self._owners = looks[drawn], owner[line]
-        self._scales, self._tints = scale.astype(np.float32)[line], tints.take(line, axis=0)
-        self._offsets = np.array((pen[:-1][drawn] + left[line], top[line])) * self._scales
-        if style[:, 14:].any():
-            self._offsets += style[line, 14:].T
-        return list(runs_of(screen[line] > 0, layer[line]))
+        scales = scale.astype(np.float32)[line]
+        offsets = np.array((pen[:-1][drawn] + left[line], top[line])) * scales
+        return _Columns(owner[line], looks[drawn], scales, tints.take(line, axis=0), offsets.T)
+
+
+class _Columns(NamedTuple):
+    """One row for each glyph to draw."""
+
+    owners: Column
+    looks: Column
+    scales: Column
+    tints: Column
+    offsets: Column
+
+
+def _block(text: Text, string: str) -> Block:
+    outline = 0 if text.outline is None else int(text.outline_width)
+    place = ALIGN[text.align], VALIGN[text.valign]
+    font, shadow = text.font or Font.default(), text.shadow is not None
+    return Block(string, font, text._room(), *place, shadow, outline)
 
 
 def _in_language(world: World, text: Text) -> Text:
@@ -118,24 +168,41 @@ def _in_language(world: World, text: Text) -> Text:
     words = translated(world, text.text)
     if words is text.text or words == text.text:
         return text
-    shown = None if text.shown is None else shown_part(text.text, words, text.shown)
+    shown = None if text.shown is None else shown_part(str(text.text), words, text.shown)
     return replace(text, text=words, shown=shown)
 
 
-def _split(texts: list[Text], strings: list[str], order: list[int]) -> tuple[list[str], list[int]]:
-    """Lines in drawing order, and for each: its text, place, text's lines, length and shadow."""
+def _split(
+    texts: list[Text], strings: list[str], order: list[int]
+) -> tuple[list[str], list[int], list[int]]:
+    """The plain lines in drawing order, the facts of each, and the texts that need shaping.
+
+    A line's facts are its text, place, text's lines, length and shadow.
+    """
     lines: list[str] = []
     facts: list[int] = []
+    shaped: list[int] = []
+    default = Font.default()
     for owner in order:
         text, string = texts[owner], strings[owner]
         if not text.visible:
             continue
-        plain = text.width is None and string.isascii() and string.isprintable()
-        own = [string] if plain else text.lines()
-        for shadow in (0,) if text.shadow is None else (1, 0):
-            left = len(string) if text.shown is None else int(text.shown)
-            for number, line in enumerate(own):
-                facts += owner, number, len(own), len(line) if text.shown is None else left, shadow
-                left -= len(line) + 1
-            lines += own
-    return lines, facts
+        font = text.font or default
+        simple = font._by_character and type(string) is not StyledText and string.isascii()
+        if text.outline is not None or not (simple or font._is_plain(string)):
+            shaped.append(owner)
+        elif simple and text.width is None and string.isprintable():
+            shown = len(string) if text.shown is None else int(text.shown)
+            if text.shadow is not None:
+                facts += owner, 0, 1, shown, 1
+                lines.append(string)
+            facts += owner, 0, 1, shown, 0
+            lines.append(string)
+        else:
+            own = list(font._plain_lines(string, text._room()))
+            for shadow in (0,) if text.shadow is None else (1, 0):
+                for number, (start, line) in enumerate(own):
+                    shown = len(line) if text.shown is None else int(text.shown) - start
+                    facts += owner, number, len(own), shown, shadow
+                    lines.append(line)
+    return lines, facts, shaped

@@ -4,6 +4,7 @@ from unicodedata import category, normalize
 
 import numpy as np
 
+from engine.assets.fonts.face import CharacterFace
 from engine.assets.fonts.glyph import Glyph, inked_glyph
 from engine.assets.fonts.glyph_drawings import GLYPHS, LOOK_ALIKES, MARKS_ABOVE, MARKS_BELOW
 
@@ -14,20 +15,24 @@ _SPACE = 4
 _TONOS_BESIDE, _TONOS_ROWS = "ΆΈΉΊΌΎΏ", (_HEADROOM - 1, _HEADROOM)
 
 
-class PixelFace:
+class PixelFace(CharacterFace):
     """Capitals 7 pixels high, with 2 rows above for accents and 2 below for descenders."""
 
-    line_height = _BASELINE + 2
+    ascent, line_height = _BASELINE, _BASELINE + 2
 
     def __init__(self) -> None:
+        super().__init__()
         self._drawings: dict[str, tuple[str, ...]] = {}
         for block in GLYPHS.strip().split("\n\n"):
             for char, *rows in zip(*map(str.split, block.splitlines()), strict=True):
                 self._drawings[char] = tuple(rows)
 
-    def draw(self, char: str) -> Glyph:
-        """The glyph for a character; a hollow box for one that the font lacks."""
-        if category(char) == "Zs":
+    def index(self, char: str) -> int | None:
+        drawn = LOOK_ALIKES.get(char, char) in self._drawings or category(char) == "Zs"
+        return ord(char) if drawn or self._accented(char) else None
+
+    def draw(self, index: int, shift: float = 0, density: float = 1) -> Glyph:
+        if category(char := chr(index)) == "Zs":
             return Glyph(None, 0, 0, _SPACE)
         rows = self._line(LOOK_ALIKES.get(char, char)) or self._accented(char) or self._line("�")
         alpha = np.array([[255 * (cell == "#") for cell in row] for row in rows], np.uint8)

@@ -5,6 +5,7 @@ from typing import Literal
 
 from engine.assets.colour import Colour, rgba
 from engine.assets.fonts.font import Font
+from engine.assets.fonts.markup import Markup
 from engine.core.checks import numbers
 from engine.core.errors import BadType, BadValue, choices
 from engine.core.rect import Point
@@ -14,13 +15,15 @@ from engine.features.motion.position import Position
 
 ALIGN = {"left": 0.0, "center": 0.5, "right": 1.0}
 VALIGN = {"top": 0.0, "center": 0.5, "bottom": 1.0}
+MAX_OUTLINE = 32
 
 
 @dataclass(slots=True)
 class Text:
     """Draws text at the entity's Position, over the sprites of its layer."""
 
-    text: str
+    text: str | Markup
+    """A str is always shown as it is. A `Markup` has colours and icons."""
     colour: Colour = "white"
     align: Literal["left", "center", "right"] = "center"
     """Which part of each line sits on the position."""
@@ -42,6 +45,10 @@ class Text:
     screen: bool = False
     """The position is in screen pixels, and the text is drawn over all cameras' views."""
     visible: bool = True
+    outline: Colour | None = None
+    """The colour of a line round the letters, which adds nothing to `size`."""
+    outline_width: int = 1
+    """In the font's pixels."""
 
     def __post_init__(self) -> None:
         self.offset = numbers(self.offset, "(x, y)", "A Text's offset")
@@ -55,6 +62,13 @@ class Text:
         rgba(self.colour)
         if self.shadow is not None:
             rgba(self.shadow)
+        if self.outline is not None:
+            rgba(self.outline)
+            if self.outline_width not in range(MAX_OUTLINE + 1):
+                raise BadValue(
+                    f"A Text's outline_width is {self.outline_width!r}. "
+                    f"Give a whole number from 0 to {MAX_OUTLINE}."
+                )
         for name, known in ((self.align, ALIGN), (self.valign, VALIGN)):
             if name not in known:
                 raise BadValue(f"Text can't be aligned {name!r}. {choices(name, known)}")
@@ -63,15 +77,16 @@ class Text:
 
     def lines(self) -> list[str]:
         """The lines as they are drawn."""
-        width = None if self.width is None else int(self.width / self.scale)
-        return (self.font or Font.default()).lines(str(self.text), width)
+        return (self.font or Font.default()).lines(str(self.text), self._room())
 
     @property
     def size(self) -> tuple[float, float]:
         """The width and height of the drawn block."""
-        font, lines = self.font or Font.default(), self.lines()
-        widest = max(map(font.width, lines), default=0)
-        return widest * self.scale, len(lines) * font.line_height * self.scale
+        width, height = (self.font or Font.default()).measure(str(self.text), self._room())
+        return width * self.scale, height * self.scale
+
+    def _room(self) -> int | None:
+        return None if self.width is None else int(self.width / self.scale)
 
 
 COMPANIONS[Text] = Position

@@ -10,6 +10,7 @@ from unicodedata import normalize
 from zipfile import BadZipFile, ZipFile
 
 from engine.assets.audio.sound import Sound
+from engine.assets.fonts.font import Font, is_bmfont
 from engine.assets.images.aseprite import Sheet
 from engine.assets.images.effect import Effect
 from engine.assets.images.image import Image
@@ -28,6 +29,7 @@ _READERS = {kind.__name__: kind.load for kind in (Effect, Image, Sheet, Sound, T
 _MAPS = (".tmx", ".tmj", ".json", ".xml")
 _SOUNDS = (".wav", ".ogg", ".oga", ".mp3", ".flac", ".opus", ".aif", ".aiff")
 _FONTS = (".ttf", ".otf", ".ttc")
+_BITMAP_FONTS = (".fnt", ".xml", ".txt", ".bin")
 _CODE = (".py", ".pyc", ".pyi", ".pyd", ".so", ".typed")
 _NEVER = ("__pycache__", "node_modules", "site-packages", "test", "tests")
 
@@ -65,6 +67,9 @@ def data_files(source: GameSource, modules: Sequence[Module]) -> dict[Path, Path
         for kind in (TiledMap, Sheet) if file.suffix.lower() in _MAPS else ():
             with suppress(HesperError):
                 kind.load(file)
+        if file.suffix.lower() in _BITMAP_FONTS and is_bmfont(file):
+            with suppress(HesperError):
+                Font.load(file)
     resolved = {file.resolve() for file in found}
     places = {}
     for file in sorted(found | (set(loaded_files()) - source.files_before - resolved)):
@@ -108,6 +113,8 @@ def _check_load(
             raise BadFile(f"{call} {path!r} is found only from {folder}. Write {better!r}.")
         if loader in _READERS:
             _READERS[loader](file)
+        elif loader == "Font" and is_bmfont(file):
+            Font.load(file)
         return file
     raise BadFile(f"{call} Can't find {path!r} in {folders[0]}. Check the name, or put it there.")
 

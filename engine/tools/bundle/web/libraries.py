@@ -86,6 +86,13 @@ WHEELS = (
         suffixes=(".ttf", ".otf", ".ttc"),
         unneeded=("*_test.*.so",),
     ),
+    Wheel(
+        "uniseg",
+        "uniseg",
+        "0.10.1",
+        "74fe3f7b4ee46bbd703a70ea1e5cd28e04f63eee5af9a10388d93316c554e358",
+        unneeded=("uniseg/docs/*", "*/sentencebreak.py", "*/wordbreak.py", "uniseg/wrap.py"),
+    ),
 )
 
 DESKTOP_ONLY = {"to_pillow": "Pillow"}
