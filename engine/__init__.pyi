@@ -47,6 +47,7 @@ from .features.collision.spatial import (
 )
 from .features.drawing.camera import Camera, camera_follow
 from .features.drawing.drawers import draws
+from .features.drawing.material import Material
 from .features.drawing.shapes import draw_circle, draw_image, draw_line, draw_polygon, draw_rect
 from .features.drawing.sprite import Sprite, YSorted
 from .features.drawing.text import Text
@@ -59,6 +60,8 @@ from .features.ground.platformer import (
     run_platformers,
 )
 from .features.ground.tile_collision import Crushed, TileCollider, slide, tile_collision
+from .features.lighting.light import Ambient, Light, Occluder
+from .features.lighting.normal_maps import NormalMaps
 from .features.maps.tiled import spawn_map
 from .features.motion.gravity import Gravity
 from .features.motion.grid import Grid, GridMover, TileLeaving, TileReached, grid_move
@@ -99,27 +102,28 @@ from .runtime.simulation import Simulation
 from .runtime.touch_controls import TouchControls
 
 __all__ = [
-    "CRT", "TICK_RATE", "Animated", "AnimationEnded", "Answered", "BadFile", "BadType", "BadValue",
-    "Box", "Camera", "Cancelled", "Cell", "Changed", "Choice", "Chosen", "Circle", "Clip", "Cloud",
-    "Colour", "Contact", "Crowd", "Crushed", "Damaged", "Damaging", "Destructible", "Dialogue",
-    "DialogueEnded", "Effect", "Emit", "Emitter", "Entered", "Font", "Game", "GoTo", "Gravity",
-    "Grid", "GridMover", "HesperError", "Image", "Input", "Item", "Jumped", "Label", "Landed",
-    "Leaving", "Lifetime", "Listens", "Mask", "Menu", "Migration", "NoDisplay", "NotFound",
-    "Parent", "Particles", "PathFollower", "Platformer", "Point", "PointReached", "Position",
-    "Properties", "Quitting", "RayHit", "Rect", "Rotation", "SaveFailed", "Saved", "ScreenWrap",
-    "Script", "ScriptEnded", "Settings", "Sheet", "Simulation", "Slider", "Slot", "Snapshot",
-    "Solid", "Sound", "SoundPlayed", "Sprite", "Still", "Swarm", "TailSegment", "Text", "TextField",
-    "Theme", "Tile", "TileCollider", "TileLayer", "TileLeaving", "TileMap", "TileReached",
-    "TiledLayer", "TiledMap", "TiledObject", "TiledTile", "TiledTileset", "Tileset",
-    "TouchControls", "Tween", "Tweens", "Typed", "Typewriter", "Vec", "Velocity", "Wait", "WaitFor",
-    "World", "YSorted", "animate", "attach", "bounce", "burst", "camera_follow", "collides",
-    "collisions", "contact", "crowd_separate", "draw_circle", "draw_image", "draw_line",
-    "draw_polygon", "draw_rect", "draws", "drives", "eased", "entities_at", "entities_in_circle",
-    "entities_in_rect", "expire", "field_of_view", "find_asset", "find_path", "follow_parents",
-    "follow_paths", "grid_move", "grow_tail", "keep_record", "land_platformers", "main",
-    "mask_damage", "maths", "move", "move_swarms", "nearest", "options_screen", "path_distances",
-    "pause_menu", "raycast", "result_menu", "rgba", "run_dialogues", "run_menus", "run_platformers",
-    "run_scripts", "run_text_fields", "run_tweens", "screen_wrap", "slide", "spawn_map",
-    "standard_systems", "stop_tweens", "storable", "swarm_hits", "tail_follow", "tail_of",
-    "tile_collision", "to_ticks", "tr", "tween", "typewrite", "update_particles",
+    "CRT", "TICK_RATE", "Ambient", "Animated", "AnimationEnded", "Answered", "BadFile", "BadType",
+    "BadValue", "Box", "Camera", "Cancelled", "Cell", "Changed", "Choice", "Chosen", "Circle",
+    "Clip", "Cloud", "Colour", "Contact", "Crowd", "Crushed", "Damaged", "Damaging", "Destructible",
+    "Dialogue", "DialogueEnded", "Effect", "Emit", "Emitter", "Entered", "Font", "Game", "GoTo",
+    "Gravity", "Grid", "GridMover", "HesperError", "Image", "Input", "Item", "Jumped", "Label",
+    "Landed", "Leaving", "Lifetime", "Light", "Listens", "Mask", "Material", "Menu", "Migration",
+    "NoDisplay", "NormalMaps", "NotFound", "Occluder", "Parent", "Particles", "PathFollower",
+    "Platformer", "Point", "PointReached", "Position", "Properties", "Quitting", "RayHit", "Rect",
+    "Rotation", "SaveFailed", "Saved", "ScreenWrap", "Script", "ScriptEnded", "Settings", "Sheet",
+    "Simulation", "Slider", "Slot", "Snapshot", "Solid", "Sound", "SoundPlayed", "Sprite", "Still",
+    "Swarm", "TailSegment", "Text", "TextField", "Theme", "Tile", "TileCollider", "TileLayer",
+    "TileLeaving", "TileMap", "TileReached", "TiledLayer", "TiledMap", "TiledObject", "TiledTile",
+    "TiledTileset", "Tileset", "TouchControls", "Tween", "Tweens", "Typed", "Typewriter", "Vec",
+    "Velocity", "Wait", "WaitFor", "World", "YSorted", "animate", "attach", "bounce", "burst",
+    "camera_follow", "collides", "collisions", "contact", "crowd_separate", "draw_circle",
+    "draw_image", "draw_line", "draw_polygon", "draw_rect", "draws", "drives", "eased",
+    "entities_at", "entities_in_circle", "entities_in_rect", "expire", "field_of_view",
+    "find_asset", "find_path", "follow_parents", "follow_paths", "grid_move", "grow_tail",
+    "keep_record", "land_platformers", "main", "mask_damage", "maths", "move", "move_swarms",
+    "nearest", "options_screen", "path_distances", "pause_menu", "raycast", "result_menu", "rgba",
+    "run_dialogues", "run_menus", "run_platformers", "run_scripts", "run_text_fields", "run_tweens",
+    "screen_wrap", "slide", "spawn_map", "standard_systems", "stop_tweens", "storable",
+    "swarm_hits", "tail_follow", "tail_of", "tile_collision", "to_ticks", "tr", "tween",
+    "typewrite", "update_particles",
 ]  # fmt: skip

@@ -72,6 +72,8 @@ class Atlas:
         self.pages = 1
         self.largest_side = MAX_SIDE
         """The most pixels that a page may have on a side. A backend sets it to its GPU's limit."""
+        self.additions = 0
+        """How many images have ever been given a region."""
         self._entries: dict[int, _Entry] = {}
         self._dropped: list[_Entry] = []
         self._shelves: list[_Shelf] = []
@@ -94,6 +96,11 @@ class Atlas:
         entry = self._entries.get(id(image))
         return (entry or self._add(image)).region
 
+    def images(self) -> list[tuple[Image, Region]]:
+        """Each image that is here, and where."""
+        entries = list(self._entries.values())
+        return [(image, entry.region) for entry in entries if (image := entry.image())]
+
     def take_uploads(self) -> tuple[bool, list[Upload]]:
         """Whether the texture must be made anew, and what to copy to it."""
         self._free_dropped()
@@ -103,8 +110,7 @@ class Atlas:
         resized, uploads = self._resized, self._uploads
         self._resized, self._uploads = False, []
         if resized:
-            live = [(entry.region, entry.image()) for entry in list(self._entries.values())]
-            whole = [self._uploads_for(it, r, (0, 0, r.w, r.h)) for r, it in live if it]
+            whole = [self._uploads_for(it, r, (0, 0, r.w, r.h)) for it, r in self.images()]
             uploads = [upload for parts in whole for upload in parts]
         return resized, uploads
 
@@ -137,6 +143,7 @@ class Atlas:
         key, entries, dropped = id(image), self._entries, self._dropped
         alive = weakref.ref(image, lambda _: dropped.append(entries.pop(key)))
         entries[key] = _Entry(alive, region, shelf, cut)
+        self.additions += 1
         return entries[key]
 
     def _earlier_cut(self, base: Image) -> _Entry | None:

@@ -6,6 +6,7 @@ and how to show it. Looks seldom change, so little is uploaded on each frame.
 """
 
 import struct
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any, NamedTuple
@@ -37,6 +38,8 @@ pack_look = struct.Struct("4f4H7Bx4f").pack
 FLIP_DIAGONAL, FLIP_Y, FLIP_X, ADDITIVE, CLIPPED = 1, 2, 4, 8, 16
 CRISP = 32
 """In a smooth game, the look's pixels stay square when it is enlarged."""
+MULTIPLY = 64
+"""The look multiplies what is behind it, for which its batch must have a `Shading`."""
 MOST_MIPMAPS = 6
 FLIP_SHIFT = 29
 """An instance's look index carries its own three flips in its top bits, as Tiled's ids do."""
@@ -50,6 +53,8 @@ class Looks:
         self.version = 0
         self.clipped = False
         """Set this if any look has the CLIPPED flag."""
+        self.multiplies = False
+        """Set this if any look has the MULTIPLY flag."""
         self.shrunk = False
         """Set this if any look's box is half of its region or less."""
 
@@ -127,6 +132,28 @@ class Lens(NamedTuple):
         return x * (self.zoom - 1) - dx, y * (self.zoom - 1) - dy
 
 
+class Shading(NamedTuple):
+    """How a batch is drawn, if not in the usual way."""
+
+    multiplies: bool = False
+    source: str | None = None
+    """That of its material."""
+    values: Looks | None = None
+    """Uniforms, four floats each, in place of looks."""
+    starts: Column | None = None
+    """float32: the index of each instance's first uniform."""
+
+
+class Shader(NamedTuple):
+    """The source of a material or an effect, with its values of this moment."""
+
+    source: str
+    uniforms: bytes = b""
+    """Four float32s for each, in the order in which they are declared."""
+    reach: float = 0
+    """What its `#pragma margin` or `#pragma blur` comes to, in pixels."""
+
+
 @dataclass(slots=True)
 class Batch:
     """One instanced draw. Columns are contiguous and of one length; None means the default.
@@ -154,6 +181,9 @@ class Batch:
     """For tiles: no quad is snapped to pixels by itself, so neighbours share their edges."""
     gapless: bool = False
     """For sprites: at a zoom that isn't whole, sizes round up, so neighbours leave no gap."""
+    shading: Shading | None = None
+    lit: bool = False
+    """Whether the light of its pane falls on it."""
 
 
 @dataclass(slots=True)
@@ -162,6 +192,7 @@ class Triangles:
 
     xy: Column
     colour: Column
+    lit: bool = False
 
 
 @dataclass(slots=True)
@@ -171,6 +202,7 @@ class Figures:
     boxes: Column
     """float32 rows: centre, half size, direction, radius of the corners, and border or 0."""
     colour: Column
+    lit: bool = False
 
 
 class Kind(IntEnum):
@@ -185,12 +217,31 @@ class Kind(IntEnum):
 
 
 @dataclass(slots=True)
+class Lighting:
+    """What lights one pane. Its rows are measured from the top left of its map of occluders."""
+
+    ambient: tuple[float, float, float]
+    lights: Column
+    occluders: Column
+    axes: tuple[float, float, float, float]
+    """Where a world unit along x, and one along y, go in the pane's pixels."""
+    place: Point
+    """The pane's pixel at which the rows' (0, 0) lies."""
+    map_scale: float
+    """The map's texels to a world unit."""
+    map_size: tuple[int, int]
+    normals: dict[Any, Column]
+    """The pixels of the normal map for each region of the atlas that has one."""
+
+
+@dataclass(slots=True)
 class Pane:
     """A rectangle of the screen and what is drawn in it, back to front."""
 
     area: Rect
     background: Rgba | None
     batches: list[Batch | Triangles | Figures]
+    lighting: Lighting | None = None
 
 
 @dataclass(slots=True)
@@ -200,8 +251,8 @@ class Frame:
     size: tuple[int, int]
     background: Rgba
     panes: list[Pane] = field(default_factory=list)
-    effect: str | None = None
-    """The source of a fragment shader to run over the finished picture."""
+    effects: Sequence[Shader] = ()
+    """What to run over the finished picture, in order."""
     seconds: float = 0
     density: float = 1
     """Real pixels to a game pixel."""

@@ -1,11 +1,12 @@
 """Turns worlds into a frame."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from engine.assets.colour import rgba
+from engine.assets.shading import EFFECTS, LIGHTING
 from engine.core.rect import Rect
 from engine.core.world import World
 from engine.features.drawing.camera import Camera
@@ -17,6 +18,9 @@ from engine.render.glyphs import glyphs_in
 from engine.render.lenses import Display, camera_view, screen_lens
 from engine.render.smooth_atlas import SmoothAtlas
 from engine.render.tracker import Tracker
+
+if TYPE_CHECKING:
+    from engine.assets.images.effect import Effect
 
 
 class _Stretch(NamedTuple):
@@ -42,8 +46,13 @@ class Painter:
         size: tuple[int, int],
         background: Rgba,
         darkness: float = 0,
+        effects: Sequence["Effect"] = (),
     ) -> Frame:
-        """Draw worlds over one another, each `alpha` of the way through its last tick."""
+        """Draw worlds over one another, each `alpha` of the way through its last tick.
+
+        The worlds' own effects run over the picture first, and then `effects`.
+        """
+        chain: list[Any] = []
         display = self.display
         if self.atlas.smooth != (display.smooth is True):
             self._change_atlas()
@@ -53,7 +62,16 @@ class Painter:
         # Positions that aren't finite just don't show.
         with np.errstate(invalid="ignore", over="ignore"):
             for world, alpha in worlds:
-                frame.panes += self._panes(world, alpha, size, display)
+                backdrop = None if frame.panes else background
+                frame.panes += self._panes(world, alpha, size, display, backdrop)
+                for kind in EFFECTS:
+                    if world.count(kind):
+                        rows: Sequence[tuple[int, Any]] = world.query(kind)
+                        chain += [effect for _, effect in rows if effect.on]
+        if chain or effects:
+            from engine.render.uniforms import shader_of
+
+            frame.effects = [shader_of(effect, self.atlas) for effect in (*chain, *effects)]
         if darkness:
             frame.panes.append(Pane(Rect(0, 0, *frame.size), (0, 0, 0, round(darkness * 255)), []))
         return frame
@@ -63,7 +81,12 @@ class Painter:
         self.atlas.largest_side, self._glyphs = old.largest_side, glyphs_in(self.atlas)
 
     def _panes(
-        self, world: World, alpha: float, size: tuple[int, int], display: Display
+        self,
+        world: World,
+        alpha: float,
+        size: tuple[int, int],
+        display: Display,
+        backdrop: Rgba | None,
     ) -> list[Pane]:
         tracker = world.cache(Tracker)
         tracker.update(world, alpha)
@@ -76,6 +99,11 @@ class Painter:
         for items in (in_world, on_screen):
             items.sort(key=lambda item: item[:3])
 
+        lit = None
+        if LIGHTING and any(world.count(kind) or kind in world._resources for kind in LIGHTING):
+            from engine.render.lit_panes import LitPanes
+
+            lit = LitPanes(world, alpha, self.atlas, backdrop, _batches)
         plain = screen_lens(size, display)
         whole, panes = Rect(0, 0, *plain.size), []
         for entity, camera in world.query(Camera):
@@ -87,7 +115,12 @@ class Painter:
                 if low <= item.layer <= high
             ]
             colour = None if camera.background is None else rgba(camera.background)
-            panes.append(Pane(area, colour, _batches(shown)))
+            if lit:
+                panes.append(lit.pane(area, colour, lens, shown, camera.layers))
+            else:
+                panes.append(Pane(area, colour, _batches(shown)))
+        if lit and not panes:
+            panes.append(lit.pane(whole, None, plain, [(item, plain) for item in in_world]))
         rest = on_screen if panes else in_world + on_screen
         return [*panes, Pane(whole, None, _batches([(item, plain) for item in rest]))]
 

@@ -10,7 +10,7 @@ from engine.core.store.table import Floats, Slots, Table, with_room
 from engine.features.drawing.sprite import Sprite, new_writes
 from engine.features.motion.wrap import ScreenWrap, wrap_edges
 from engine.render.atlas import Atlas
-from engine.render.frame import ADDITIVE, CLIPPED, FLIP_X, FLIP_Y, LOOK, Looks, pack_look
+from engine.render.frame import ADDITIVE, CLIPPED, FLIP_X, FLIP_Y, LOOK, MULTIPLY, Looks, pack_look
 
 HIDDEN, IN_WORLD, ON_SCREEN = 0, 1, 2
 
@@ -82,7 +82,8 @@ class SpriteLooks:
     def _restyle(self, table: Table, slots: Slots) -> None:
         styles = [
             s and (s.layer, s.anchor, s.scale, s.tint, s.alpha, s.flash,
-                   not s.flip_x, not s.flip_y, not s.additive, not s.screen, not s.visible)
+                   not s.flip_x, not s.flip_y, not s.additive, not s.screen, not s.visible,
+                   not s.multiply)
             for s in table.pick(Sprite, slots)
         ]  # fmt: skip
         if len(self._style_numbers) > _PART:
@@ -119,6 +120,8 @@ class SpriteLooks:
         w, h = region.w * scale_x, region.h * scale_y
         self.looks.shrunk |= scale_x <= 0.5 or scale_y <= 0.5
         flags = ADDITIVE if sprite.additive else 0
+        if sprite.multiply:
+            flags, self.looks.multiplies = MULTIPLY, True
         if sprite.flip_x:
             anchor_x, flags = 1 - anchor_x, flags | FLIP_X
         if sprite.flip_y:

@@ -1,9 +1,11 @@
 """Sprites in drawing order: by layer, then by y where asked, then by spawn."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from engine.assets.shading import MATERIALS
 from engine.core.store.table import Floats, Slots, Table
 from engine.core.world import World
 from engine.features.drawing.sprite import Sprite, YSorted
@@ -14,6 +16,9 @@ from engine.render.batcher import Batcher, Run, runs_of
 from engine.render.frame import Batch, Column, Kind, Lens
 from engine.render.sprite_looks import HIDDEN, ON_SCREEN, SpriteLooks
 from engine.render.tracker import Tracker, angles
+
+if TYPE_CHECKING:
+    from engine.render.materials import SpriteMaterials
 
 _WORTH_CULLING = 256
 _SHIFTS = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]).T
@@ -29,6 +34,19 @@ class _SpriteSource(Batcher):
         self._known = SpriteLooks(atlas)
         self._order: Slots = np.zeros(0, np.int64)
         self._runs: list[Run] = []
+        self._materials: SpriteMaterials | None = None
+
+    def _read_materials(self, world: World, table: Table) -> None:
+        if self._known.looks.multiplies or (MATERIALS and any(map(world.count, MATERIALS))):
+            from engine.render.materials import SpriteMaterials
+
+            self._materials = self._materials or SpriteMaterials(self.atlas)
+            self._materials.refresh(table, self._known.looks)
+        else:
+            self._materials = None
+
+    def _by_material(self, batch: Batch) -> list[Batch]:
+        return self._materials.split(batch) if self._materials else [batch]
 
     def _sort(self, table: Table) -> None:
         layers, spaces = self._known.layers, self._known.spaces
@@ -69,6 +87,7 @@ class Sprites(_SpriteSource):
     def prepare(self, world: World, alpha: float) -> Iterable[Run]:
         table, known, tracker = placed(world), self._known, world.cache(Tracker)
         known.refresh(table)
+        self._read_materials(world, table)
         if known.order_changed:
             self._sort(table)
         if known.reach_changed:
@@ -91,11 +110,16 @@ class Sprites(_SpriteSource):
         degrees = None if self._degrees is None else self._degrees[start:stop]
         if stop - start > _WORTH_CULLING:
             margin, (w, h) = self._farthest * lens.zoom, lens.size
+            # An image is a pixel wide at least, which bounds how far a margin is scaled.
+            margin *= 1 + 3 * self._materials.margin if self._materials else 1
             seen = (x > -margin) & (x < w + margin) & (y > -margin) & (y < h + margin)
             if np.count_nonzero(seen) < len(seen) * 0.9:
                 x, y, slots = x[seen], y[seen], slots[seen]
                 degrees = None if degrees is None else degrees[seen]
-        return [Batch(self._known.looks, lens, x, y, slots, degrees, projected=True, gapless=True)]
+        looks = self._known.looks
+        return self._by_material(
+            Batch(looks, lens, x, y, slots, degrees, projected=True, gapless=True)
+        )
 
     def _with_wrapped_copies(
         self, table: Table, order: Slots, xy: Floats
@@ -140,6 +164,7 @@ class StillSprites(_SpriteSource):
         table = world.table(Position, Sprite, Still)
         y_sorted = world._resources.get(YSorted)
         self._known.refresh(table)
+        self._read_materials(world, table)
         if self._known.order_changed or y_sorted != self._y_sorted:
             self._sort(table)
             xy, degrees = coordinates(table.column(Position)), angles(table)
@@ -157,4 +182,4 @@ class StillSprites(_SpriteSource):
                 column.flags.writeable = False
         x, y, slots, *degrees = self._columns[start, stop]
         turned = degrees[0] if degrees else None
-        return [Batch(self._known.looks, lens, x, y, slots, turned, gapless=True)]
+        return self._by_material(Batch(self._known.looks, lens, x, y, slots, turned, gapless=True))

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 from engine.assets.colour import Colour, rgba
-from engine.assets.images.effect import Effect
 from engine.core.controls import check_control
 from engine.core.errors import BadType, BadValue
 from engine.core.systems import check_callable
@@ -13,6 +12,7 @@ from engine.core.world import World
 from engine.runtime.controls import DEFAULT_ACTIONS
 
 if TYPE_CHECKING:
+    from engine.assets.images.effect import Effect
     from engine.assets.images.image import Image
     from engine.runtime.codec.decoder import Migration
     from engine.runtime.touch_controls import TouchControls
@@ -24,6 +24,17 @@ _LARGEST_SIDE = 8192
 def short_name(title: str) -> str:
     """The name that a title gives a game."""
     return re.sub(r"\W+", "-", title.lower()).strip("-")[:60] or "game"
+
+
+def _checked_effects(given: Any) -> "tuple[Effect, ...]":
+    from engine.assets.images.effect import Effect
+
+    effects = tuple(given) if isinstance(given, list | tuple) else (given,)
+    if not all(isinstance(effect, Effect) for effect in effects):
+        raise BadType(
+            "effect takes an Effect, or a list of them. Write Effect(source) or Effect.load(path)."
+        )
+    return effects
 
 
 def _checked_icon(icon: object) -> "Image":
@@ -58,7 +69,7 @@ class GameDefinition:
         expand: bool = False,
         bot: Bot | type | None = None,
         status: Callable[[World], Mapping[str, Any]] | None = None,
-        effect: Effect | None = None,
+        effect: "Effect | Sequence[Effect] | None" = None,
         icon: "Image | None" = None,
         touch: "TouchControls | bool" = True,
         name: str | None = None,
@@ -70,8 +81,7 @@ class GameDefinition:
         sides = size if isinstance(size, Sequence) else ()
         if len(sides) != 2 or not all(type(n) is int and 1 <= n <= _LARGEST_SIDE for n in sides):
             raise BadValue(f"A size is two whole numbers from 1 to {_LARGEST_SIDE}, not {size!r}.")
-        if effect is not None and not isinstance(effect, Effect):
-            raise BadType("effect takes an Effect. Write Effect(source) or Effect.load(path).")
+        self.effects = () if effect is None else _checked_effects(effect)
         if smooth not in (False, True, "text"):
             raise BadValue(f'smooth is True, False or "text", not {smooth!r}.')
         self.smooth, self.expand = smooth if smooth == "text" else bool(smooth), bool(expand)
@@ -80,7 +90,7 @@ class GameDefinition:
         self.full_name = name or title
         self.name = short_name(self.full_name)
         self.background = rgba(background)
-        self.bot, self.status, self.effect = bot, status, effect
+        self.bot, self.status, self.effect = bot, status, next(iter(self.effects), None)
         self.migrations = tuple(migrations)
         self.actions = dict(DEFAULT_ACTIONS)
         for action, controls in (actions or {}).items():

@@ -255,9 +255,11 @@ class Simulation:
         if self._keeper and (notice := self._keeper.notice) and stage.ticks in notice.ticks:
             worlds.append((notice.world, 1))
         darkness = 1 - abs(2 * stage.fade_left / stage.fade - 1) if stage.fade_left else 0
-        frame = painter.frame(worlds, game.size, game.background, darkness)
+        # The player's setting stands for the first effect's `on`, and switches the whole chain.
+        chain = game.effects if stage.settings.effect else ()
+        effects = [effect for effect in chain if effect.on or effect is game.effect]
+        frame = painter.frame(worlds, game.size, game.background, darkness, effects)
         frame.seconds = stage.ticks * DT
-        frame.effect = game.effect.source if game.effect and stage.settings.effect else None
         return frame
 
     def _kept(self) -> "Keeper":

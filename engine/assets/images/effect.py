@@ -1,54 +1,79 @@
 """Fragment shaders that run over the finished picture."""
 
 import os
-import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
-from engine.assets.paths import find_asset
-from engine.core.errors import BadFile, BadValue
+from engine.assets.images.shaded import Shaded
+from engine.assets.images.shader_source import load_source
+from engine.assets.shading import EFFECTS
 
-MAX_FILE_BYTES = 2**20
+_BLOOM = """
+uniform float strength, threshold, radius;
+#pragma blur(radius)
 
-_ENTRY = re.compile(r"\bvec4\s+effect\s*\(")
+vec4 to_blur(vec2 uv) {
+    vec3 colour = pixel(uv).rgb;
+    float brightness = max(colour.r, max(colour.g, colour.b));
+    float share = (brightness - threshold) / max(1.0 - threshold, 0.01);
+    return vec4(colour * clamp(share, 0.0, 1.0), 1.0);
+}
+
+vec4 effect(vec2 uv) {
+    vec4 colour = pixel(uv);
+    // The glow fills what is left of each channel, so that bright things keep their detail.
+    return vec4(1.0 - (1.0 - colour.rgb) * exp(-2.0 * strength * blurred(uv).rgb), colour.a);
+}
+"""
 
 
-@dataclass(frozen=True, slots=True)
-class Effect:
-    """GLSL 330 that defines `vec4 effect(vec2 uv)`, for `Game(effect=...)`.
+@dataclass(slots=True, init=False)
+class Effect(Shaded):
+    """GLSL 330 that defines `vec4 effect(vec2 uv)`, for `Game(effect=...)` or as a component.
 
     It runs for each pixel of the window, with uv from (0, 0) at the top left to (1, 1). It may use
     `pixel(uv)` (a crisp sample), `frame` (the sampler), `size` (in game pixels), `output_size`
-    and `time` (in seconds).
+    and `time` (in seconds). Other keywords set its uniforms, which can then be written and
+    tweened like fields.
     """
 
     source: str = field(repr=False)
     name: str = "Effect"
     """What the options screen calls it."""
     on: bool = True
-    """Whether it shows until the player chooses otherwise."""
+    """Whether it shows. For a Game's first effect, that is until the player chooses otherwise."""
+    uniforms: dict[str, Any] = field(default_factory=dict)
 
-    def __post_init__(self) -> None:
-        if not isinstance(self.source, str) or not _ENTRY.search(self.source):
-            raise BadValue(
-                "An effect's source must define vec4 effect(vec2 uv). "
-                "Add that function, or use Effect.load for a file."
-            )
+    def __init__(
+        self,
+        source: str,
+        name: str = "Effect",
+        on: bool = True,
+        uniforms: Mapping[str, Any] | None = None,
+        **values: Any,
+    ) -> None:
+        self._start(source, "effect", {**(uniforms or {}), **values})
+        self.name, self.on = name, on
+
+    def __hash__(self) -> int:
+        return hash(self.source)
 
     @classmethod
     def load(
-        cls, path: str | os.PathLike[str], name: str | None = None, on: bool = True
+        cls, path: str | os.PathLike[str], name: str | None = None, on: bool = True, **values: Any
     ) -> "Effect":
         """The effect in a UTF-8 file. Without a `name`, it is named after the file."""
-        file = find_asset(path)
-        try:
-            if file.stat().st_size > MAX_FILE_BYTES:
-                raise BadValue(f"It is over {MAX_FILE_BYTES >> 20} MB. Use a smaller shader.")
-            return cls(file.read_text("utf-8-sig"), name or _name_of(file), on)
-        except BadValue as error:
-            raise BadFile(f"{file}: {error}") from None
-        except (OSError, UnicodeError) as error:
-            raise BadFile(f"{file}: can't read it ({error}). Save it as UTF-8 text.") from None
+        return load_source(path, lambda text, file: cls(text, name or _name_of(file), on, values))
+
+    @classmethod
+    def bloom(cls, strength: float = 1, threshold: float = 0.6, radius: float = 16) -> "Effect":
+        """A glow of `radius` game pixels around whatever is brighter than `threshold`, of 1."""
+        return cls(_BLOOM, "Bloom", strength=strength, threshold=threshold, radius=radius)
+
+
+EFFECTS.add(Effect)
 
 
 def _name_of(file: Path) -> str:

@@ -1,9 +1,14 @@
 """Draws the antialiased shapes of a smooth game."""
 
+from typing import TYPE_CHECKING
+
 from engine.backend.gl.api import gl
 from engine.backend.gl.objects import Program, Streams, generate
 from engine.backend.gl.shaders import EDGE_COVERAGE
 from engine.render.frame import Figures
+
+if TYPE_CHECKING:
+    from engine.backend.gl.shading import ShadedDrawing
 
 _VERTEX = """
 layout(location = 0) in vec4 box;   // centre, half size
@@ -62,10 +67,13 @@ class FigureRenderer:
             gl.glVertexAttribDivisor(location, 1)
             gl.glEnableVertexAttribArray(location)
 
-    def draw(self, figures: Figures, viewport: tuple[int, int]) -> None:
+    def draw(
+        self, figures: Figures, viewport: tuple[int, int], lit_by: "ShadedDrawing | None"
+    ) -> None:
         """Draw them into a pane of that many real pixels."""
-        self._program.use()
-        gl.glUniform2f(self._program["viewport"], *viewport)
+        program = lit_by.use_lit(_VERTEX, EDGE_COVERAGE + _FRAGMENT) if lit_by else self._program
+        program.use()
+        gl.glUniform2f(program["viewport"], *viewport)
         gl.glBindVertexArray(self._inputs)
         self._streams.fill(figures.boxes)
         gl.glVertexAttribPointer(0, 4, gl.GL_FLOAT, False, 32, 0)

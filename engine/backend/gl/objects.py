@@ -93,13 +93,11 @@ def _check(name: int, read: Callable[..., None], status: int, log: Callable[...,
     succeeded = gl.GLint()
     read(name, status, ctypes.byref(succeeded))
     if not succeeded.value:
-        text = ctypes.create_string_buffer(2000)
+        text = ctypes.create_string_buffer(8000)
         log(name, len(text), None, text)
-        faults = "; ".join(text.value.decode(errors="replace").strip().splitlines()[:3])
-        raise BadValue(
-            f"The shader doesn't compile: {faults}. "
-            "An effect is GLSL 330 that defines vec4 effect(vec2 uv)."
-        )
+        lines = text.value.decode(errors="replace").strip().splitlines()
+        faults = "; ".join(([line for line in lines if "error" in line.lower()] or lines)[:3])
+        raise BadValue(f"The shader doesn't compile: {faults.rstrip('.')}.")
 
 
 class Program:

@@ -12,5 +12,5 @@ class OverlayRenderer(Renderer):
         gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, 0)
         gl.glEnable(gl.GL_BLEND)
         gl.glBlendFunc(gl.GL_ONE, gl.GL_ONE_MINUS_SRC_ALPHA)
-        self._enlarge(frame, area, upward=-1)
+        self._enlarge(self._picture, area, upward=-1)
         gl.glDisable(gl.GL_BLEND)

@@ -1,5 +1,6 @@
 """Draws frames with what OpenGL 3.3 and WebGL 2 share: in a window, offscreen or in a page."""
 
+from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
@@ -25,7 +26,9 @@ from engine.render.painter import Painter
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-_MOST_EFFECTS = 32
+    from engine.backend.gl.effects import EffectChain
+    from engine.backend.gl.shading import ShadedDrawing
+
 _LOOK, _TINT = 2, 6
 # The type and the default value of each input of the quad shader, by location.
 _INPUTS = (
@@ -49,7 +52,8 @@ class Renderer:
         self._figures: FigureRenderer | None = None
         self._density, self._viewport = 1.0, (1, 1)
         """Those of the pane that is being drawn; the viewport is in real pixels."""
-        self._effects: dict[str, Program] = {}
+        self._seconds = 0.0
+        self._plain: Program | None = None
         self._flat: Program | None = None
         self._quads, self._triangles, self._bare = (generate(gl.glGenVertexArrays) for _ in "123")
         self._streams = Streams()
@@ -61,7 +65,7 @@ class Renderer:
 
     def draw(self, frame: Frame) -> None:
         """Draw the frame at its own resolution."""
-        self.draw_calls = 0
+        self.draw_calls, self._seconds = 0, frame.seconds
         if Renderer._inputs_last_drawn is not self._is_column:
             # Constants belong to the context, and another renderer's arrays leave them undefined.
             Renderer._inputs_last_drawn = self._is_column = [None] * len(_INPUTS)
@@ -71,20 +75,19 @@ class Renderer:
         if frame.coarse:
             self._coarse.bind(frame.size)
             _clear(frame.background)
-            self._draw_panes(frame.panes[: frame.coarse], 1)
+            self._draw_panes(frame.panes[: frame.coarse], 1, self._coarse)
             self._picture.bind(frame.resolution)
-            plain = Frame(frame.size, frame.background)
-            self._enlarge(plain, (0, 0, *frame.resolution), upward=1, source=self._coarse)
+            self._enlarge(self._coarse, (0, 0, *frame.resolution), upward=1)
         else:
             self._picture.bind(frame.resolution)
             _clear(frame.background)
-        self._draw_panes(frame.panes[frame.coarse :], frame.density)
+        self._draw_panes(frame.panes[frame.coarse :], frame.density, self._picture)
 
     def present(self, frame: Frame, area: tuple[int, int, int, int]) -> None:
         """Scale the drawn frame, through its effect, into an area of the window."""
         gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, 0)
         _clear((0, 0, 0, 255))
-        self._enlarge(frame, area, upward=-1)
+        self._finish(frame, area, None)
 
     def screenshot(self, frame: Frame, scale: float | None = None) -> "Image":
         """The drawn frame; with a scale, as a window that many times its size shows it."""
@@ -95,37 +98,44 @@ class Renderer:
             w, h = (max(1, round(side * scale)) for side in frame.size)
             target, size = self._enlarged, (w, h)
             target.bind(size)
-            self._enlarge(frame, (0, 0, *size), upward=1)
+            self._finish(frame, (0, 0, *size), target)
         pixels = target.read().tobytes()
         if frame.background[3] == 255:
             return Image.frombytes("RGB", target.size, pixels, "raw", "RGBX")
         return Image.frombytes("RGBa", target.size, pixels).convert("RGBA")
 
-    def effect(self, source: str | None) -> Program:
+    def effect(self, source: str) -> Program:
         """The compiled form of an effect. It raises if the source is wrong."""
-        source = source or shaders.NO_EFFECT
-        if source not in self._effects:
-            fragment = shaders.PRESENT_FRAGMENT + source
-            self._effects[source] = Program(shaders.PRESENT_VERTEX, fragment)
-            if len(self._effects) > _MOST_EFFECTS:
-                self._effects.pop(next(iter(self._effects))).delete()
-        return self._effects[source]
+        return self._effects.program(source)
 
-    def _enlarge(
-        self,
-        frame: Frame,
-        area: tuple[int, int, int, int],
-        upward: int,
-        source: Target | None = None,
-    ) -> None:
-        program = self.effect(frame.effect)
+    @cached_property
+    def _effects(self) -> "EffectChain":
+        from engine.backend.gl.effects import EffectChain
+
+        return EffectChain()
+
+    @cached_property
+    def _shaded(self) -> "ShadedDrawing":
+        from engine.backend.gl.shading import ShadedDrawing
+
+        return ShadedDrawing(self._streams, self.resident)
+
+    def _finish(self, frame: Frame, area: tuple[int, int, int, int], into: Target | None) -> None:
+        if frame.effects:
+            gl.glBindVertexArray(self._bare)
+            atlas = self._atlas_texture, self.painter.atlas.smooth
+            self._effects.run(frame, self._picture.texture, atlas, into, area)
+        else:
+            self._enlarge(self._picture, area, upward=1 if into else -1)
+
+    def _enlarge(self, source: Target, area: tuple[int, int, int, int], upward: int) -> None:
+        fragment = shaders.PRESENT_FRAGMENT + shaders.NO_EFFECT
+        self._plain = program = self._plain or Program(shaders.PRESENT_VERTEX, fragment)
         program.use()
         gl.glViewport(*area)
         gl.glUniform1f(program["upward"], upward)
-        gl.glUniform2f(program["size"], *frame.size)
         gl.glUniform2f(program["output_size"], *area[2:])
-        gl.glUniform1f(program["time"], frame.seconds)
-        gl.glBindTexture(gl.GL_TEXTURE_2D, (source or self._picture).texture)
+        gl.glBindTexture(gl.GL_TEXTURE_2D, source.texture)
         gl.glBindVertexArray(self._bare)
         gl.glDrawArrays(gl.GL_TRIANGLE_STRIP, 0, 4)
 
@@ -149,34 +159,40 @@ class Renderer:
             h, w = pixels.shape[:2]
             gl.glTexSubImage3D(target, 0, x, y, page, w, h, 1, *layout, pixels.ctypes.data)
 
-    def _draw_panes(self, panes: list[Pane], density: float) -> None:
+    def _draw_panes(self, panes: list[Pane], density: float, target: Target) -> None:
         self._density = density
         gl.glActiveTexture(gl.GL_TEXTURE1)
         gl.glEnable(gl.GL_BLEND)
         gl.glBlendFunc(gl.GL_ONE, gl.GL_ONE_MINUS_SRC_ALPHA)
         try:
             for pane in panes:
-                self._draw_pane(pane)
+                self._draw_pane(pane, target)
         finally:
             gl.glDisable(gl.GL_BLEND)
             gl.glActiveTexture(gl.GL_TEXTURE0)
 
-    def _draw_pane(self, pane: Pane) -> None:
+    def _draw_pane(self, pane: Pane, target: Target) -> None:
         x, y, w, h = map(int, pane.area)
         if (density := self._density) != 1:
             x, y, right, bottom = (round(edge * density) for edge in (x, y, x + w, y + h))
             w, h = max(1, right - x), max(1, bottom - y)
+        if pane.lighting:
+            light_map, atlas = self._shaded.light_map, self.painter.atlas
+            self.draw_calls += light_map.draw(pane.lighting, atlas, (x, y, w, h), density)
+            gl.glActiveTexture(gl.GL_TEXTURE1)
+            target.bind(target.size)
         gl.glViewport(x, y, w, h)
         self._viewport = w, h
         if pane.background:
             cover = np.array([(0, 0), (2 * w, 0), (0, 2 * h)], np.float32)
-            self._draw_triangles(Triangles(cover, np.array([pane.background] * 3, np.uint8)), w, h)
+            colours = np.array([pane.background] * 3, np.uint8)
+            self._draw_triangles(Triangles(cover, colours, lit=bool(pane.lighting)), w, h)
         for batch in pane.batches:
             if isinstance(batch, Triangles):
                 self._draw_triangles(batch, w / density, h / density)
             elif isinstance(batch, Figures):
                 self._figures = self._figures or FigureRenderer(self._streams)
-                self._figures.draw(batch, self._viewport)
+                self._figures.draw(batch, self._viewport, self._shaded if batch.lit else None)
                 self.draw_calls += 1
             elif len(batch.x):
                 self._draw_quads(batch)
@@ -188,8 +204,12 @@ class Renderer:
             defines += ("SMOOTH",)
         elif lens.zoom < 1 or batch.looks.shrunk:
             defines += ("SHRUNK",)
-        program = self._quad_program(defines)
-        program.use()
+        gl.glBindVertexArray(self._quads)
+        if is_shaded := batch.lit or batch.shading:
+            program = self._shaded.begin_quads(batch, defines, self._seconds)
+        else:
+            program = self._quad_program(defines)
+            program.use()
         edges = 1 if batch.seamless else 2 * bool(batch.gapless and lens.zoom % 1)
         gl.glUniform4f(program["view"], *lens.origin, w / density, h / density)
         gl.glUniform4f(program["turn"], *lens.turn)
@@ -197,7 +217,6 @@ class Renderer:
         if defines:
             gl.glUniform1f(program["density"], density)
         self.resident.looks(batch.looks)
-        gl.glBindVertexArray(self._quads)
         columns = (batch.x, batch.y, batch.look, batch.degrees, batch.scale, batch.alpha)
         for location, column in enumerate((*columns, batch.tint, *(batch.velocity or (None,) * 2))):
             if self._is_column[location] is not (column is not None):
@@ -217,6 +236,8 @@ class Renderer:
             else:
                 gl.glVertexAttribPointer(location, 1, gl.GL_FLOAT, False, 0, 0)
         gl.glDrawArraysInstanced(gl.GL_TRIANGLE_STRIP, 0, 4, len(batch.x))
+        if is_shaded:
+            self._shaded.end_quads()
         self.draw_calls += 1
 
     def _quad_program(self, defines: tuple[str, ...]) -> Program:
@@ -228,9 +249,12 @@ class Renderer:
         return self._quad_programs[defines]
 
     def _draw_triangles(self, triangles: Triangles, w: float, h: float) -> None:
-        self._flat = self._flat or Program(shaders.FLAT_VERTEX, shaders.FLAT_FRAGMENT)
-        self._flat.use()
-        gl.glUniform4f(self._flat["view"], 0, 0, w, h)
+        if triangles.lit:
+            program = self._shaded.use_lit(shaders.FLAT_VERTEX, shaders.FLAT_FRAGMENT)
+        else:
+            self._flat = program = self._flat or Program(shaders.FLAT_VERTEX, shaders.FLAT_FRAGMENT)
+            program.use()
+        gl.glUniform4f(program["view"], 0, 0, w, h)
         gl.glBindVertexArray(self._triangles)
         self._streams.fill(triangles.xy.astype(np.float32, copy=False))
         gl.glVertexAttribPointer(0, 2, gl.GL_FLOAT, False, 0, 0)

@@ -82,6 +82,11 @@ void main() {
     box *= scale;
 
     vec2 extent = max(abs(box.zw) * zoom, 1e-6);
+    float margin = 0.0;
+#ifdef MATERIAL
+    margin = hesper_margin();
+    corner += (corner * 2.0 - 1.0) * margin / max(halves(words.y), 1.0);
+#endif
 #ifdef SMOOTH
     // There must be room for the pixels that an edge covers in part.
     if (!seamless) corner += (corner - 0.5) / (extent * density);
@@ -131,7 +136,7 @@ void main() {
 #endif
 #ifdef SMOOTH
     bool solid = colour.a * extra.z == 1.0 && min(extent.x, extent.y) * density >= 2.0;
-    manner = vec3(solid && degrees == 0.0, (flags & CRISP) != 0u, seamless);
+    manner = vec3(solid && degrees == 0.0, (flags & CRISP) != 0u, seamless || margin > 0.0);
 #endif
 #ifdef CLIP
     place = pixel;
@@ -221,7 +226,11 @@ vec4 image_at(vec2 at) {
 #endif
 
 void main() {
+#ifdef MATERIAL
+    result = hesper_material();
+#else
     result = image_at(texel);
+#endif
     result.rgb = mix(result.rgb * colour.rgb, vec3(result.a), extra.y);
 #ifdef SMOOTH
     vec2 inside = min(texel - bounds.xy, bounds.zw + 1.0 - texel) / stride;
@@ -286,10 +295,6 @@ vec4 pixel(vec2 uv) {
     at = seam + clamp((at - seam) * max(output_size / drawn, 1.0), -0.5, 0.5);
     return texture(frame, at / drawn);
 }
-
-vec4 effect(vec2 uv);
-void main() { picture_colour = effect(picture_uv); }
-#line 1
 """
 
-NO_EFFECT = "vec4 effect(vec2 uv) { return pixel(uv); }"
+NO_EFFECT = "void main() { picture_colour = pixel(picture_uv); }"

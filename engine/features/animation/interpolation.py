@@ -66,6 +66,8 @@ def field_form(kind: type, name: str) -> tuple[bool, bool]:
     """Whether the field is declared to hold whole numbers, and whether a colour."""
     declared = {field.name: field.type for field in fields(kind)}
     if name not in declared:
+        if getattr(kind, "has_open_fields", False):
+            return False, False
         raise NotFound(f"{kind.__name__} has no field {name!r}. {choices(name, declared)}")
     parts = list(_types_in(_resolved(kind, declared[name])))
     return int in parts and float not in parts, all(part in parts for part in get_args(Colour))

@@ -69,6 +69,8 @@ class Sprite(_Watched):
     screen: bool = False
     """The position is in screen pixels, and the sprite is drawn over all cameras' views."""
     visible: bool = True
+    multiply: bool = False
+    """Darkens what is behind by its own colours, as tinted glass does. It overrides `additive`."""
 
     def __init__(
         self,
@@ -84,6 +86,7 @@ class Sprite(_Watched):
         additive: bool = False,
         screen: bool = False,
         visible: bool = True,
+        multiply: bool = False,
     ) -> None:
         if type(image) is not Image:
             _check_image(image)
@@ -113,6 +116,7 @@ class Sprite(_Watched):
         self.additive = additive
         self.screen = screen
         self.visible = visible
+        self.multiply = multiply
         self.__class__ = Sprite
 
     def __setattr__(self, name: str, value: Any) -> None:

@@ -49,7 +49,7 @@ class FrameLoop:
         self._frame: Frame | None = None
         self._last_time: float | None = None
         self._fullscreen = self._collected = self._wants_screenshot = False
-        if effect := driver.sim.game.effect:
+        for effect in driver.sim.game.effects:
             renderer.effect(effect.source)
         devices.connect(InputRouter(driver, screen, self._ask_for_screenshot, self._fail))
 

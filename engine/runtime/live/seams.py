@@ -14,7 +14,7 @@ class FrameRenderer(Protocol):
 
     painter: Painter
 
-    def effect(self, source: str | None) -> object:
+    def effect(self, source: str) -> object:
         """Make a screen effect ready. It raises if the source is wrong."""
 
     def draw(self, frame: Frame) -> None:

@@ -1,0 +1,1 @@
+"""Lights, and what casts their shadows."""

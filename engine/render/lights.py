@@ -1,0 +1,150 @@
+"""A world's lights, as each pane sees them.
+
+A light is a row of 16 floats: x, y, radius and softness; red, green, blue and height; its cone's
+angle and half width in radians, its number among those that cast shadows (or -1), and the owner
+number of its own Occluder; and four that are spare.
+"""
+
+from math import ceil, floor, log2
+
+import numpy as np
+
+from engine.assets.colour import rgba
+from engine.core.rect import Rect
+from engine.core.store.table import Floats, floats
+from engine.core.world import World
+from engine.features.lighting.light import Ambient, Light, Occluder
+from engine.features.lighting.normal_maps import NormalMaps
+from engine.features.motion.position import Position
+from engine.render.atlas import Atlas, Region
+from engine.render.frame import Column, Lens, Lighting
+from engine.render.occluders import Occluders, drawn_at, owner_numbers, tile_pieces
+
+MOST_SHADOWS = 2048
+"""How many lights in one pane can cast shadows. Every GPU has textures so tall."""
+
+_LARGEST_MAP = 2040
+_DAYLIGHT = Ambient("white")
+_NO_ROWS = np.zeros((0, 16), np.float32)
+
+
+class Lights:
+    """Gathers one world's lights once a frame. Get a world's with `world.cache(Lights)`."""
+
+    def __init__(self) -> None:
+        self.ambient = _DAYLIGHT
+        self._rows: Floats = np.zeros((0, 16))
+        self._occluders: Occluders | None = None
+        self._pieces: Floats | None = None
+        self._normals: dict[Region, Column] = {}
+        self._normals_of: tuple[NormalMaps | None, int] = None, 0
+
+    def prepare(self, world: World, alpha: float, atlas: Atlas) -> None:
+        """Read the lights as they are `alpha` of the way through the last tick."""
+        if self._occluders is None or self._occluders.atlas is not atlas:
+            self._occluders, self._normals_of = Occluders(atlas), (None, 0)
+        self.ambient, self._pieces = world._resources.get(Ambient, _DAYLIGHT), None
+        table = world._table(Position, Light)
+        values: list[float] = []
+        for it in table.column(Light):
+            values += it.offset
+            values += it.radius * it.visible, it.softness, *rgba(it.colour), it.angle, it.spread
+            values += bool(it.shadows), it.intensity, it.height, it.flicker
+        given = floats(values).reshape(-1, 14)
+        dx, dy, *_, opacity, angle, spread, shadows, power, height, flicker = given.T
+        (x, y), degrees = drawn_at(world, table)
+        if flicker.any():
+            power = power * (1 - flicker * _waver(table.ids, (world.tick - 1 + alpha) * world.dt))
+        turn = np.radians(degrees)
+        cos, sin = np.cos(turn), np.sin(turn)
+        self._rows = rows = np.zeros((len(given), 16))
+        rows[:, 0], rows[:, 1] = x + dx * cos - dy * sin, y + dx * sin + dy * cos
+        rows[:, 2:4] = given[:, 2:4]
+        rows[:, 4:7] = given[:, 4:7] * (power * opacity / 255**2)[:, None]
+        rows[:, 7], rows[:, 8] = height, np.radians((angle + degrees) % 360)
+        # A whole circle is given to spare, so that rounding can't cut a wedge from it.
+        rows[:, 9], rows[:, 10] = np.where(spread < 360, np.radians(spread / 2), 4), shadows
+        if world.count(Occluder):
+            rows[:, 11] = owner_numbers(world, table.entities)
+        # In spawn order, since sums of light round by their order.
+        self._rows = rows[table.order[(rows[:, 2] * power * spread > 0)[table.order]]]
+
+    def through(self, world: World, lens: Lens) -> Lighting:
+        """The light that a lens sees. Ask after its batches, whose images may be new."""
+        view, rows = lens.view, self._rows
+        x, y, radius = rows[:, :3].T
+        near = (abs(x - view.center[0]) < radius + view.w / 2) & (
+            abs(y - view.center[1]) < radius + view.h / 2
+        )
+        rows = rows[near]
+        casting = np.flatnonzero(rows[:, 10])[:MOST_SHADOWS]
+        area, scale = _mapped(rows[casting], view, lens.zoom * (lens.density or 1))
+        pieces = self._pieces_in(world, area) if len(casting) else _NO_ROWS
+        rows[:, 10] = -1
+        if len(pieces):
+            rows[casting, 10] = np.arange(len(casting))
+            pieces[:, :2] -= area[:2]
+        rows[:, :2] -= area[:2]
+        cos, sin = lens.turn[0] * lens.zoom, lens.turn[1] * lens.zoom
+        place = lens.in_pane(np.array(area[:2]) * lens.zoom - lens.origin)
+        red, green, blue, opacity = (part / 255 for part in rgba(self.ambient.colour))
+        return Lighting(
+            (red * opacity, green * opacity, blue * opacity),
+            rows.astype(np.float32),
+            pieces.astype(np.float32),
+            (cos, sin, -sin, cos),
+            (place.item(0), place.item(1)),
+            scale,
+            (round(area.w * scale), round(area.h * scale)),
+            self._normal_maps(world._resources.get(NormalMaps)),
+        )
+
+    def _pieces_in(self, world: World, area: Rect) -> Floats:
+        assert self._occluders is not None
+        if self._pieces is None:
+            self._pieces = self._occluders.pieces(world)
+        pieces = self._pieces
+        reach = abs(pieces[:, 4:6]) + abs(pieces[:, 6:8]) + (area.w / 2, area.h / 2)
+        near = (abs(pieces[:, :2] - area.center) < reach).all(axis=1)
+        return np.concatenate([pieces[near], *tile_pieces(world, area)])
+
+    def _normal_maps(self, maps: NormalMaps | None) -> dict[Region, Column]:
+        assert self._occluders is not None
+        atlas = self._occluders.atlas
+        if maps is None:
+            return {}
+        if self._normals_of[0] is not maps or self._normals_of[1] != atlas.additions:
+            # Equal images may be different objects, each with a region of its own.
+            known, sizes = dict(maps.pairs), {image.size for image, _ in maps.pairs}
+            self._normals = {
+                region: known[image].pixels
+                for image, region in atlas.images()
+                if image.size in sizes and image in known
+            }
+            self._normals_of = maps, atlas.additions
+        return self._normals
+
+
+def _waver(ids: Column, seconds: float) -> Floats:
+    """From 0 to 1, smooth in time, and different for each entity."""
+    phase = ids * 2.399963
+    waves = sum(
+        share * np.sin(seconds * rate + phase * rate)
+        for share, rate in ((0.45, 7.3), (0.35, 12.7), (0.2, 23.1))
+    )
+    return np.asarray(0.5 + waves / 2)
+
+
+def _mapped(lights: Floats, view: Rect, density: float) -> tuple[Rect, float]:
+    """The part of the world whose occluders can shade the view, and texels to a unit there."""
+    if not len(lights):
+        return view, 1
+    xy, radius = lights[:, :2], lights[:, 2:3]
+    low = np.maximum((xy - radius).min(axis=0), np.minimum(xy.min(axis=0), view[:2]))
+    far = view.right, view.bottom
+    high = np.minimum((xy + radius).max(axis=0), np.maximum(xy.max(axis=0), far))
+    # Texels stay in their places in the world, so shadows don't crawl as the camera moves.
+    fits = floor(log2(_LARGEST_MAP / max(*(high - low).tolist(), 1e-9)))
+    scale = 2.0 ** min(ceil(log2(density) - 0.25), fits)
+    (left, top), (right, bottom) = np.floor(low * scale) - 1, np.ceil(high * scale) + 1
+    return Rect(*[float(n) / scale for n in (left, top, right - left, bottom - top)]), scale

@@ -1,0 +1,192 @@
+"""What stops light, as pieces that one instanced draw can paint.
+
+A piece is a row of 16 floats: a corner (x, y), its depth and its owner's number; the two sides
+from that corner (ux, uy, vx, vy); a region of the atlas; and that region's page, the piece's
+form, and two that are spare.
+"""
+
+from itertools import pairwise
+from math import floor
+from typing import Any
+
+import numpy as np
+
+from engine.assets.images.image import Image
+from engine.assets.images.mask import Mask
+from engine.assets.maps.tileset import Trait
+from engine.core.rect import Rect
+from engine.core.store.table import Floats, Slots, Table, floats
+from engine.core.world import World
+from engine.features.collision.bodies import Box, Circle
+from engine.features.collision.shape_kinds import SHAPES
+from engine.features.drawing.sprite import Sprite
+from engine.features.lighting.light import Occluder
+from engine.features.motion.position import Position, coordinates, placed
+from engine.features.tiles.tilemap import TileMap, corner
+from engine.render.atlas import Atlas
+from engine.render.tracker import Tracker, angles
+
+PARALLELOGRAM, DISC, TRIANGLE, PICTURE = range(4)
+TILES = 1
+"""The owner of all tiles. Entities' numbers follow it."""
+
+_WIDTH = 16
+_DEEPEST = 60_000
+# Light soaks this many cells into opaque tiles, so that the face of a wall shows.
+_TILE_DEPTH = 1.5
+# Half floats count exactly up to 2048.
+_OWNERS = 2000
+
+
+def drawn_at(world: World, table: Table) -> tuple[Floats, Floats]:
+    """The places and angles at which a table's entities show in this frame."""
+    tracker, slot_of = world.cache(Tracker), placed(world).slot_of
+    slots = np.array([slot_of.get(entity, -1) for entity in table.entities], np.int64)
+    moving = slots >= 0
+    xy, degrees = np.zeros((2, len(slots))), np.zeros(len(slots))
+    if not moving.all():
+        xy[:, ~moving] = coordinates(table.pick(Position, np.flatnonzero(~moving)))
+        if (turns := angles(table)) is not None:
+            degrees = turns
+    xy[:, moving] = tracker.xy[:, slots[moving]]
+    if tracker.degrees is not None:
+        degrees[moving] = tracker.degrees[slots[moving]]
+    return xy, degrees
+
+
+def owner_numbers(world: World, entities: list[int]) -> list[int]:
+    """The number that each entity's own pieces carry, or 0 if it is no Occluder."""
+    slots = map(world._table(Position, Occluder).slot_of.get, entities)
+    return [0 if slot is None else slot % _OWNERS + TILES + 1 for slot in slots]
+
+
+class Occluders:
+    """The pieces of one world's Occluders."""
+
+    def __init__(self, atlas: Atlas) -> None:
+        self.atlas = atlas
+        self._made_for: tuple[Table | None, int, int] = None, 0, 0
+        self._slots: Slots = np.zeros(0, np.int64)
+        self._shaped: Floats = np.zeros((0, _WIDTH))
+        self._pictured: list[tuple[int, Sprite | None, Image | None]] = []
+        self._mask_images: dict[int, Image] = {}
+
+    def pieces(self, world: World) -> Floats:
+        """Where they all are in this frame."""
+        if not world.count(Occluder):
+            return np.zeros((0, _WIDTH))
+        table = world._table(Position, Occluder)
+        if self._made_for != (table, table.version, len(SHAPES)):
+            self._read_shapes(table)
+        slots, pieces = self._slots, self._shaped
+        if self._pictured:
+            slots = np.concatenate((slots, [slot for slot, _, _ in self._pictured]))
+            pieces = np.concatenate((pieces, self._pictures()))
+        pieces = pieces.copy()
+        xy, degrees = drawn_at(world, table)
+        if degrees.any():
+            # Boxes stay upright, as they do when they collide.
+            turn = np.radians(degrees[slots]) * (pieces[:, 13] >= TRIANGLE)
+            cos, sin = np.cos(turn)[:, None], np.sin(turn)[:, None]
+            x, y = pieces[:, (0, 4, 6)], pieces[:, (1, 5, 7)]
+            pieces[:, (0, 4, 6)], pieces[:, (1, 5, 7)] = x * cos - y * sin, x * sin + y * cos
+        pieces[:, :2] += xy.T[slots]
+        pieces[:, 2] = table.packed(Occluder, _depth, 1)[0, slots]
+        pieces[:, 3] = slots % _OWNERS + TILES + 1
+        return pieces
+
+    def _read_shapes(self, table: Table) -> None:
+        shapes: dict[int, Any] = {}
+        for kind, geometry in SHAPES.items():
+            column: list[Any] = table.column(kind)
+            for slot, shape in enumerate(column):
+                if shape is not None and slot not in shapes:
+                    shapes[slot] = geometry(shape)
+        slots: list[int] = []
+        values: list[float] = []
+        earlier, self._mask_images, self._pictured = self._mask_images, {}, []
+        for slot, sprite in enumerate(table.column(Sprite)):
+            shape = shapes.get(slot)
+            if isinstance(shape, Mask):
+                if shape.width and shape.height:
+                    image = earlier.get(id(shape)) or Image.solid(*shape.size).cut(shape)
+                    self._mask_images[id(shape)] = image
+                    self._pictured.append((slot, sprite, image))
+            elif shape is not None:
+                for x, y, *sides, form in _pieces_of(shape):
+                    slots.append(slot)
+                    values += x, y, 0, 0, *sides, 0, 0, 0, 0, 0, form, 0, 0
+            elif sprite is not None:
+                self._pictured.append((slot, sprite, None))
+        self._slots, self._shaped = np.array(slots, np.int64), floats(values).reshape(-1, _WIDTH)
+        self._made_for = table, table.version, len(SHAPES)
+
+    def _pictures(self) -> Floats:
+        """Sprites can change at any time, but many are alike."""
+        numbers: dict[object, int] = {}
+        values: list[float] = []
+        which = []
+        for _, sprite, mask in self._pictured:
+            key: object = id(mask)
+            if sprite is not None:
+                shown = id(mask or sprite.image), sprite.visible
+                key = shown, sprite.anchor, sprite.scale, sprite.flip_x, sprite.flip_y
+            if key not in numbers:
+                numbers[key] = len(numbers)
+                values += self._picture(sprite, mask)
+            which.append(numbers[key])
+        return floats(values).reshape(-1, _WIDTH)[which]
+
+    def _picture(self, sprite: Any, mask: Image | None) -> tuple[float, ...]:
+        if mask is None and not sprite.visible:
+            return (0,) * _WIDTH
+        region = self.atlas.region(mask or sprite.image)
+        w, h, (anchor_x, anchor_y) = region.w, region.h, (0.5, 0.5)
+        if sprite is not None:
+            (scale_x, scale_y), (anchor_x, anchor_y) = sprite.scale_xy, sprite.anchor
+            w, h = w * scale_x * (-1) ** sprite.flip_x, h * scale_y * (-1) ** sprite.flip_y
+        return -anchor_x * w, -anchor_y * h, 0, 0, w, 0, 0, h, *region[:5], PICTURE, 0, 0
+
+
+def _depth(occluder: Occluder) -> tuple[float]:
+    return (min(occluder.depth, _DEEPEST),)
+
+
+def _pieces_of(shape: Any) -> list[tuple[float, ...]]:
+    """Each piece's corner, sides and form."""
+    if isinstance(shape, Box):
+        return [(-shape.w / 2, -shape.h / 2, shape.w, 0, 0, shape.h, PARALLELOGRAM)]
+    if isinstance(shape, Circle):
+        return [(-shape.radius, -shape.radius, 2 * shape.radius, 0, 0, 2 * shape.radius, DISC)]
+    return [
+        (x, y, ax - x, ay - y, bx - x, by - y, TRIANGLE)
+        for (x, y), *rest in shape
+        for (ax, ay), (bx, by) in pairwise(rest)
+    ]
+
+
+def tile_pieces(world: World, area: Rect) -> list[Floats]:
+    """A piece for each run of opaque cells in an area, for each map."""
+    found = []
+    for entity, tilemap in world.query(TileMap):
+        at = world.cache(Tracker).point(world, entity) if world.has(entity, Position) else None
+        left, top = corner(at)
+        xs, ys = (area.left - left, area.right - left), (area.top - top, area.bottom - top)
+        if not np.isfinite(left + top):
+            continue
+        columns, rows = zip(*[tilemap.cell_at((x, y)) for x in xs for y in ys], strict=True)
+        down, across = (slice(max(min(c), 0), max(floor(max(c)) + 1, 0)) for c in (rows, columns))
+        opaque = tilemap.traits(down, across) & Trait.OPAQUE.value != 0
+        row, column = np.nonzero(np.diff(opaque, axis=1, prepend=False, append=False))
+        if not len(row):
+            continue
+        (w, h), length = tilemap.cell_size, column[1::2] - column[::2]
+        u, v = np.array([(w, 0), (0, h)], float)
+        if tilemap.orientation == "isometric":
+            u, v, left = (u + v) / 2, (v - u) / 2, left + tilemap.size[1] * w / 2
+        pieces = np.zeros((len(length), _WIDTH))
+        pieces[:, :2] = np.outer(column[::2] + across.start, u) + np.outer(row[::2] + down.start, v)
+        pieces[:, :4] += left, top, _TILE_DEPTH * min(w, h), TILES
+        pieces[:, 4:6], pieces[:, 6:8] = np.outer(length, u), v
+        found.append(pieces)
+    return found
