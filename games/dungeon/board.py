@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from engine import Cell, Position, Sprite, World, tween
+from engine import Cell, Occluder, Position, Sprite, World, tween
 from games.dungeon.cells import ahead, center
 
 
@@ -96,7 +96,8 @@ def remove(world: World, thing: int) -> None:
 
 
 def unblock(world: World, thing: int) -> None:
-    """Let feet and sight pass through a thing from now on."""
+    """Let feet, sight and light pass through a thing from now on."""
+    world.remove(thing, Occluder)
     if (blocks := world.remove(thing, Blocks)) and blocks.sight:
         board, (x, y) = world.resource(Board), world.get(thing, At).cell
         board.opaque[y, x], board.stale = False, True

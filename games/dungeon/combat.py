@@ -78,6 +78,7 @@ def clear_away(world: World, event: Died) -> None:
         effects.puff(world, cell, effects.DUST, 20)
         effects.shake(world, 2)
         if named:
+            effects.burn_away(world, event.thing)
             world.resource(Quest).slain += 1
             say(world, f"The {named.name} is slain.", GOOD)
     remove(world, event.thing)

@@ -1,11 +1,15 @@
 """Flashes, sparks and floating numbers. None of them changes the game."""
 
+from dataclasses import replace
+
 from engine import (
     Animated,
     Camera,
     Cell,
     Image,
     Lifetime,
+    Light,
+    Material,
     Particles,
     Position,
     Rotation,
@@ -52,6 +56,19 @@ def flash(world: World, thing: int) -> None:
     """Turn a thing white for a moment."""
     world.get(thing, Sprite).flash = 1
     tween(world, thing, Sprite, 0.2, flash=0)
+
+
+def blaze(world: World, cell: Cell) -> None:
+    """Light up everything around a cell for a moment."""
+    glare = world.spawn(Position(*center(cell)), Light(9 * CELL, "#ffb060", intensity=3))
+    tween(world, glare, Light, 0.6, "out", intensity=0, despawn=True)
+
+
+def burn_away(world: World, thing: int) -> None:
+    """Leave a thing's picture behind to smoulder."""
+    picture = replace(world.get(thing, Sprite), flash=0)
+    ashes = world.spawn(replace(world.get(thing, Position)), picture, Material.dissolve(grain=3))
+    tween(world, ashes, Material, 0.45, amount=1, despawn=True)
 
 
 def shake(world: World, strength: float) -> None:

@@ -93,6 +93,7 @@ def _set_off_bomb(world: World) -> None:
             world.emit(Hurt(thing, BOMB_DAMAGE, "The blast hits"))
     world.play(sounds.BLAST)
     effects.puff(world, dot.cell, effects.FLAMES, 160)
+    effects.blaze(world, dot.cell)
     effects.shake(world, 10)
     say(world, "Boom! Fire bursts all around you.", GOOD)
 

@@ -1,4 +1,4 @@
-"""What Dot sees and remembers: the light on each cell and thing, and the minimap.
+"""What Dot sees and remembers: which cells and things show, and the minimap.
 
 All of it is worked out only when she moves or a door opens.
 """
@@ -13,6 +13,7 @@ from engine import (
     Animated,
     Cell,
     Image,
+    Light,
     Parent,
     Position,
     Sprite,
@@ -22,7 +23,7 @@ from engine import (
     World,
     field_of_view,
 )
-from games.dungeon import art
+from games.dungeon import art, torchlight
 from games.dungeon.board import Arrived, At, Board, Walker
 from games.dungeon.cells import CELL, GLOW, MINIMAP, SIDE, center
 from games.dungeon.combat import Player
@@ -30,8 +31,9 @@ from games.dungeon.floors import Rgb
 
 SIGHT = 11
 """How far Dot sees cells that a lamp lights. Her own lantern reaches less far."""
-REMEMBERED = (84, 86, 124, 255)
-_DIMMEST = np.array((92, 92, 126), np.int32)
+IN_SIGHT = (255, 255, 255, 255)
+REMEMBERED = (186, 188, 216, 255)
+_MOLTEN = (200, 180, 120)
 
 INKS = {
     "ground": "#57537a",
@@ -57,7 +59,7 @@ class Lamp:
 
 @dataclass(frozen=True, slots=True)
 class Shines:
-    """A thing that is its own light, and so is never dimmed while in sight."""
+    """A thing that glows while it is in sight."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,25 +115,42 @@ def install_lights(world: World, terrain: int, molten: bool, sight: int) -> None
     lamps = np.zeros((*rock.shape, 3), np.int16)
     if molten:
         lamps += _grown(pools)[..., None] * np.array((110, 44, 0), np.int16)
-        lamps[pools] = 200, 180, 120
+        lamps[pools] = _MOLTEN
     for entity, lamp, at in world.query(Lamp, At):
         x, y = at.cell
         index, light = _light_from(board, (x, y + int(rock[y, x])), lamp, lamp.radius)
         lamps[index] += light
-        glow = Sprite(art.HALO, GLOW, tint=lamp.colour, alpha=0.55, additive=True, visible=False)
+        glow = Sprite(art.HALO, GLOW, tint=lamp.colour, alpha=0.4, additive=True, visible=False)
         flicker = Animated(art.FLICKER, frame=entity % len(art.FLICKER.frames))
         flicker.hold()
         world.add(entity, Halo(world.spawn(Position(*center(at.cell)), glow, flicker)))
     for entity, _, at in world.query(Player, At):
-        glow = Sprite(art.HALO, GLOW, tint=LANTERN.colour, alpha=0.16, additive=True, scale=2)
         dot = Sprite(Image.solid(CELL, CELL), MINIMAP, scale=5 / 3)
-        for sprite in glow, dot:
-            world.spawn(Position(*center(at.cell)), sprite, Parent(entity))
+        world.spawn(Position(*center(at.cell)), dot, Parent(entity))
     ground = np.select([rock, pools], [_INK_IDS["rock"], _INK_IDS["pool"]], _INK_IDS["ground"])
     layers = [TileLayer(ids, layer=MINIMAP) for ids in (ground, np.zeros_like(ground))]
     chart = TileMap(_CHART_TILES, layers)
     chart.fill_light("transparent")
     world.add_resource(Lighting(lamps, terrain, world.spawn(chart), _grown(~rock), sight))
+    torchlight.darken(world, tilemap)
+    _kindle(world)
+
+
+def _kindle(world: World) -> None:
+    """Give a Light to all that shines, and a shadow to all that stands in the way."""
+    board, lighting = world.resource(Board), world.resource(Lighting)
+    rock = world.get(lighting.terrain, TileMap).opaque()
+    for thing, lamp, at in world.query(Lamp, At):
+        world.add(thing, torchlight.flame(lamp.colour, lamp.radius, rock[at.cell[::-1]]))
+    for thing, _ in world.query(Player):
+        world.add(thing, torchlight.lantern())
+    for thing, _ in world.query(Shines, without=(Light,)):
+        world.add(thing, torchlight.flame((130, 100, 70), 1.5))
+    pools = board.solid & ~rock
+    if pools.any() and (lighting.lamps[pools] >= _MOLTEN).all():
+        torchlight.light_lava(world, pools)
+    torchlight.cast_shadows(world)
+    board.stale = True
 
 
 def _grown(grid: NDArray[np.bool_]) -> NDArray[np.bool_]:
@@ -143,6 +162,9 @@ def _grown(grid: NDArray[np.bool_]) -> NDArray[np.bool_]:
 def relight(world: World) -> None:
     """If anything has changed, work out what Dot sees and light it."""
     board = world.resource(Board)
+    if not world.count(Light):
+        # The floor is from a save that was made before floors had Lights.
+        _kindle(world)
     if not board.stale:
         return
     board.stale = False
@@ -155,13 +177,12 @@ def relight(world: World) -> None:
     board.visible[lit] = board.seen[lit] = True
     known = board.seen & lighting.faces
     terrain, chart = world.get(lighting.terrain, TileMap), world.get(lighting.chart, TileMap)
-    shades, light = _where(known, REMEMBERED), light[is_lit] + _DIMMEST
-    # Too much light is scaled down rather than clipped, so that it keeps its hue.
-    shades[(*lit, slice(3))] = light * 255 // np.maximum(light.max(axis=1, keepdims=True), 255)
+    shades = _where(known, REMEMBERED)
+    shades[(*lit, slice(3))] = IN_SIGHT[:3]
     if terrain.light is not None:
         _shade_things(world, terrain.light, shades)
     terrain.light = shades
-    chart.light = _where(known, (255, 255, 255, 255))
+    chart.light = _where(known, IN_SIGHT)
     marks = chart.layers[1].tiles
     marks[:] = 0
     for _, charted, at in world.query(Charted, At):
@@ -195,9 +216,10 @@ def show_arrival(world: World, event: Arrived) -> None:
 
 def _shade(world: World, thing: int, colour: tuple[int, ...]) -> None:
     sprite = world.get(thing, Sprite)
-    in_sight = bool(colour[3]) and colour != REMEMBERED
-    sprite.tint = "white" if in_sight and world.has(thing, Shines) else colour
+    in_sight, sprite.tint = colour == IN_SIGHT, colour
     sprite.visible = in_sight or (bool(colour[3]) and not world.has(thing, Walker))
+    if world.has(thing, Walker) and (glow := world.find(thing, Light)):
+        glow.visible = in_sight
     if halo := world.find(thing, Halo):
         world.get(halo.entity, Sprite).visible = in_sight
         _animate_if(in_sight, world.get(halo.entity, Animated))

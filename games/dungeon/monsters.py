@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from engine import Animated, Cell, Sprite, World, draw_rect, find_path
+from engine import Animated, Cell, Light, Sprite, World, draw_rect, find_path
 from games.dungeon import art, effects, sounds
 from games.dungeon.board import (
     At,
@@ -185,7 +185,8 @@ def _strike(world: World, entity: int, fighter: Fighter, way: Cell) -> None:
     if world.has(entity, Spits) and is_free(world, target, flying=True):
         sprite = Sprite(art.FIREBALL.frames[0], EFFECTS, visible=False)
         flight = Fireball(way, fighter.power), Walker(0.1, flies=True), Shines()
-        place(world, target, *flight, sprite, Animated(art.FIREBALL))
+        glow = Light(56, "#ff8a30", intensity=1.2, flicker=0.3, visible=False)
+        place(world, target, *flight, glow, sprite, Animated(art.FIREBALL))
         world.play(sounds.SPIT)
         effects.lunge(world, entity, way)
     else:

@@ -8,6 +8,7 @@ from engine import (
     Chosen,
     Emitter,
     Item,
+    Light,
     Menu,
     Position,
     Quitting,
@@ -241,4 +242,5 @@ def _finish(world: World, event: Finished) -> None:
     if event.how == "lost":
         world.add(dot, Rotation())
         tween(world, dot, Rotation, 0.4, "out", degrees=-90)
+        tween(world, dot, Light, 1, intensity=0)
     world.after(1.2, Ended())

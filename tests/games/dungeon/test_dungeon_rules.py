@@ -6,7 +6,7 @@ from games.dungeon.board import At, Board, Bumped
 from games.dungeon.cells import center
 from games.dungeon.combat import Health, Player
 from games.dungeon.hud import SLOTS, Hud
-from games.dungeon.light import REMEMBERED
+from games.dungeon.light import IN_SIGHT, REMEMBERED
 from games.dungeon.monsters import Fighter
 from games.dungeon.quest import Finished, Quest, Said
 from games.dungeon.spikes import Control, Lever, Spikes, cycle_spikes
@@ -173,7 +173,7 @@ def test_a_shut_door_hides_a_room_and_seen_cells_are_remembered(drawn):
     assert (light(4)[3], toad.visible) == (0, False)
     walk(sim, "right")
     assert (light(4)[3], toad.visible) == (255, True)
-    assert light(2)[0] > light(6)[0] > light(8)[0]
+    assert light(2) == light(8) == IN_SIGHT
     walk(sim, "down", "left")
     assert (light(8), sim.world.resource(Board).seen[1, 14]) == (REMEMBERED, False)
 
