@@ -20,6 +20,7 @@ _Stamps = dict[Path, tuple[int, int] | None]
 
 _loaded: RecentlyUsed[Any] = RecentlyUsed(256 << 20)
 _found: dict[Path, None] = {}
+_listed: set[Path] = set()
 _being_read: ContextVar[tuple[_Stamps, ...]] = ContextVar("being_read", default=())
 
 
@@ -30,16 +31,35 @@ def find_asset(path: str | os.PathLike[str]) -> Path:
     module's parent packages, then in the working folder. Backslashes, letter case and the
     Unicode form of accents needn't match the disk.
     """
-    if not isinstance(path, (str, os.PathLike)):
-        raise BadType(f"{path!r} is not a path. Give a file's name as a str or a Path.")
-    name = os.fspath(path)
-    wanted = _as_path(name)
-    folders = [Path()] if wanted.is_absolute() else [*_callers_folders(), Path.cwd()]
+    wanted, folders = _search(path)
     for folder in folders:
         if file := _locate(folder, wanted):
             return file
+    name = os.fspath(path)
+    if find_folder(path):
+        raise BadFile(f"{name!r} is a folder. Name a file in it, or give it to Sheet.load.")
     places = wanted.parent if wanted.is_absolute() else ", ".join(map(str, dict.fromkeys(folders)))
     raise BadFile(f"Can't find {name!r} in {places}. Check the name, or put the file there.")
+
+
+def find_folder(path: str | os.PathLike[str]) -> Path | None:
+    """The folder that a game means by `path`, resolved; None if `find_asset` meets a file first."""
+    wanted, folders = _search(path)
+    for folder in folders if os.fspath(path) else ():
+        if os.path.exists(found := _on_disk(folder, wanted, os.path.exists)):
+            return found.resolve() if found.is_dir() else None
+    return None
+
+
+def list_folder(folder: Path) -> list[Path]:
+    """What is in a folder of assets, in order. `listed_folders` then has the folder."""
+    _listed.add(folder)
+    return sorted(folder.iterdir())
+
+
+def listed_folders() -> set[Path]:
+    """The folders in which a new file would change what the game has loaded."""
+    return set(_listed)
 
 
 def beside(base_file: Path, reference: str) -> Path:
@@ -109,6 +129,13 @@ def loaded_files() -> list[Path]:
     return list(_found)
 
 
+def _search(path: str | os.PathLike[str]) -> tuple[Path, list[Path]]:
+    if not isinstance(path, (str, os.PathLike)):
+        raise BadType(f"{path!r} is not a path. Give a file's name as a str or a Path.")
+    wanted = _as_path(os.fspath(path))
+    return wanted, [Path()] if wanted.is_absolute() else [*_callers_folders(), Path.cwd()]
+
+
 def _as_path(name: str) -> Path:
     return Path(name.replace("\\", "/"))
 
@@ -137,15 +164,20 @@ def _callers_folders() -> Iterator[Path]:
         yield parent
 
 
-def _locate(folder: Path, wanted: Path) -> Path | None:
+def _on_disk(folder: Path, wanted: Path, is_there: Callable[[Path], bool]) -> Path:
     file = folder / wanted
-    if not os.path.isfile(file):
+    if not is_there(file):
         parts = file.absolute().parts
         file = Path(parts[0])
         for part in parts[1:]:
             file /= part if os.path.exists(file / part) else _spelling_on_disk(file, part)
-        if not os.path.isfile(file):
-            return None
+    return file
+
+
+def _locate(folder: Path, wanted: Path) -> Path | None:
+    file = _on_disk(folder, wanted, os.path.isfile)
+    if not os.path.isfile(file):
+        return None
     file = file.resolve()
     _found[file] = None
     for stamps in _being_read.get():

@@ -5,10 +5,13 @@ But it has neither Pillow nor soundfile, so it brings a source of its own.
 """
 
 from pathlib import Path
-from typing import BinaryIO, Protocol
+from typing import TYPE_CHECKING, BinaryIO, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from engine.assets.decoders.decoded import Animation
 
 
 class AssetSource(Protocol):
@@ -16,6 +19,9 @@ class AssetSource(Protocol):
 
     def pixels(self, file: Path | BinaryIO) -> NDArray[np.uint8]:
         """A new RGBA array, rows first."""
+
+    def animation(self, file: Path) -> "Animation":
+        """The frames of a GIF, PNG or WebP; none if it has only one picture."""
 
     def sound_header(self, data: bytes, name: str) -> tuple[int, int]:
         """The sample rate and the number of frames, without decoding."""
@@ -31,6 +37,11 @@ class LibrarySource:
         from engine.assets.decoders.image_file import decode_image
 
         return decode_image(file)
+
+    def animation(self, file: Path) -> "Animation":
+        from engine.assets.decoders.animation_file import decode_animation
+
+        return decode_animation(file)
 
     def sound_header(self, data: bytes, name: str) -> tuple[int, int]:
         from engine.assets.decoders.sound_file import read_header

@@ -3,7 +3,7 @@
 import struct
 from hashlib import sha256
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +12,17 @@ from engine.core.errors import BadFile
 
 # The kind; then a height and a width, or a rate and a number of frames.
 _HEADER = struct.Struct("<cxxxII")
-_IMAGE, _SOUND = b"I", b"S"
+_IMAGE, _SOUND, _ANIMATION = b"I", b"S", b"A"
+_KINDS = {_IMAGE: "an image", _SOUND: "a sound", _ANIMATION: "an animation"}
 _FULL_SCALE = np.float32(32767)
+
+
+class Animation(NamedTuple):
+    """RGBA frames in one array, how long each shows, and how often they play (0 is for ever)."""
+
+    frames: NDArray[np.uint8]
+    milliseconds: tuple[float, ...]
+    plays: int
 
 
 class DecodedSource:
@@ -26,6 +35,13 @@ class DecodedSource:
         height, width, body = self._entry(content(file), _IMAGE, str(file))
         steps = np.frombuffer(body, np.uint8).reshape(height, width, 4)
         return np.cumsum(steps, axis=1, dtype=np.uint8)
+
+    def animation(self, file: Path) -> Animation:
+        height, width, body = self._entry(_ANIMATION + content(file), _ANIMATION, str(file))
+        count, plays = struct.unpack_from("<II", body)
+        steps = np.frombuffer(body[8 + 8 * count :], np.uint8).reshape(count, height, width, 4)
+        milliseconds = struct.unpack_from(f"<{count}d", body, 8)
+        return Animation(np.cumsum(steps, axis=0, dtype=np.uint8), milliseconds, plays)
 
     def sound_header(self, data: bytes, name: str) -> tuple[int, int]:
         return self._entry(data, _SOUND, name)[:2]
@@ -46,9 +62,8 @@ class DecodedSource:
     def _entry(self, data: bytes, kind: bytes, name: str) -> tuple[int, int, memoryview]:
         file = self._folder / entry_name(data)
         if not file.is_file() or not (entry := file.read_bytes()).startswith(kind):
-            what = "an image" if kind == _IMAGE else "a sound"
             raise BadFile(
-                f"{name} is not {what} that came with the game, and a page reads no other."
+                f"{name} is not {_KINDS[kind]} that came with the game, and a page reads no other."
             )
         _, first, second = _HEADER.unpack_from(entry)
         return first, second, memoryview(entry)[_HEADER.size :]
@@ -72,6 +87,15 @@ def pack_pixels(pixels: NDArray[np.uint8]) -> bytes:
     """The entry for a picture. It holds the steps between neighbours, which compress better."""
     steps = np.diff(pixels, axis=1, prepend=np.uint8(0))
     return _HEADER.pack(_IMAGE, *pixels.shape[:2]) + steps.tobytes()
+
+
+def animation_entry(data: bytes, animation: Animation) -> tuple[str, bytes]:
+    """The name and the entry for a file's frames. It holds each one's steps from the one before."""
+    count, height, width, _ = animation.frames.shape
+    times = struct.pack(f"<II{count}d", count, animation.plays, *animation.milliseconds)
+    steps = np.diff(animation.frames, axis=0, prepend=np.uint8(0))
+    entry = _HEADER.pack(_ANIMATION, height, width) + times + steps.tobytes()
+    return entry_name(_ANIMATION + data), entry
 
 
 def pack_sound(rate: int, count: int, signal: NDArray[np.float32] | None) -> bytes:

@@ -39,7 +39,7 @@ def decode_image(file: Path | BinaryIO) -> NDArray[np.uint8]:
                 keyed.info["exif"] = image.getexif().tobytes()
                 return np.array(ImageOps.exif_transpose(keyed))
             ImageOps.exif_transpose(image, in_place=True)
-            return _as_rgba(image)
+            return as_rgba(image)
     except BadFile:
         raise
     except Image.DecompressionBombError:
@@ -53,7 +53,8 @@ def decode_image(file: Path | BinaryIO) -> NDArray[np.uint8]:
         raise BadFile(f"{file}: can't read the image ({error}). Export it again.") from error
 
 
-def _as_rgba(image: "Picture") -> NDArray[np.uint8]:
+def as_rgba(image: "Picture") -> NDArray[np.uint8]:
+    """A new RGBA array of the picture, whatever its mode."""
     if not image.mode.startswith("I"):
         return np.array(image.convert("RGBA"))
     # Pillow's own conversion clips 16-bit grey to white, where deep colour keeps its high byte.
@@ -74,7 +75,7 @@ def _keyed_png(file: Path | BinaryIO) -> NDArray[np.uint8]:
         with Image.open(stream) as image:
             key = np.frombuffer(_png_chunk(stream, b"tRNS", 2 * len(image.getbands())), ">u2")
             del image.info["transparency"]
-            pixels, samples = _as_rgba(image), np.atleast_3d(np.asarray(image))
+            pixels, samples = as_rgba(image), np.atleast_3d(np.asarray(image))
         white = (1 << depth) - 1
         key = key & white
         if depth < 16:

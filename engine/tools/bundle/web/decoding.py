@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from engine.assets import sources
 from engine.assets.decoders import decoded
 from engine.assets.decoders.sound_file import MAX_BYTES
+from engine.assets.file_kinds import ANIMATIONS, kind_of
 from engine.core.errors import BadFile
 from engine.tools.bundle.web.archives import Files
 
@@ -38,6 +39,9 @@ class RecordingSource(sources.LibrarySource):
         for file in files:
             data = file.read_bytes()
             name = decoded.entry_name(data)
+            with suppress(BadFile):
+                if kind_of(file) in ANIMATIONS:
+                    self.pictures.update([decoded.animation_entry(data, self.animation(file))])
             # Most files are neither, and a damaged one fails in the page as it does here.
             with suppress(BadFile):
                 if name not in self.pictures:

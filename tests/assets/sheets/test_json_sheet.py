@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from engine.assets.images.aseprite import Sheet
+from engine.assets.sheets.sheet import Sheet
 from engine.assets.images.image import Image
 from engine.core.errors import BadFile
 
@@ -106,7 +106,7 @@ def test_a_repainted_image_shows_though_the_json_is_unchanged(export, tmp_path):
     ("fault", "words"),
     [
         ({"frames": []}, "no frames"),
-        ({"frames": 3}, "not an Aseprite sheet"),
+        ({"frames": 3}, "not a sprite sheet"),
         ({"frames": {"idle": {}}}, "frame 'idle': .*missing required field `frame`"),
         ({"frames": [{"frame": box(2, 0, 2, 1)}]}, "frame 0: .*not within the 3×1"),
         ({"frames": [FRAMES[0] | {"duration": 0}]}, "frame 0: Its duration is 0"),
@@ -123,7 +123,7 @@ def test_a_broken_sheet_names_the_file_the_place_and_the_cause(export, fault, wo
 
 @pytest.mark.parametrize(
     ("data", "words"),
-    [(b'{\n"frames": [', "line 2, column 12"), (b"\x89PNG", "UTF-8"), (b"[" * 10**5, "JSON")],
+    [(b'{\n"frames": [', "line 2, column 12"), (b"\x89PNG", "not a sprite sheet"), (b"[" * 10**5, "JSON")],
     ids=["cut short", "binary", "deep"],
 )
 def test_a_file_that_is_not_json_is_explained(tmp_path, data, words):

@@ -1,0 +1,1 @@
+"""Sprite sheets, atlases and animations, in the files that artists have."""

@@ -1,0 +1,71 @@
+"""The XML atlases of Starling and Sparrow, which Kenney's packs and Adobe Animate use too."""
+
+from pathlib import Path
+from xml.parsers import expat
+
+from engine.assets.decoders.limits import MAX_NESTING, check_frames
+from engine.assets.sheets.contents import Contents
+from engine.assets.sheets.packed import Packed, Page, unpack
+from engine.core.errors import BadFile, BadValue
+
+_CURE = "Export the atlas again, as Starling XML."
+
+
+def read_xml_atlas(file: Path, text: str) -> Contents:
+    """The frames that a `TextureAtlas` element lists. Raises `BadFile`."""
+    parser = expat.ParserCreate()
+    names: list[str] = []
+    frames: list[tuple[str, Packed]] = []
+    image, depth = "", 0
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal image, depth
+        if (depth := depth + 1) > MAX_NESTING:
+            raise BadValue(f"Elements are nested over {MAX_NESTING} deep. {_CURE}")
+        fields = {name.lower(): value for name, value in attributes.items()}
+        if depth == 1:
+            if tag.lower() != "textureatlas":
+                raise BadValue(f"This is XML, but of <{tag:.60}>, not <TextureAtlas>. {_CURE}")
+            image = fields.get("imagepath", "")
+        elif tag.lower() == "subtexture":
+            check_frames(len(frames) + 1)
+            names.append(fields.get("name", ""))
+            frames.append((f"frame {names[-1]!r:.60}", _packed(fields)))
+
+    def end(tag: str) -> None:
+        nonlocal depth
+        depth -= 1
+
+    def refuse(*_: object) -> None:
+        raise BadValue("It declares XML entities or attributes, which no atlas does. Remove them.")
+
+    parser.StartElementHandler, parser.EndElementHandler = start, end
+    parser.EntityDeclHandler = parser.AttlistDeclHandler = refuse
+    try:
+        parser.Parse(text, True)
+    except expat.ExpatError as error:
+        place = f"line {error.lineno}, column {error.offset + 1}"
+        cause = expat.ErrorString(error.code)
+        raise BadFile(f"{file}, {place}: this is not well-formed XML ({cause}). {_CURE}") from None
+    except BadValue as error:
+        raise BadFile(f"{file}, line {parser.CurrentLineNumber}: {error}") from None
+    return Contents(unpack(file, [Page(image, frames)], "imagePath"), names=names)
+
+
+def _packed(fields: dict[str, str]) -> Packed:
+    def number(name: str, default: str | None = None) -> int:
+        if (value := fields.get(name.lower(), default)) is None:
+            raise BadValue(f"The SubTexture has no {name}. {_CURE}")
+        try:
+            return round(float(value))
+        except (ValueError, OverflowError):
+            raise BadValue(f"Its {name} is {value!r:.60}. Give a number of pixels.") from None
+
+    box = _, _, w, h = number("x"), number("y"), number("width"), number("height")
+    rotated = fields.get("rotated", "").lower() in ("true", "1")
+    size = number("frameWidth", "0"), number("frameHeight", "0")
+    if min(size) > 0:
+        return Packed(box, rotated, size, (-number("frameX", "0"), -number("frameY", "0")))
+    # An empty frame has no size at all, and an image needs some.
+    w, h = w or 1, h or 1
+    return Packed(box, rotated, (h, w) if rotated else (w, h))
