@@ -1,8 +1,10 @@
 """Writes Aseprite files and atlases for tests, from the formats' specifications."""
 
 import json
+import shutil
 import struct
 import zlib
+from pathlib import Path
 
 import numpy as np
 
@@ -155,3 +157,18 @@ def write_animation(file, pictures, **options):
     options = {name: value for name, value in (usual | options).items() if value is not None}
     first.save(file, save_all=True, append_images=rest, **options)
     return file
+
+
+def write_pack(project):
+    """Write the game `every_sheet.py` and its art, and a file that it doesn't use."""
+    (art := project / "art").mkdir(parents=True)
+    shutil.copy(Path(__file__).parent / "fixtures/every_sheet.py", project)
+    frames = drawn("rg", ".b"), drawn("w.", "gr"), drawn(".b", "..")
+    (art / "hero.aseprite").write_bytes(full_sprite())
+    (art / "unused.aseprite").write_bytes(full_sprite())
+    write_atlas(art, {f"walk{n}": frame for n, frame in enumerate(frames)}, ["walk1"])
+    for name in "fire.gif", "fire.png", "bat.webp":
+        write_animation(art / name, frames)
+    (art / "run").mkdir()
+    for number, frame in enumerate(frames, 9):
+        frame.to_pillow().save(art / f"run/{number}.png")

@@ -16,7 +16,7 @@ from engine.runtime.live.rewind import Rewinder
 from engine.runtime.recorder import Recorder, summary
 from engine.tools.crashes import report_crash
 from engine.tools.dev.inspector import Inspector
-from engine.tools.dev.reloader import Reloader, might_mend
+from engine.tools.dev.reloader import Reloader, is_new_frame, might_mend
 from engine.tools.dev.watcher import Watcher
 from engine.tools.overlay import (
     ACCENT,
@@ -81,6 +81,7 @@ class DevDriver(RecordingDriver):
 
     def advance(self, seconds: float) -> None:
         changed, used = self._watcher.changed(), self._reloader.files
+        used |= set(filter(is_new_frame, changed))
         if changed := {f for f in changed if f in used or (self.error and might_mend(f))}:
             self.reload(changed)
         self._notice_left -= seconds

@@ -6,7 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from engine.assets.paths import loaded_files
+from engine.assets.paths import listed_folders, loaded_files
+from engine.assets.sheets.contents import PICTURE_SUFFIXES
 from engine.core.commands import Enter
 from engine.core.errors import HesperError
 from engine.runtime.codec.decoder import Migration
@@ -81,6 +82,11 @@ class Reloader:
         except Unstorable:
             return self._begin(game)
         return recorder
+
+
+def is_new_frame(file: Path) -> bool:
+    """Whether it is a picture in a folder that the game has loaded as a sheet."""
+    return file.parent in listed_folders() and file.suffix.lower() in PICTURE_SUFFIXES
 
 
 def might_mend(file: Path) -> bool:

@@ -1,10 +1,16 @@
-"""`hesper view`: a Tiled map in a window, or as one picture."""
+"""`hesper view`: a map or a sheet in a window, or as one picture."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
+from engine.assets.colour import Colour
+from engine.assets.file_kinds import STILLS, kind_of
+from engine.assets.images.image import Image
 from engine.assets.maps.tiled.maps import TiledMap
+from engine.assets.paths import find_asset, find_folder
+from engine.assets.sheets.sheet import Sheet
 from engine.core.errors import BadFile
 from engine.core.rect import Point, Rect
 from engine.core.world import World
@@ -14,6 +20,7 @@ from engine.features.drawing.text import Text
 from engine.features.maps.tiled import spawn_map
 from engine.features.motion.position import Position
 from engine.runtime.game import Game
+from engine.tools.view.contact_sheet import ContactSheet
 
 if TYPE_CHECKING:
     import PIL.Image
@@ -22,6 +29,7 @@ WINDOW_SIZE = 1280, 720
 PIECE_SIDE = 4096
 MAX_PICTURE_PIXELS = 2**28
 
+_DARK = 40, 40, 46
 _PAN_SPEED = 720
 _ZOOM_STEP = 2**0.25
 _ZOOM_STEPS_A_SECOND = 8
@@ -45,13 +53,23 @@ class Viewing:
     grabbed: Point | None = None
 
 
+class Exhibit(NamedTuple):
+    """Something to look at, and its background in a window and in a picture."""
+
+    path: Path
+    extent: Rect
+    spawn: Callable[[World], object]
+    background: Colour = _DARK
+    paper: Colour = (0, 0, 0, 0)
+
+
 def view_map(path: Path, screenshot: Path | None) -> None:
-    """Show the map in a window; or, given `screenshot`, write the whole map there instead."""
-    tiled_map = TiledMap.load(path)
+    """Show a map or sheet in a window; or, given `screenshot`, write all of it there instead."""
+    exhibit = exhibit_of(path)
     if screenshot is None:
-        map_viewer(tiled_map).run()
+        viewer_of(exhibit).run()
         return
-    picture = map_picture(tiled_map)
+    picture = picture_of(exhibit)
     try:
         picture.save(screenshot)
     except (OSError, ValueError) as error:
@@ -60,23 +78,55 @@ def view_map(path: Path, screenshot: Path | None) -> None:
         ) from None
 
 
+def exhibit_of(path: Path) -> Exhibit:
+    """What the file or folder holds, by what it is. Raises `BadFile`."""
+    folder = find_folder(path)
+    file = folder or find_asset(path)
+    kind = kind_of(file)
+    if kind in STILLS:
+        sheet = Sheet((Image.load(file),), {}, {file.stem: 0})
+    elif folder or (kind and "Sheet" in kind.loaders):
+        sheet = Sheet.load(file)
+    else:
+        return _map_exhibit(TiledMap.load(file))
+    cards = ContactSheet(sheet)
+    return Exhibit(file, cards.extent, cards.spawn, paper=_DARK)
+
+
 def map_picture(tiled_map: TiledMap) -> "PIL.Image.Image":
     """The whole map in RGBA, at one pixel per pixel, on a transparent background."""
+    return picture_of(_map_exhibit(tiled_map))
+
+
+def map_viewer(tiled_map: TiledMap) -> Game:
+    """The game that shows the map, with pan and zoom."""
+    return viewer_of(_map_exhibit(tiled_map))
+
+
+def _map_exhibit(tiled_map: TiledMap) -> Exhibit:
+    def spawn(world: World) -> None:
+        spawn_map(world, tiled_map, parallax=False)
+
+    return Exhibit(tiled_map.path, tiled_map.extent, spawn, (tiled_map.background or _DARK)[:3])
+
+
+def picture_of(exhibit: Exhibit) -> "PIL.Image.Image":
+    """All of it in RGBA, at one pixel per pixel."""
     import PIL.Image
 
-    left, top, width, height = map(int, tiled_map.extent)
+    left, top, width, height = map(int, exhibit.extent)
     if width * height > MAX_PICTURE_PIXELS:
         raise BadFile(
-            f"{tiled_map.path}: its picture would be {width}×{height}, over the limit of "
+            f"{exhibit.path}: its picture would be {width}×{height}, over the limit of "
             f"{MAX_PICTURE_PIXELS:,} pixels. View it in a window instead."
         )
     w, h = min(width, PIECE_SIDE), min(height, PIECE_SIDE)
 
     def scene(world: World) -> None:
         world.spawn(Camera((w, h)))
-        spawn_map(world, tiled_map, parallax=False)
+        exhibit.spawn(world)
 
-    sim = Game(tiled_map.path.name, scene, (w, h), background=(0, 0, 0, 0)).simulate()
+    sim = Game(exhibit.path.name, scene, (w, h), background=exhibit.paper).simulate()
     _, camera = sim.world.single(Camera)
     picture = PIL.Image.new("RGBA", (width, height))
     for y in range(0, height, h):
@@ -86,22 +136,21 @@ def map_picture(tiled_map: TiledMap) -> "PIL.Image.Image":
     return picture
 
 
-def map_viewer(tiled_map: TiledMap) -> Game:
-    """The game that shows the map, with pan and zoom."""
+def viewer_of(exhibit: Exhibit) -> Game:
+    """The game that shows it, with pan and zoom."""
 
     def scene(world: World) -> None:
-        viewing = world.add_resource(Viewing(tiled_map.extent))
+        viewing = world.add_resource(Viewing(exhibit.extent))
         camera = Camera(world.size)
         _fit(camera, viewing.extent)
         camera.zoom_limits = min(camera.zoom, 1) / 2, _MOST_ZOOM
         world.spawn(camera)
-        spawn_map(world, tiled_map, parallax=False)
+        exhibit.spawn(world)
         hint = Text(_HELP, align="left", valign="bottom", scale=2, shadow="black", screen=True)
         world.spawn(Position(8, world.size[1] - 8), hint)
         world.add_systems(_pan, _zoom, _obey_keys, animate, camera_follow)
 
-    background = (tiled_map.background or (40, 40, 46))[:3]
-    title = tiled_map.path.name
+    title, background = exhibit.path.name, exhibit.background
     return Game(title, scene, WINDOW_SIZE, actions=_ACTIONS, background=background, name="viewer")
 
 
