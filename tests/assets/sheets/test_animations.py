@@ -22,7 +22,8 @@ def test_an_animation_is_one_clip_with_its_own_times(tmp_path, suffix):
 
 
 @pytest.mark.parametrize(
-    ("suffix", "loop", "plays"), [(".gif", None, 1), (".gif", 1, 2), (".png", 2, 2), (".webp", 1, 1)]
+    ("suffix", "loop", "plays"),
+    [(".gif", None, 1), (".gif", 1, 2), (".png", 2, 2), (".webp", 1, 1)],
 )
 def test_a_count_of_plays_is_kept_and_no_time_is_a_tenth_of_a_second(tmp_path, suffix, loop, plays):
     file = write_animation(tmp_path / f"fire{suffix}", FRAMES, loop=loop, duration=0)
@@ -49,7 +50,9 @@ def apng(*frames):
 
 def test_a_pngs_frames_are_blended_and_disposed_of_as_its_specification_says(saved):
     red, haze, none = [255, 0, 0, 255], [0, 0, 255, 128], [0, 0, 0, 0]
-    data = apng((0, [red, none], 0, 1), (0, [haze, haze], 2, 1), (1, [red], 1, 0), (0, [haze], 0, 0))
+    data = apng(
+        (0, [red, none], 0, 1), (0, [haze, haze], 2, 1), (1, [red], 1, 0), (0, [haze], 0, 0)
+    )
     frames = [frame.pixels[0].tolist() for frame in Sheet.load(saved(data, ".png")).frames]
     assert frames == [[red, none], [[127, 0, 128, 255], haze], [red, red], [haze, none]]
 

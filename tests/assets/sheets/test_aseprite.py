@@ -56,7 +56,9 @@ def test_cels_are_placed_and_clipped_and_links_repeat_them(saved):
     first = [layer(), cel(drawn("rg", "bw"), at=(-1, 1))]
     data = aseprite((2, 2), first, [cel(drawn("b"), raw=True)], [ase.link(0, at=(-1, 1))], [])
     sheet = Sheet.load(saved(data, ".ASE"))
-    assert sheet.frames == tuple(drawn(*rows.split()) for rows in (".. g.", "b. ..", ".. g.", ".. .."))
+    assert sheet.frames == tuple(
+        drawn(*rows.split()) for rows in (".. g.", "b. ..", ".. g.", ".. ..")
+    )
     assert sheet.clips["default"].durations == (0.1, 0.2, 0.3, 0.4)
 
 

@@ -123,7 +123,11 @@ def test_a_broken_sheet_names_the_file_the_place_and_the_cause(export, fault, wo
 
 @pytest.mark.parametrize(
     ("data", "words"),
-    [(b'{\n"frames": [', "line 2, column 12"), (b"\x89PNG", "not a sprite sheet"), (b"[" * 10**5, "JSON")],
+    [
+        (b'{\n"frames": [', "line 2, column 12"),
+        (b"\x89PNG", "not a sprite sheet"),
+        (b"[" * 10**5, "JSON"),
+    ],
     ids=["cut short", "binary", "deep"],
 )
 def test_a_file_that_is_not_json_is_explained(tmp_path, data, words):
