@@ -159,16 +159,16 @@ def write_animation(file, pictures, **options):
     return file
 
 
-def write_pack(project):
+def write_pack(project, name="every_sheet.py"):
     """Write the game `every_sheet.py` and its art, and a file that it doesn't use."""
     (art := project / "art").mkdir(parents=True)
-    shutil.copy(Path(__file__).parent / "fixtures/every_sheet.py", project)
+    shutil.copy(Path(__file__).parent / "fixtures/every_sheet.py", project / name)
     frames = drawn("rg", ".b"), drawn("w.", "gr"), drawn(".b", "..")
     (art / "hero.aseprite").write_bytes(full_sprite())
     (art / "unused.aseprite").write_bytes(full_sprite())
     write_atlas(art, {f"walk{n}": frame for n, frame in enumerate(frames)}, ["walk1"])
-    for name in "fire.gif", "fire.png", "bat.webp":
-        write_animation(art / name, frames)
+    for moving in "fire.gif", "fire.png", "bat.webp":
+        write_animation(art / moving, frames)
     (art / "run").mkdir()
     for number, frame in enumerate(frames, 9):
         frame.to_pillow().save(art / f"run/{number}.png")

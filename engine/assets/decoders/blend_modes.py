@@ -59,7 +59,7 @@ def _planes(words: NDArray[np.uint32]) -> _Planes:
     return words.view(np.uint8).reshape(-1, 4).T.astype(np.int32, order="C")
 
 
-def _mix(back: _Planes, source: _Planes, share: _Planes, alpha: _Planes) -> _Planes:
+def _mix(back: _Planes, source: _Planes, share: _Planes, alpha: _Planes) -> Any:
     step = ((source - back) * share).astype(np.float32) / np.maximum(alpha, 1).astype(np.float32)
     return back + step.astype(np.int32)
 

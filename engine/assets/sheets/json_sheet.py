@@ -96,7 +96,8 @@ class _Document(msgspec.Struct):
 def read_json_sheet(file: Path, text: str) -> Contents:
     """The frames that a hash or an array lists. Raises `BadFile`."""
     document = _parse(file, text)
-    meta, names, times, pages = document.meta, [], [], []
+    names: list[str] = []
+    meta, times, pages = document.meta, [], []
     for texture in document.textures or [_Texture(meta.image, document.frames or [])]:
         with naming(file):
             check_frames(len(names) + len(texture.frames))

@@ -145,7 +145,7 @@ class AssetFinder:
             return asset
         if tag == _PATH:
             places = [folder / rest[0] for folder in _folders(self._constants)]
-            if found := next(filter(os.path.isfile, places), None):
+            if found := next(filter(os.path.exists, places), None):
                 return found
             raise BadFile(f"it needs the file {rest[0]!r:.200}, which has gone")
         parts = tuple(map(self.follow, rest))

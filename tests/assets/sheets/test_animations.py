@@ -103,7 +103,7 @@ def test_a_frame_that_is_added_to_a_folder_shows(tmp_path):
     for count, picture in enumerate(FRAMES, 1):
         picture.to_pillow().save(tmp_path / f"{count + 8}.png")
         assert Sheet.load(tmp_path).clips["default"].frames == FRAMES[:count]
-    with pytest.raises(BadFile, match="is a folder. .*Sheet.load"):
+    with pytest.raises(BadFile, match=r"is a folder. .*Sheet.load"):
         Image.load(tmp_path)
 
 

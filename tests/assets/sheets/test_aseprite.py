@@ -213,7 +213,7 @@ def test_a_slice_holds_from_its_key_to_the_next(saved):
     ]
     hit = sheet.slice("hit", 2)
     assert (hit.pivot, hit.anchor, hit.image) == ((1, 2), (0.5, 1), drawn("g.", ".."))
-    with pytest.raises(NotFound, match="no slice 'hat'. Did you mean 'hit'"):
+    with pytest.raises(NotFound, match=r"no slice 'hat'. Did you mean 'hit'"):
         sheet.slice("hat")
 
 

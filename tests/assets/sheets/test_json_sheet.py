@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from engine.assets.sheets.sheet import Sheet
 from engine.assets.images.image import Image
+from engine.assets.sheets.sheet import Sheet
 from engine.core.errors import BadFile
 
 CORPUS = Path(__file__).parents[4] / "shared/corpus"

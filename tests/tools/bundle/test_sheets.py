@@ -6,14 +6,14 @@ from tests.tools.bundle.test_build import plan
 
 
 def test_sheets_ship_with_what_they_refer_to_and_nothing_else(project):
-    write_pack(project)
+    write_pack(project, "quest.py")
     names = "hero.aseprite atlas.xml atlas.json atlas.png fire.gif fire.png bat.webp"
     frames = "run/9.png", "run/10.png", "run/11.png"
-    assert plan("every_sheet.py")[0] == {f"art/{name}" for name in (*names.split(), *frames)}
+    assert plan("quest.py")[0] == {f"art/{name}" for name in (*names.split(), *frames)}
 
 
 def test_a_broken_frame_in_a_folder_stops_the_build(project):
-    write_pack(project)
+    write_pack(project, "quest.py")
     (project / "art/run/10.png").write_bytes(b"8BPS")
     with pytest.raises(BadFile, match=r"10\.png: this is a Photoshop document"):
-        plan("every_sheet.py")
+        plan("quest.py")

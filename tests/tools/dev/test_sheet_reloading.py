@@ -46,9 +46,11 @@ def test_saving_in_aseprite_repaints_the_running_game(develop, tmp_path):  # noq
     assert driver.sim.world.tick > 1000 and not driver.error
 
 
-def test_a_frame_that_is_added_to_a_folder_joins_its_clip(develop, tmp_path):  # noqa: F811
+def test_a_folders_clip_gains_and_loses_frames(develop, tmp_path):  # noqa: F811
     sheet_files.write_pack(tmp_path)
     save_sprite(tmp_path / "hero.aseprite", "r")
     (tmp_path / "art.py").write_text(GAME.replace("ART", '"art/run"'))
     driver, new = develop(tmp_path / "art.py"), drawn("www")
     assert seen_after(driver, lambda: new.to_pillow().save(tmp_path / "art/run/1.png"), new)
+    assert seen_after(driver, lambda: (tmp_path / "art/run/1.png").unlink(True), drawn(".b", ".."))
+    assert not driver.error
