@@ -2,7 +2,6 @@ from . import maths
 from .assets.audio.sound import Sound
 from .assets.colour import Colour, rgba
 from .assets.fonts.font import Font
-from .assets.images.aseprite import Sheet
 from .assets.images.clip import Clip
 from .assets.images.effect import CRT, Effect
 from .assets.images.image import Image
@@ -13,6 +12,8 @@ from .assets.maps.tiled.properties import Properties
 from .assets.maps.tiled.tilesets import TiledTileset
 from .assets.maps.tileset import Tile, Tileset
 from .assets.paths import find_asset
+from .assets.sheets.sheet import Sheet
+from .assets.sheets.slices import Slice
 from .core.commands import Leaving, Quitting, SoundPlayed
 from .core.errors import BadFile, BadType, BadValue, HesperError, NoDisplay, NotFound
 from .core.input import Input
@@ -111,14 +112,14 @@ __all__ = [
     "NoDisplay", "NormalMaps", "NotFound", "Occluder", "Parent", "Particles", "PathFollower",
     "Platformer", "Point", "PointReached", "Position", "Properties", "Quitting", "RayHit", "Rect",
     "Rotation", "SaveFailed", "Saved", "ScreenWrap", "Script", "ScriptEnded", "Settings", "Sheet",
-    "Simulation", "Slider", "Slot", "Snapshot", "Solid", "Sound", "SoundPlayed", "Sprite", "Still",
-    "Swarm", "TailSegment", "Text", "TextField", "Theme", "Tile", "TileCollider", "TileLayer",
-    "TileLeaving", "TileMap", "TileReached", "TiledLayer", "TiledMap", "TiledObject", "TiledTile",
-    "TiledTileset", "Tileset", "TouchControls", "Tween", "Tweens", "Typed", "Typewriter", "Vec",
-    "Velocity", "Wait", "WaitFor", "World", "YSorted", "animate", "attach", "bounce", "burst",
-    "camera_follow", "collides", "collisions", "contact", "crowd_separate", "draw_circle",
-    "draw_image", "draw_line", "draw_polygon", "draw_rect", "draws", "drives", "eased",
-    "entities_at", "entities_in_circle", "entities_in_rect", "expire", "field_of_view",
+    "Simulation", "Slice", "Slider", "Slot", "Snapshot", "Solid", "Sound", "SoundPlayed", "Sprite",
+    "Still", "Swarm", "TailSegment", "Text", "TextField", "Theme", "Tile", "TileCollider",
+    "TileLayer", "TileLeaving", "TileMap", "TileReached", "TiledLayer", "TiledMap", "TiledObject",
+    "TiledTile", "TiledTileset", "Tileset", "TouchControls", "Tween", "Tweens", "Typed",
+    "Typewriter", "Vec", "Velocity", "Wait", "WaitFor", "World", "YSorted", "animate", "attach",
+    "bounce", "burst", "camera_follow", "collides", "collisions", "contact", "crowd_separate",
+    "draw_circle", "draw_image", "draw_line", "draw_polygon", "draw_rect", "draws", "drives",
+    "eased", "entities_at", "entities_in_circle", "entities_in_rect", "expire", "field_of_view",
     "find_asset", "find_path", "follow_parents", "follow_paths", "grid_move", "grow_tail",
     "keep_record", "land_platformers", "main", "mask_damage", "maths", "move", "move_swarms",
     "nearest", "options_screen", "path_distances", "pause_menu", "raycast", "result_menu", "rgba",

@@ -11,11 +11,11 @@ from zipfile import BadZipFile, ZipFile
 
 from engine.assets.audio.sound import Sound
 from engine.assets.fonts.font import Font, is_bmfont
-from engine.assets.images.aseprite import Sheet
 from engine.assets.images.effect import Effect
 from engine.assets.images.image import Image
 from engine.assets.maps.tiled.maps import TiledMap
-from engine.assets.paths import beside, loaded_files
+from engine.assets.paths import beside, find_folder, loaded_files
+from engine.assets.sheets.sheet import Sheet
 from engine.core.errors import BadFile, HesperError
 from engine.tools.bundle.source import GameSource, Module
 from engine.tools.loading.discovery import installed_games
@@ -57,7 +57,8 @@ def data_files(source: GameSource, modules: Sequence[Module]) -> dict[Path, Path
     for module in modules:
         parents = [p for p in module.file.parents if p.is_relative_to(package)]
         folders = [*(parents or [module.file.parent]), source.working_folder]
-        found |= {_check_load(source, module, folders, *load) for load in module.loads()}
+        named = {_check_load(source, module, folders, *load) for load in module.loads()}
+        found.update(filter(Path.is_file, named))
         for parts in filter(None, map(_path_parts, {"assets", *module.patterns()})):
             # As in the game itself, the working folder counts only when the others have nothing.
             matches = (set(_matches(home, parts)) for home in filter(source.is_near, folders))
@@ -104,7 +105,8 @@ def _check_load(
         raise BadFile(f"{call} {path!r} won't be on a player's disk. Use a relative path.")
     for folder in folders:
         try:
-            file = beside(folder / module.file.name, path)
+            frames = find_folder(folder.absolute() / path) if loader == "Sheet" else None
+            file = frames or beside(folder / module.file.name, path)
         except BadFile:
             continue
         if file.is_relative_to(source.root) and not folder.is_relative_to(source.root):
