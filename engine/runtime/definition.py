@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal
 
 from engine.assets.colour import Colour, rgba
@@ -14,6 +15,7 @@ from engine.runtime.controls import DEFAULT_ACTIONS
 if TYPE_CHECKING:
     from engine.assets.images.effect import Effect
     from engine.assets.images.image import Image
+    from engine.assets.languages.translations import Translations
     from engine.runtime.codec.decoder import Migration
     from engine.runtime.touch_controls import TouchControls
 
@@ -54,6 +56,14 @@ def _checked_touch(touch: object, actions: Mapping[str, tuple[str, ...]]) -> "To
     return touch
 
 
+def _translations(folder: str | PathLike[str] | None, language: str) -> "Translations":
+    from engine.assets.languages.translations import Translations
+
+    if not isinstance(folder, str | PathLike | None):
+        raise BadType(f"translations takes the folder of the .po files, not {folder!r}.")
+    return Translations(folder, language)
+
+
 class GameDefinition:
     """The fields of a `Game`, whose docstring explains them."""
 
@@ -72,6 +82,8 @@ class GameDefinition:
         effect: "Effect | Sequence[Effect] | None" = None,
         icon: "Image | None" = None,
         touch: "TouchControls | bool" = True,
+        translations: str | PathLike[str] | None = None,
+        language: str = "en",
         name: str | None = None,
         migrations: Sequence["Migration"] = (),
     ) -> None:
@@ -91,6 +103,8 @@ class GameDefinition:
         self.name = short_name(self.full_name)
         self.background = rgba(background)
         self.bot, self.status, self.effect = bot, status, next(iter(self.effects), None)
+        is_plain = translations is None and language == "en"
+        self.translations = None if is_plain else _translations(translations, language)
         self.migrations = tuple(migrations)
         self.actions = dict(DEFAULT_ACTIONS)
         for action, controls in (actions or {}).items():

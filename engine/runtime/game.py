@@ -18,6 +18,7 @@ class Game(GameDefinition):
     `status(world)` gives what `--headless` reports, merged over the scenes from the bottom up.
     `icon` is an image for the window and for builds.
     `touch` restyles the stick and buttons that a page shows on a touch screen; False hides them.
+    `translations` is a folder of .po files, and `language` the code of the game's own language.
     `name` names the data folder and marks saves and replays; by default it comes from the title.
     `migrations` lists, oldest first, how to read what earlier versions of the game stored.
     """

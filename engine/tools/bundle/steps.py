@@ -22,6 +22,8 @@ def say(line: str) -> None:
 def survey(source: GameSource) -> tuple[list[Module], dict[Path, Path]]:
     """Play a little, and then give the game's modules, and its data files by their places."""
     game = source.game
+    if game.translations:
+        game.translations.check()
     run(Driver(game.simulate(), bot=game.bot is not None, limit=CHECK_TICKS), headless=True)
     modules = source.modules()
     files = data_files(source, modules)
