@@ -81,6 +81,9 @@ respawn = family(
 swarm = family("swarm", "a Swarm of {n:,}", "swarms.swarm", tolerance=0.01)
 particles = family("particles", "{n:,} particles", "swarms.particles", warm=62, tolerance=0.08)
 texts = family("texts", "{n:,} texts that change every frame", "texts.texts")
+bmfont = family(
+    "bmfont", "loading a BMFont of {n:,} glyphs and pairs", "fonts.bmfont", driver=None, frames=10
+)
 boxes = family("boxes", "{n:,} moving boxes against {n:,}", PAIRS, driver=None)
 huge = family("huge", "{n:,} moving boxes against {n:,}, 8 of them huge", PAIRS, driver=None)
 shot = family("shot", "one moving box against {n:,}", PAIRS, options={"shots": 1}, driver=None)
@@ -157,6 +160,8 @@ ROWS: list[Row] = [
     particles("500k", 500_000, (), Grows("particles-50k")),
     texts("200", 200, BOTH, Beats(5, "arcade"), Beats(2, "pygame")),
     texts("2k", 2_000, PYGAME, Grows("texts-200")),
+    bmfont("500", 500, ()),
+    bmfont("5k", 5_000, (), Grows("bmfont-500")),
     shot("55", 55, BOTH, NO_SLOWER),
     boxes("200", 200, ARCADE + PYGAMES, NO_SLOWER),
     boxes("2k", 2_000, ARCADE + PYGAMES, *FIVE, STRIPS),

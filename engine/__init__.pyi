@@ -2,6 +2,7 @@ from . import maths
 from .assets.audio.sound import Sound
 from .assets.colour import Colour, rgba
 from .assets.fonts.font import Font
+from .assets.fonts.markup import Markup
 from .assets.images.clip import Clip
 from .assets.images.effect import CRT, Effect
 from .assets.images.image import Image
@@ -108,23 +109,23 @@ __all__ = [
     "Clip", "Cloud", "Colour", "Contact", "Crowd", "Crushed", "Damaged", "Damaging", "Destructible",
     "Dialogue", "DialogueEnded", "Effect", "Emit", "Emitter", "Entered", "Font", "Game", "GoTo",
     "Gravity", "Grid", "GridMover", "HesperError", "Image", "Input", "Item", "Jumped", "Label",
-    "Landed", "Leaving", "Lifetime", "Light", "Listens", "Mask", "Material", "Menu", "Migration",
-    "NoDisplay", "NormalMaps", "NotFound", "Occluder", "Parent", "Particles", "PathFollower",
-    "Platformer", "Point", "PointReached", "Position", "Properties", "Quitting", "RayHit", "Rect",
-    "Rotation", "SaveFailed", "Saved", "ScreenWrap", "Script", "ScriptEnded", "Settings", "Sheet",
-    "Simulation", "Slice", "Slider", "Slot", "Snapshot", "Solid", "Sound", "SoundPlayed", "Sprite",
-    "Still", "Swarm", "TailSegment", "Text", "TextField", "Theme", "Tile", "TileCollider",
-    "TileLayer", "TileLeaving", "TileMap", "TileReached", "TiledLayer", "TiledMap", "TiledObject",
-    "TiledTile", "TiledTileset", "Tileset", "TouchControls", "Tween", "Tweens", "Typed",
-    "Typewriter", "Vec", "Velocity", "Wait", "WaitFor", "World", "YSorted", "animate", "attach",
-    "bounce", "burst", "camera_follow", "collides", "collisions", "contact", "crowd_separate",
-    "draw_circle", "draw_image", "draw_line", "draw_polygon", "draw_rect", "draws", "drives",
-    "eased", "entities_at", "entities_in_circle", "entities_in_rect", "expire", "field_of_view",
-    "find_asset", "find_path", "follow_parents", "follow_paths", "grid_move", "grow_tail",
-    "keep_record", "land_platformers", "main", "mask_damage", "maths", "move", "move_swarms",
-    "nearest", "options_screen", "path_distances", "pause_menu", "raycast", "result_menu", "rgba",
-    "run_dialogues", "run_menus", "run_platformers", "run_scripts", "run_text_fields", "run_tweens",
-    "screen_wrap", "slide", "spawn_map", "standard_systems", "stop_tweens", "storable",
-    "swarm_hits", "tail_follow", "tail_of", "tile_collision", "to_ticks", "tr", "tween",
-    "typewrite", "update_particles",
+    "Landed", "Leaving", "Lifetime", "Light", "Listens", "Markup", "Mask", "Material", "Menu",
+    "Migration", "NoDisplay", "NormalMaps", "NotFound", "Occluder", "Parent", "Particles",
+    "PathFollower", "Platformer", "Point", "PointReached", "Position", "Properties", "Quitting",
+    "RayHit", "Rect", "Rotation", "SaveFailed", "Saved", "ScreenWrap", "Script", "ScriptEnded",
+    "Settings", "Sheet", "Simulation", "Slice", "Slider", "Slot", "Snapshot", "Solid", "Sound",
+    "SoundPlayed", "Sprite", "Still", "Swarm", "TailSegment", "Text", "TextField", "Theme", "Tile",
+    "TileCollider", "TileLayer", "TileLeaving", "TileMap", "TileReached", "TiledLayer", "TiledMap",
+    "TiledObject", "TiledTile", "TiledTileset", "Tileset", "TouchControls", "Tween", "Tweens",
+    "Typed", "Typewriter", "Vec", "Velocity", "Wait", "WaitFor", "World", "YSorted", "animate",
+    "attach", "bounce", "burst", "camera_follow", "collides", "collisions", "contact",
+    "crowd_separate", "draw_circle", "draw_image", "draw_line", "draw_polygon", "draw_rect",
+    "draws", "drives", "eased", "entities_at", "entities_in_circle", "entities_in_rect", "expire",
+    "field_of_view", "find_asset", "find_path", "follow_parents", "follow_paths", "grid_move",
+    "grow_tail", "keep_record", "land_platformers", "main", "mask_damage", "maths", "move",
+    "move_swarms", "nearest", "options_screen", "path_distances", "pause_menu", "raycast",
+    "result_menu", "rgba", "run_dialogues", "run_menus", "run_platformers", "run_scripts",
+    "run_text_fields", "run_tweens", "screen_wrap", "slide", "spawn_map", "standard_systems",
+    "stop_tweens", "storable", "swarm_hits", "tail_follow", "tail_of", "tile_collision", "to_ticks",
+    "tr", "tween", "typewrite", "update_particles",
 ]  # fmt: skip

@@ -5,10 +5,14 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from engine.assets.fonts.font import Font
+from engine.assets.fonts.face import Face
+from engine.assets.fonts.font import Font, Glyph
 from engine.core.store.table import with_room
 from engine.render.atlas import Atlas
 from engine.render.frame import CRISP, LOOK, Column, Looks, pack_look
+
+SHIFTS = 4
+"""How many pictures a smooth glyph may have, each a part of a pixel further right."""
 
 _MOST_BYTES = 16 << 20
 _NO_ROWS = np.zeros(0, np.uint32)
@@ -39,6 +43,8 @@ class Glyphs:
         self.advances: Column = np.zeros(1)
         self.inked: Column = np.zeros(1, bool)
         self._rows_by_code: dict[Font, Column] = {}
+        self._shaped_rows: dict[tuple[Face, int, int, float, int], int] = {}
+        self._shaped_fonts: set[Font] = set()
         self._images: list[object] = [None]
 
     def rows(self, font: Font, codes: Column, atlas: Atlas) -> Column:
@@ -52,11 +58,31 @@ class Glyphs:
         if rows.all():
             return rows
         for code in np.unique(codes[rows == 0]).tolist():
-            table[code] = self._add(font, chr(code), atlas)
+            table[code] = self._add(font.glyph(chr(code)), atlas)
         return table[codes]
 
-    def _add(self, font: Font, character: str, atlas: Atlas) -> int:
-        row, (image, left, top, advance) = len(self._images), font.glyph(character)
+    def shaped_row(
+        self,
+        atlas: Atlas,
+        font: Font,
+        face: Face,
+        index: int,
+        shift: int,
+        density: float,
+        grow: int,
+    ) -> int:
+        """The row of a glyph of one of the font's faces, grown by an outline; 0 for a blank."""
+        key = face, index, shift, density, grow
+        if (row := self._shaped_rows.get(key)) is None:
+            self._bytes += LOOK.itemsize + (font not in self._shaped_fonts) * getsizeof(font)
+            self._shaped_fonts.add(font)
+            glyph = face.draw(index, shift / SHIFTS, density)
+            glyph = glyph.outlined(max(1, round(grow * density))) if grow else glyph
+            row = self._shaped_rows[key] = self._add(glyph, atlas) if glyph.image else 0
+        return row
+
+    def _add(self, glyph: Glyph, atlas: Atlas) -> int:
+        row, (image, left, top, advance) = len(self._images), glyph
         self._images.append(image)
         self._bytes += getsizeof(image) + LOOK.itemsize
         self.advances, self.inked = (with_room(a, row + 1) for a in (self.advances, self.inked))

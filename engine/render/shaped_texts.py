@@ -1,22 +1,19 @@
 """Text that is more than one glyph after another: shaped, outlined, or with colours and icons."""
 
 from array import array
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from engine.assets.fonts.face import SUBPIXELS, Face, IconFace
-from engine.assets.fonts.font import Font, Glyph
+from engine.assets.fonts.face import SUBPIXELS, IconFace
+from engine.assets.fonts.font import Font
 from engine.assets.fonts.markup import StyledText
 from engine.render.atlas import Atlas
 from engine.render.frame import Column
-from engine.render.glyphs import Glyphs
+from engine.render.glyphs import SHIFTS, Glyphs
 
 SHADOW, OUTLINE, LETTER, OWN_COLOUR = range(4)
 """Which colour a glyph takes. They are drawn in this order, and the last two together."""
-
-SHIFTS = 4
-"""How many pictures a smooth glyph may have, each a part of a pixel further right."""
 
 _WHITE = 255, 255, 255, 255
 _FIELDS = 10
@@ -55,13 +52,12 @@ class ShapedTexts:
     def __init__(self, glyphs: Glyphs, atlas: Atlas) -> None:
         self._glyphs, self._atlas = glyphs, atlas
         self._generation = glyphs.generation
-        self._looks: dict[tuple[Face, int, int, float, int], int] = {}
         self._kept: dict[Block, array[float]] = {}
 
     def lay_out(self, blocks: list[Block]) -> ShapedGlyphs:
         """The glyphs of each block in turn, in drawing order."""
         if self._generation != self._glyphs.generation:
-            self._kept, self._looks, self._generation = {}, {}, self._glyphs.generation
+            self._kept, self._generation = {}, self._glyphs.generation
         rows = [self._kept.get(block) or self._rows(block) for block in blocks]
         self._kept = dict(zip(blocks, rows, strict=True))
         table = np.frombuffer(b"".join(rows)).reshape(-1, _FIELDS)
@@ -73,6 +69,7 @@ class ShapedTexts:
 
     def _rows(self, block: Block) -> "array[float]":
         font, outline = block.font, block.outline
+        row_of, atlas = self._glyphs.shaped_row, self._atlas
         colours = block.text.colours if isinstance(block.text, StyledText) else None
         lines = font._shaped(block.text, block.width)
         heights = list(map(font._height_of, lines))
@@ -89,7 +86,7 @@ class ShapedTexts:
                 for index, cluster, advance, dx, dy in glyphs:
                     whole, shift = divmod(int(((pen + dx) * across + 0.5) // 1), shifts)
                     pen += advance
-                    row = self._look(font, face, index, shift, density, 0)
+                    row = row_of(atlas, font, face, index, shift, density, 0)
                     if not row:
                         continue
                     x, y = whole / density, ((down + dy) * density / SUBPIXELS + 0.5) // 1 / density
@@ -98,29 +95,8 @@ class ShapedTexts:
                     role = OWN_COLOUR if own else LETTER
                     letters.extend((row, x, y, density, character, role, *(own or _WHITE)))
                     if outline:
-                        row = self._look(font, face, index, shift, density, outline)
+                        row = row_of(atlas, font, face, index, shift, density, outline)
                         outlines.extend((row, x, y, density, character, OUTLINE, *_WHITE))
                     if block.shadow:
                         shadows.extend((row, x + 1, y + 1, density, character, SHADOW, *_WHITE))
         return shadows + outlines + letters
-
-    def _look(
-        self, font: Font, face: Face, index: int, shift: int, density: float, grow: int
-    ) -> int:
-        """The row of a glyph of one of the font's faces, grown by an outline; 0 for a blank."""
-        key = face, index, shift, density, grow
-        if (row := self._looks.get(key)) is None:
-            glyph = face.draw(index, shift / SHIFTS, density)
-            glyph = glyph.outlined(max(1, round(grow * density))) if grow else glyph
-            alone: Any = _Alone(glyph)
-            row = self._looks[key] = self._glyphs._add(alone, "", self._atlas) if glyph.image else 0
-        return row
-
-
-class _Alone(NamedTuple):
-    """A font of one glyph."""
-
-    only: Glyph
-
-    def glyph(self, char: str) -> Glyph:
-        return self.only

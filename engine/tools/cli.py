@@ -118,11 +118,14 @@ def build_command(
 def view_command(
     map_file: Annotated[Path, typer.Argument(metavar="MAP")],
     screenshot: Annotated[Path | None, typer.Option(help="Write the whole map, and exit.")] = None,
+    glyphs: Annotated[
+        str | None, typer.Option(metavar="WxH", help="Show an image as a font with such cells.")
+    ] = None,
 ) -> None:
-    """Look at a Tiled map."""
+    """Look at a map, a sprite sheet or a font."""
     from engine.tools.view.viewer import view_map
 
-    view_map(map_file, screenshot)
+    view_map(map_file, screenshot, glyphs)
 
 
 def main() -> None:

@@ -7,8 +7,7 @@ import PIL.ImageDraw
 import PIL.ImageFont
 import pytest
 
-from engine import BadValue, Font, Game, Image, Position, Text
-from engine.assets.fonts.markup import Markup
+from engine import BadValue, Font, Game, Image, Markup, Position, Text
 from tests.bitmap_fonts import as_text, write_font
 from tests.conftest import unavailable
 from tests.system_fonts import SAMPLES, font_file, font_for

@@ -18,7 +18,9 @@ import soundfile
 from engine.core.zstd import zstd
 from engine.tools.bundle.web.server import serving
 from engine.tools.loading.discovery import load_game
+from tests.bitmap_fonts import as_xml, write_font
 from tests.browser import ROOT, Visit
+from tests.system_fonts import font_file
 
 pytestmark = [pytest.mark.slow, pytest.mark.gl]
 
@@ -91,6 +93,17 @@ def test_files_of_every_kind_and_a_library_work_as_on_the_desktop(visit, web_bui
     )
     folder = web_build("every_file.py", project)
     assert_same_game(visit, folder, "every_file.py", tmp_path, ticks=3, bot=False, cwd=project)
+
+
+def test_text_in_every_script_and_kind_of_font_is_as_on_the_desktop(visit, web_build, tmp_path):
+    project = tmp_path / "project"
+    write_font(project / "assets", as_xml())
+    for script in "Latin", "Arabic", "Devanagari", "Thai":
+        shutil.copy(font_file(script), project / f"assets/{script}.ttf")
+    shutil.copy(ROOT / "tests/fixtures/every_script.py", project)
+    folder = web_build("every_script.py", project)
+    assert folder.with_name(f"{folder.name}.zip").stat().st_size <= 10_000_000
+    assert_same_game(visit, folder, "every_script.py", tmp_path, ticks=3, bot=False, cwd=project)
 
 
 def test_the_zip_plays_from_a_sub_path_in_another_sites_iframe(chromium, web_build, tmp_path):

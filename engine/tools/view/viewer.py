@@ -1,4 +1,4 @@
-"""`hesper view`: a map or a sheet in a window, or as one picture."""
+"""`hesper view`: a map, a sheet or a font in a window, or as one picture."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -21,6 +21,7 @@ from engine.features.maps.tiled import spawn_map
 from engine.features.motion.position import Position
 from engine.runtime.game import Game
 from engine.tools.view.contact_sheet import ContactSheet
+from engine.tools.view.specimen import PAPER, Specimen
 
 if TYPE_CHECKING:
     import PIL.Image
@@ -63,9 +64,9 @@ class Exhibit(NamedTuple):
     paper: Colour = (0, 0, 0, 0)
 
 
-def view_map(path: Path, screenshot: Path | None) -> None:
-    """Show a map or sheet in a window; or, given `screenshot`, write all of it there instead."""
-    exhibit = exhibit_of(path)
+def view_map(path: Path, screenshot: Path | None, glyphs: str | None = None) -> None:
+    """Show a map, sheet or font in a window; or, given `screenshot`, write all of it there."""
+    exhibit = exhibit_of(path, glyphs)
     if screenshot is None:
         viewer_of(exhibit).run()
         return
@@ -78,11 +79,14 @@ def view_map(path: Path, screenshot: Path | None) -> None:
         ) from None
 
 
-def exhibit_of(path: Path) -> Exhibit:
-    """What the file or folder holds, by what it is. Raises `BadFile`."""
+def exhibit_of(path: Path, glyphs: str | None = None) -> Exhibit:
+    """What the file or folder holds, or the font in its cells of size `glyphs`, such as "8x8"."""
     folder = find_folder(path)
     file = folder or find_asset(path)
     kind = kind_of(file)
+    if glyphs or (kind and "Font" in kind.loaders) or file.suffix.lower() == ".fnt":
+        specimen = Specimen(file, glyphs)
+        return Exhibit(file, specimen.extent, specimen.spawn, PAPER, PAPER)
     if kind in STILLS:
         sheet = Sheet((Image.load(file),), {}, {file.stem: 0})
     elif folder or (kind and "Sheet" in kind.loaders):

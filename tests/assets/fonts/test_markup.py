@@ -2,8 +2,7 @@ import random
 
 import pytest
 
-from engine import BadValue, Font, Image, Text
-from engine.assets.fonts.markup import Markup
+from engine import BadValue, Font, Image, Markup, Text
 
 RED, GOLD = (255, 0, 0, 255), (255, 215, 0, 255)
 COIN = Image.solid(5, 5, "gold")

@@ -16,6 +16,7 @@ from engine.tools.bundle import build as building
 from engine.tools.bundle.files import data_files, unused_libraries
 from engine.tools.bundle.source import find_source
 from engine.tools.frozen import anchored
+from tests.bitmap_fonts import PAGES, as_text, write_font
 
 GAME = """
 from pathlib import Path
@@ -59,6 +60,13 @@ def test_a_package_ships_all_its_data_and_nothing_private():
         *["quest/old/quest/_internal/made-by-hesper-build", "quest/old/quest/quest"],
     )
     assert plan()[0] == {"quest/art/boss.png", "quest/words.txt"}
+
+
+@pytest.mark.parametrize("line", ['Font.load("Type/font.fnt")', 'Font.load(f"type/{n}.fnt")'])
+def test_a_bitmap_font_ships_with_its_pages(line):
+    write(("quest.py", later(line)), "type/sketch.png")
+    write_font(Path("type"), as_text())
+    assert plan("quest.py")[0] == {"type/font.fnt", *(f"type/{page}" for page in PAGES)}
 
 
 def test_a_single_file_ships_only_what_its_code_names():
