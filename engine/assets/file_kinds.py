@@ -23,6 +23,7 @@ _MOVING = "Sheet", "Image"
 _AS_PNG = "Export it as PNG."
 _AS_ATLAS = "Export the atlas as JSON (Hash or Array) or as Starling XML."
 _AS_OGG = "Convert it to OGG or WAV."
+_AS_TILED = "Export it as a Tiled map."
 _UNPACK = "Unpack it, and load a file from inside."
 
 ASEPRITE = FileKind("an Aseprite file", _MOVING)
@@ -39,9 +40,9 @@ STILLS = PNG, JPEG, BMP = (
 XML_ATLAS = FileKind("an XML atlas", ("Sheet",))
 JSON_SHEET = FileKind("a sprite sheet's JSON", ("Sheet",))
 _BITMAP_FONT = FileKind("a BMFont bitmap font", ("Font",))
-_LDTK = FileKind("an LDtk project", ("LDtkProject",))
+_LDTK = _unread("an LDtk project", _AS_TILED)
 _TILED_MAP = FileKind("a Tiled map", ("TiledMap",))
-_TILED_WORLD = FileKind("a Tiled world", ("TiledWorld",))
+_TILED_WORLD = _unread("a Tiled world", "Load each of its maps.")
 _TILED_PART = FileKind("a Tiled tileset or template", ("TiledMap",))
 
 # The first that matches counts. Text is matched without its byte-order mark and leading space.
@@ -92,14 +93,14 @@ _MARKS: dict[bytes | str, FileKind] = {
     r"(?:<[?!][^<]*)*<spriter_data\b": _unread("a Spriter project", "Export its frames."),
     r"(?i)(<!doctype html|<html)": _unread("a web page", "Download the file itself."),
     r'\{.*"(LDtk Project JSON|jsonVersion)"': _LDTK,
-    r'\{.*"layerInstances"': FileKind("one level of an LDtk project", _LDTK.loaders),
+    r'\{.*"layerInstances"': _unread("one level of an LDtk project", _AS_TILED),
     r'\{.*"type"\s*:\s*"(tileset|template)"': _TILED_PART,
     r'\{.*"(tiledversion|nextobjectid)"': _TILED_MAP,
     r'\{\s*"(frames|textures)"\s*:|\{.*"spriteSourceSize"': JSON_SHEET,
     r'\{.*"type"\s*:\s*"world"': _TILED_WORLD,
     r'\{.*"piskel"\s*:': _unread("a Piskel project", "Export a GIF or a sprite sheet."),
     r'\{\s*"skeleton"\s*:': _unread("a Spine skeleton", "Export its frames."),
-    r'\{.*"ogmoVersion"': _unread("an Ogmo level", "Make maps in Tiled or LDtk."),
+    r'\{.*"ogmoVersion"': _unread("an Ogmo level", _AS_TILED),
     r"[^\n]+\.png\s*\n\s*size:": _unread("a libGDX or Spine atlas", _AS_ATLAS),
     r"\[gd_(resource|scene)": _unread("a Godot resource", "Load the image that it names."),
 }
@@ -117,7 +118,8 @@ _BY_SUFFIX = {
     ".rar": _unread("a RAR archive", _UNPACK),
     ".7z": _unread("a 7-Zip archive", _UNPACK),
 }
-_LOADERS = {"Effect", "Font", "Image", "Sheet", "Sound", "TiledMap", "TiledWorld", "LDtkProject"}
+_LOADERS = {"Effect", "Font", "Image", "Material", "Sheet", "Sound", "TiledMap"}
+"""The classes that the kinds above account for. The errors of any other are left as they are."""
 
 
 def kind_of(file: Path) -> FileKind | None:

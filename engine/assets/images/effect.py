@@ -65,7 +65,9 @@ class Effect(Shaded):
         cls, path: str | os.PathLike[str], name: str | None = None, on: bool = True, **values: Any
     ) -> "Effect":
         """The effect in a UTF-8 file. Without a `name`, it is named after the file."""
-        return load_source(path, lambda text, file: cls(text, name or _name_of(file), on, values))
+        return load_source(
+            path, cls, lambda text, file: cls(text, name or _name_of(file), on, values)
+        )
 
     @classmethod
     def bloom(cls, strength: float = 1, threshold: float = 0.6, radius: float = 16) -> "Effect":

@@ -9,6 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from engine.assets.file_kinds import mistaken
 from engine.assets.paths import find_asset
 from engine.core.errors import BadFile, BadValue
 
@@ -72,7 +73,7 @@ def read_source(source: str) -> ShaderSource:
     return ShaderSource(_PRAGMA.sub("", code), uniforms, pragmas, functions, _callers())
 
 
-def load_source(path: str | os.PathLike[str], make: Callable[[str, Path], T]) -> T:
+def load_source(path: str | os.PathLike[str], kind: type[T], make: Callable[[str, Path], T]) -> T:
     """What `make` gives for the text of a UTF-8 file. Any fault is reported as the file's."""
     file = find_asset(path)
     try:
@@ -82,9 +83,10 @@ def load_source(path: str | os.PathLike[str], make: Callable[[str, Path], T]) ->
         read_source(source).files[:] = [str(file)]
         return make(source, file)
     except BadValue as error:
-        raise BadFile(f"{file}: {error}") from None
+        cause = str(error)
     except (OSError, UnicodeError) as error:
-        raise BadFile(f"{file}: can't read it ({error}). Save it as UTF-8 text.") from None
+        cause = f"can't read it ({error}). Save it as UTF-8 text."
+    raise BadFile(mistaken(file, kind.__name__) or f"{file}: {cause}")
 
 
 def place_of(source: str, line: int) -> str:

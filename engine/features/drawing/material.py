@@ -109,7 +109,7 @@ class Material(Shaded):
     @classmethod
     def load(cls, path: str | os.PathLike[str], **values: Any) -> "Material":
         """The material in a UTF-8 file."""
-        return load_source(path, lambda source, _: cls(source, values))
+        return load_source(path, cls, lambda source, _: cls(source, values))
 
     @classmethod
     def outline(cls, colour: Colour = "white", width: float = 1) -> "Material":
