@@ -119,21 +119,23 @@ def xml_atlas(frames, image="atlas.png"):
 def pack(pictures, rotated=(), image="atlas.png"):
     """Trim and pack pictures by name, as TexturePacker does. Gives the image, JSON and XML."""
     side = max(max(picture.size) for picture in pictures.values())
-    atlas = np.zeros((side, side * len(pictures), 4), np.uint8)
+    columns = min(len(pictures), 50)
+    atlas = np.zeros((side * -(-len(pictures) // columns), side * columns, 4), np.uint8)
     hashed, listed = {}, {}
     for number, (name, picture) in enumerate(pictures.items()):
         x, y, right, bottom = picture.to_pillow().getbbox() or (0, 0, 1, 1)
-        w, h, turned, left = right - x, bottom - y, name in rotated, number * side
+        w, h, turned = right - x, bottom - y, name in rotated
+        left, top = number % columns * side, number // columns * side
         lying = picture.crop(x, y, w, h).rotated(int(turned))
-        atlas[: lying.height, left : left + lying.width] = lying.pixels
+        atlas[top : top + lying.height, left : left + lying.width] = lying.pixels
         hashed[name] = {
-            "frame": {"x": left, "y": 0, "w": w, "h": h},
+            "frame": {"x": left, "y": top, "w": w, "h": h},
             "rotated": turned,
             "trimmed": (w, h) != picture.size,
             "spriteSourceSize": {"x": x, "y": y, "w": w, "h": h},
             "sourceSize": {"w": picture.width, "h": picture.height},
         }
-        listed[name] = {"x": left, "y": 0, "width": lying.width, "height": lying.height}
+        listed[name] = {"x": left, "y": top, "width": lying.width, "height": lying.height}
         listed[name] |= {"frameX": -x, "frameY": -y, "rotated": str(turned).lower()}
         listed[name] |= {"frameWidth": picture.width, "frameHeight": picture.height}
     document = json.dumps({"frames": hashed, "meta": {"image": image}}, indent=1)
