@@ -20,6 +20,9 @@ class FakeVoice:
     def set_volume(self, volume):
         self.volume = volume
 
+    def set_shape(self, left, right, pitch):
+        self.shape = left, right, pitch
+
     def stop(self):
         self.playing, self.stopped = False, True
 
@@ -28,7 +31,7 @@ class FakeAudio:
     def __init__(self):
         self.voices = []
 
-    def voice(self, sound, looping):
+    def voice(self, sound, loop, steered):
         self.voices.append(FakeVoice(sound))
         return self.voices[-1]
 

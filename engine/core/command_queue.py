@@ -9,9 +9,10 @@ from typing import Any, TypeVar, cast
 
 from engine.core import commands
 from engine.core.checks import check_class, check_instance
-from engine.core.commands import Command, Host, Playable, SoundPlayed
+from engine.core.commands import Command, Host
 from engine.core.errors import BadType, BadValue, NotFound
 from engine.core.slots import Ledger, Slot, replaced
+from engine.core.sounds import SoundRequests
 from engine.core.systems import check_callable
 from engine.core.ticks import to_ticks
 
@@ -43,7 +44,7 @@ def _remembered(ask: F) -> F:
     return cast(F, answer)
 
 
-class CommandQueue:
+class CommandQueue(SoundRequests):
     """Commands are data, carried out in order at the end of the tick. See `World`."""
 
     def __init__(self, host: Host) -> None:
@@ -51,12 +52,7 @@ class CommandQueue:
         self._asking: tuple[Answers, Answers] | None = None
         """While the scene runs: the answers that it gets, and those that it must get."""
         self._commands: list[Command] = []
-        self._loops: dict[Any, float] = {}
-        """The looping sounds that this scene plays, with their volumes."""
-
-    def emit(self, event: object, channel: str | None = None) -> None:
-        """Queue an event."""
-        raise NotImplementedError
+        self._loops = {}
 
     def switch(self, scene: Scene, *resources: object, fade: float = 0) -> None:
         """Replace all scenes with a new one, which gets copies of the resources.
@@ -78,23 +74,6 @@ class CommandQueue:
     def quit(self) -> None:
         """End the game."""
         self._commands.append(commands.Quit())
-
-    def play(self, sound: Playable, volume: float = 1.0, loop: bool = False) -> None:
-        """Play a sound. A loop goes on while this scene is on top, or until `stop`."""
-        if not isinstance(sound, Playable):
-            raise BadType(f"play takes a Sound, not {sound!r}. Use Sound.load or Sound.synth.")
-        if not 0 <= volume <= 1:
-            raise BadValue(f"A volume goes from 0 to 1, but {volume!r} was given.")
-        played = SoundPlayed(sound, volume, loop)
-        self.emit(played)
-        if loop:
-            self._loops[sound] = volume
-        else:
-            self._host.sounds.append(played)
-
-    def stop(self, sound: Playable) -> None:
-        """End a looping sound, if it is playing."""
-        self._loops.pop(sound, None)
 
     @_remembered
     def stored(self, kind: type[T], slot: str | None = None) -> T:

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from engine.core.slots import Key, Ledger
 
@@ -24,6 +24,36 @@ class SoundPlayed:
     sound: Any
     volume: float = 1.0
     loop: bool = False
+    fade: float = 0
+    pan: float = 0
+    pitch: float = 1
+    at: int | tuple[float, float] | None = None
+    reach: float | None = None
+    music: bool | None = None
+    name: str | None = None
+    part: tuple[float, float] | None = None
+    """The seconds between which a loop repeats, if that isn't the whole sound."""
+
+
+@dataclass(frozen=True, slots=True)
+class SoundChanged:
+    """What `world.stop` and `world.adjust` ask of a sound, or of a name."""
+
+    sound: Any
+    fade: float = 0
+    stop: bool = False
+    volume: float | None = None
+    pan: float | None = None
+    pitch: float | None = None
+
+
+class SoundRequest(NamedTuple):
+    """What a world asked of the speakers, on which of the game's ticks, and from where."""
+
+    event: SoundPlayed | SoundChanged
+    tick: int
+    world: Any
+    point: tuple[float, float] | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,14 +137,18 @@ class Host:
     """With `saves`, all the state here: named slots and times are in the `Ledger` among these."""
     saves: dict[str, bytes] = field(default_factory=dict)
     recent: deque[Any] = field(default_factory=lambda: deque(maxlen=RECENT_EVENTS))
-    sounds: deque[SoundPlayed] = field(default_factory=lambda: deque(maxlen=256))
-    """Effects that the speakers haven't taken yet."""
+    sounds: deque[SoundRequest] = field(default_factory=lambda: deque(maxlen=256))
+    """What the speakers haven't taken yet."""
     check_storable: Callable[[object], object] = id
     """Raises for a value that can't be written to disk."""
     after_system: Callable[[Any, str], None] | None = None
     """Called with the world and a system's name once it and its events are done."""
     unread: set[Key] = field(default_factory=set)
     """The slots that news has changed since the game read them. Not state: only the disk asks."""
+    stamp_sound: Callable[[Any, Any], SoundRequest] | None = None
+    """Makes a request of a world and its event. Only a running game has one."""
+    restored_to: int | None = None
+    """The earliest tick that the game has gone back to since the speakers last looked."""
     translations: Any = None
     """The game's languages, if it has any. Only drawing looks inside."""
     language: str = ""

@@ -4,15 +4,16 @@ from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from hashlib import sha256
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from engine.core import commands
 from engine.core.command_queue import Answers, Scene
-from engine.core.commands import Command, Host, Leaving, Quitting
+from engine.core.commands import Command, Host, Leaving, Quitting, SoundRequest
 from engine.core.errors import HesperError
 from engine.core.input import Input
 from engine.core.systems import name_of
 from engine.core.world import World
+from engine.features.motion.position import Position
 from engine.features.settings import HOTKEYS, Settings
 from engine.runtime.graph.baseline import Baseline
 from engine.runtime.graph.constants import Constants
@@ -70,6 +71,7 @@ class Stage:
         self, game: "GameDefinition", seed: int, host: Host, keep: Callable[[Command], None]
     ):
         self.game, self.seed, self.host = game, seed, host
+        host.stamp_sound = self._stamp_sound
         # This notes what the game's modules hold, before play can add to it.
         Constants(game.scene)
         self.stack: list[Running] = []
@@ -165,6 +167,13 @@ class Stage:
                     self._quit_asked = not self.ended
                 elif not isinstance(command, commands.Enter | commands.Pop | commands.Load):
                     self._keep(command)
+
+    def _stamp_sound(self, world: World, event: Any) -> SoundRequest:
+        # The entity may be gone by the time that the speakers look.
+        if type(point := getattr(event, "at", None)) is int:
+            position = world.get(point, Position)
+            point = position.x, position.y
+        return SoundRequest(event, self.ticks, world, point)
 
     def _carry_out(self, command: Command, asker: World) -> None:
         # Two systems may both end a scene on one tick. The first has its way.

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
-from typing import NoReturn, Self, cast
+from typing import TYPE_CHECKING, NoReturn, Self, cast
 
 import numpy as np
 from msgspec import MsgspecError, Struct, msgpack
@@ -28,7 +28,12 @@ from engine.assets.paths import load_once
 from engine.core.commands import Playable
 from engine.core.errors import BadFile, BadType, BadValue
 
+if TYPE_CHECKING:
+    from engine.assets.decoders.sound_reader import SoundReader
+
 MAX_NESTING = 16
+LONG_SECONDS = 10
+"""A file that lasts longer is decoded while it plays."""
 
 _RECIPE_MARK = b"hesper sound\0"
 _FULL_SCALE = 32767
@@ -62,12 +67,16 @@ class Sound(Asset, Playable):
     Making one checks it but costs little: nothing is decoded or synthesised until it is heard.
     """
 
-    __slots__ = ("_data", "_depth", "_frames", "_group", "_rate", "_render", "_samples", "_summary")
+    __slots__ = (
+        "_data", "_depth", "_frames", "_group", "_rate", "_reader", "_render", "_samples",
+        "_summary",
+    )  # fmt: skip
     _data: bytes
     _depth: int
     _frames: int
     _group: "tuple[bool, list[Sound]] | None"
     _rate: int
+    _reader: "SoundReader | None"
     _render: Callable[[], Signal]
     _samples: NDArray[np.int16] | None
     _summary: str
@@ -160,6 +169,22 @@ class Sound(Asset, Playable):
             self._samples.flags.writeable = False
         return self._samples
 
+    @property
+    def is_long_file(self) -> bool:
+        """Whether it is a file that would hold up a frame if it were decoded at once."""
+        return self.seconds > LONG_SECONDS and not self._data.startswith(_RECIPE_MARK)
+
+    def frames(self, start: int, stop: int) -> NDArray[np.int16]:
+        """Those rows of `samples`. A long file is decoded only that far."""
+        if self._samples is None and self.is_long_file:
+            from engine.assets.decoders.sound_reader import SoundReader
+
+            self._reader = self._reader or SoundReader(self._data)
+            # A file at a rate that no driver takes is resampled whole.
+            if self._reader.rate == self._rate:
+                return self._reader.frames(start, stop)
+        return self.samples[start:stop]
+
     def to_bytes(self) -> bytes:
         """The recipe, or a loaded file's own bytes."""
         return self._data
@@ -189,7 +214,7 @@ class Sound(Asset, Playable):
         sound = object.__new__(cls)
         sound._data = source if isinstance(source, bytes) else _RECIPE_MARK + msgpack.encode(source)
         sound._summary, sound._rate, sound._frames, sound._render = summary, rate, count, make
-        sound._samples, sound._group, sound._depth = None, None, 0
+        sound._samples, sound._reader, sound._group, sound._depth = None, None, None, 0
         return sound
 
     @classmethod

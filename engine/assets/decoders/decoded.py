@@ -54,11 +54,6 @@ class DecodedSource:
         steps = np.frombuffer(body, "<i2", offset=8).reshape(frames, channels)
         return np.cumsum(steps, axis=0, dtype=np.int16).astype(np.float32) / _FULL_SCALE
 
-    def left_encoded(self, data: bytes) -> bool:
-        """Whether these are the bytes of a long sound file, which the browser is to decode."""
-        file = self._folder / entry_name(data)
-        return file.is_file() and file.stat().st_size == _HEADER.size
-
     def _entry(self, data: bytes, kind: bytes, name: str) -> tuple[int, int, memoryview]:
         file = self._folder / entry_name(data)
         if not file.is_file() or not (entry := file.read_bytes()).startswith(kind):

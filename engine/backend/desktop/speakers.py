@@ -7,16 +7,20 @@ from time import monotonic
 from typing import Any
 
 from engine.assets.audio.sound import Sound
+from engine.assets.audio.stream import Stream
 from engine.assets.decoders.sound_file import quiet_stderr
 
 _RETRY_SECONDS = 1
+# Pan and pitch are in the samples, since not every driver has them. So a change is heard only
+# after what is buffered; but a short buffer runs dry when the machine stalls.
+_BUFFER_SECONDS, _STEERED_BUFFER_SECONDS = 0.9, 0.15
 
 
 class PlayerVoice:
     """A pyglet player as a `Voice`. If the device is lost, it calls `on_lost` and is finished."""
 
-    def __init__(self, player: Any, on_lost: Callable[[], None]) -> None:
-        self._player, self._on_lost = player, on_lost
+    def __init__(self, player: Any, stream: Stream, on_lost: Callable[[], None]) -> None:
+        self._player, self._stream, self._on_lost = player, stream, on_lost
 
     @property
     def finished(self) -> bool:
@@ -31,6 +35,9 @@ class PlayerVoice:
 
     def set_volume(self, volume: float) -> None:
         self._attempt(lambda player: setattr(player, "volume", volume))
+
+    def set_shape(self, left: float, right: float, pitch: float) -> None:
+        self._stream.shape = left, right, pitch
 
     def stop(self) -> None:
         self._attempt(lambda player: player.delete())
@@ -61,18 +68,26 @@ class Speakers:
         self._new_player = _open_device()
         self._silent_until = 0.0
 
-    def voice(self, sound: Sound, looping: bool) -> PlayerVoice | None:
+    def voice(
+        self, sound: Sound, loop: tuple[int, int, int] | None, steered: bool
+    ) -> PlayerVoice | None:
         if self._new_player is None or monotonic() < self._silent_until:
             return None
-        return PlayerVoice(self._new_player(sound, looping), self._on_lost)
+        # The first samples are made here, so that a fault in them isn't taken for a lost device.
+        sound.frames(0, 1)
+        stream, buffer = (
+            Stream(sound, loop),
+            _STEERED_BUFFER_SECONDS if steered else _BUFFER_SECONDS,
+        )
+        return PlayerVoice(self._new_player(stream, buffer), stream, self._on_lost)
 
     def _on_lost(self) -> None:
         self._silent_until = monotonic() + _RETRY_SECONDS
 
 
 @cache
-def _open_device() -> Callable[[Sound, bool], Any] | None:
-    """A function that makes a pyglet player for a sound, or None if nothing could be heard."""
+def _open_device() -> Callable[[Stream, float], Any] | None:
+    """A function that makes a pyglet player with so long a buffer; None without a device."""
     # The first use of pyglet.media opens the device, and drivers are noisy where there is none.
     with quiet_stderr():
         from pyglet import media
@@ -80,34 +95,30 @@ def _open_device() -> Callable[[Sound, bool], Any] | None:
         if type(media.get_audio_driver()).__name__ == "SilentDriver":
             return None
 
-    class Samples(media.Source):  # type: ignore[misc]
-        """Reads a sound's own array. It loops by itself, as `Player.loop` leaves a gap."""
+    from pyglet.media.drivers.base import AbstractAudioPlayer
 
-        def __init__(self, sound: Sound, looping: bool) -> None:
-            self._samples, self._looping, self._next = sound.samples, looping, 0
-            self.audio_format = media.codecs.AudioFormat(sound.samples.shape[1], 16, sound.rate)
+    class Samples(media.Source):  # type: ignore[misc]
+        """Reads a stream, which loops by itself, as `Player.loop` leaves a gap."""
+
+        def __init__(self, stream: Stream) -> None:
+            self._stream = stream
+            self.audio_format = media.codecs.AudioFormat(2, 16, stream.sound.rate)
 
         def is_precise(self) -> bool:
             return True
 
         def seek(self, timestamp: float) -> None:
-            self._next = int(timestamp * self.audio_format.sample_rate)
+            """pyglet asks only for the start, where a new stream already is."""
 
         def get_audio_data(self, size: float, compensation_time: float = 0) -> Any:
-            wanted = int(size) // self.audio_format.bytes_per_frame
-            pieces = []
-            while wanted and self._next < len(self._samples):
-                pieces.append(self._samples[self._next : self._next + wanted])
-                wanted -= len(pieces[-1])
-                self._next += len(pieces[-1])
-                if self._looping:
-                    self._next %= len(self._samples)
-            data = b"".join(piece.tobytes() for piece in pieces)
+            data = self._stream.read(int(size) // self.audio_format.bytes_per_frame).tobytes()
             return media.codecs.AudioData(data, len(data)) if data else None
 
-    def new_player(sound: Sound, looping: bool) -> Any:
+    def new_player(stream: Stream, buffer_seconds: float) -> Any:
+        # The driver reads this when the player first plays, which the mixer has it do at once.
+        AbstractAudioPlayer.audio_buffer_length = buffer_seconds
         player = media.Player()
-        player.queue(Samples(sound, looping))
+        player.queue(Samples(stream))
         return player
 
     return new_player

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from engine.assets import sources
 from engine.assets.audio.sound import Sound
-from engine.assets.decoders.decoded import DecodedSource
 
 _KEPT_BYTES = 64 << 20
+
+Loop = tuple[int, int, int] | None
 
 
 class WebVoice:
@@ -30,6 +30,9 @@ class WebVoice:
     def set_volume(self, volume: float) -> None:
         self._voice.setVolume(float(volume))
 
+    def set_shape(self, left: float, right: float, pitch: float) -> None:
+        self._voice.setShape(float(left), float(right), float(pitch))
+
     def stop(self) -> None:
         self._voice.stop()
 
@@ -39,27 +42,29 @@ class WebSpeakers:
 
     def __init__(self, speakers: Any) -> None:
         self._speakers = speakers
-        self._clips: dict[str, tuple[Any, int]] = {}
+        self._clips: dict[object, tuple[Any, int]] = {}
         """The browser's copy of each sound and its size, with the latest played last."""
 
-    def voice(self, sound: Sound, looping: bool) -> WebVoice | None:
+    def voice(self, sound: Sound, loop: Loop, steered: bool) -> WebVoice | None:
         if not self._speakers.unlocked:
             return None
-        return WebVoice(self._speakers.voice(self._clip(sound), looping))
+        return WebVoice(self._speakers.voice(self._clip(sound, loop), loop is not None))
 
-    def _clip(self, sound: Sound) -> Any:
-        clips = self._clips
-        if not (known := clips.pop(sound.key, None)):
-            known = self._new_clip(sound), int(8 * sound.seconds * sound.rate)
+    def _clip(self, sound: Sound, loop: Loop) -> Any:
+        # A loop of a part has a blended seam, so it needs a copy of its own.
+        loop = loop if loop and loop[2] else None
+        clips, key = self._clips, (sound.key, loop)
+        if not (known := clips.pop(key, None)):
+            known = self._new_clip(sound, loop), int(8 * sound.seconds * sound.rate)
             while clips and known[1] + sum(size for _, size in clips.values()) > _KEPT_BYTES:
                 del clips[next(iter(clips))]
-        clips[sound.key] = known
+        clips[key] = known
         return known[0]
 
-    def _new_clip(self, sound: Sound) -> Any:
-        source = sources.current()
-        if isinstance(source, DecodedSource) and source.left_encoded(sound.to_bytes()):
-            return self._speakers.decode(sound.to_bytes())
+    def _new_clip(self, sound: Sound, loop: Loop) -> Any:
+        seconds = [frames / sound.rate for frames in loop or ()]
+        if sound.is_long_file:
+            return self._speakers.decode(sound.to_bytes(), *seconds)
         channels = np.ascontiguousarray(sound.samples.T, np.float32)
         channels /= 32768
-        return self._speakers.clip(channels.ravel(), len(channels), sound.rate)
+        return self._speakers.clip(channels.ravel(), len(channels), sound.rate, *seconds)

@@ -22,7 +22,8 @@ _RESET, _BACK, _RESUME = tr("Reset to defaults"), tr("Back"), tr("Resume")
 _PAUSED, _LANGUAGE = tr("Paused"), tr("Language")
 # The state holds no language: the middle one is always the value, and is drawn as its name.
 _LANGUAGES = "Previous language", tr("English", context="the name of this language"), "Next"
-_FIELDS = {"Volume": "volume", "Mute": "muted", "Full screen": "fullscreen"}
+_VOLUMES = {tr("Volume"): "volume", tr("Music"): "music_volume", tr("Effects"): "effects_volume"}
+_FIELDS = _VOLUMES | {"Mute": "muted", "Full screen": "fullscreen"}
 _WINDOW_KEYS = (*HOTKEYS, "f12")
 _PATIENCE = to_ticks(5)
 _PAUSE_CHANNEL = "pause"
@@ -87,7 +88,7 @@ def _show_page(world: World) -> None:
     effect, translations = world._host.effect, world._host.translations
     has_languages = translations is not None and translations.folder is not None
     menu.items = [
-        Slider(tr("Volume"), min(max(settings.volume, 0), 1)),
+        *(Slider(name, min(max(getattr(settings, f), 0), 1)) for name, f in _VOLUMES.items()),
         Choice(tr("Mute"), value=settings.muted),
         Choice(tr("Full screen"), value=settings.fullscreen),
         *([Choice(tr(effect), value=settings.effect)] if effect else []),
@@ -127,8 +128,8 @@ def _change_setting(world: World, event: Changed) -> None:
     settings = world.stored(Settings)
     setattr(settings, _FIELDS.get(event.item, "effect"), event.value)
     world.store(settings)
-    if event.item == "Volume":
-        world.play(_blip())
+    if event.item in _VOLUMES:
+        world.play(_blip(), music=event.item == "Music")
 
 
 @cache

@@ -11,10 +11,10 @@ from engine.render.letterbox import Size, area_for, letterbox
 from engine.runtime.definition import GameDefinition
 from engine.runtime.garbage import Collector
 from engine.runtime.live.driver import Driver, Surface
-from engine.runtime.live.mixer import Mixer
 from engine.runtime.live.router import InputRouter
 from engine.runtime.live.screenshots import save_screenshot
 from engine.runtime.live.seams import AudioOutput, Devices, FrameRenderer, Screen
+from engine.runtime.live.soundtrack import Soundtrack
 
 _LEAST_OVERLAY = 320, 360
 """The overlay's text is enlarged as far as leaves this much room."""
@@ -42,7 +42,7 @@ class FrameLoop:
         self.driver = driver
         self.error: BaseException | None = None
         """What ended the run, if something raised."""
-        self._screen, self._renderer, self._mixer = screen, renderer, Mixer(audio)
+        self._screen, self._renderer, self._soundtrack = screen, renderer, Soundtrack(audio)
         self._new_overlay, self._keep_screenshot = new_overlay, keep_screenshot
         self._overlay: FrameRenderer | None = None
         self._collector = Collector()
@@ -77,7 +77,7 @@ class FrameLoop:
     def close(self) -> None:
         """Fall silent, and leave garbage to Python again."""
         self._collector.close()
-        self._mixer.stop()
+        self._soundtrack.mixer.stop()
 
     def _advance(self, now: float) -> None:
         seconds = 0 if self._last_time is None else now - self._last_time
@@ -86,23 +86,16 @@ class FrameLoop:
         self.driver.advance(min(seconds, DT) if self._collected else seconds)
 
     def _play_sounds(self, now: float) -> None:
-        driver, mixer = self.driver, self._mixer
-        settings, effects = driver.settings, driver.sim.stage.host.sounds
-        mixer.begin_frame(now, 0 if settings.muted else settings.volume)
-        if driver.silent:
-            effects.clear()
-            mixer.loop({}, [sound for world in driver.sim.worlds for sound in world._loops])
-            return
-        *covered, top = driver.sim.worlds
-        mixer.loop(top._loops, [sound for world in covered for sound in world._loops])
-        while effects:
-            played = effects.popleft()
-            mixer.play(played.sound, played.volume)
+        driver = self.driver
+        self._soundtrack.update(driver.sim.stage, driver.settings, now, driver.silent)
 
     def _show(self) -> None:
         screen, game = self._screen, self.driver.sim.game
         if not screen.visible:
             return
+        if translations := game.translations:
+            language = self.driver.settings.language or translations.default
+            self.driver.sim.stage.host.language = language
         if self._fullscreen != self.driver.settings.fullscreen:
             self._fullscreen = not self._fullscreen
             screen.set_fullscreen(self._fullscreen)

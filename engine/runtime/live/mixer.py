@@ -1,10 +1,13 @@
 """Decides which sounds are heard, and how loud."""
 
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any
 
-from engine.assets.audio.sound import Sound
-from engine.runtime.live.seams import AudioOutput, Voice
+from engine.assets.audio.stream import loop_frames
+from engine.core.commands import SoundChanged, SoundPlayed
+from engine.core.sounds import loop_key
+from engine.runtime.live.channel import RELEASE, Channel, Heard
+from engine.runtime.live.seams import AudioOutput
 
 MAX_EFFECTS = 32
 MAX_COPIES = 6
@@ -14,17 +17,9 @@ MAX_LOOPS = 16
 _SAME_MOMENT = 0.012
 # Time for the device to play out what it has been sent.
 _LATENCY = 0.5
-
-
-@dataclass(slots=True, eq=False)
-class _Channel:
-    sound: Sound
-    voice: Voice
-    volume: float
-    started: float
-    ends: float | None = None
-    """Set on the next frame, since decoding the sound may have taken long."""
-    paused: bool = False
+# An ended loop keeps its place for this long, in case a rollback undoes its end.
+_SECOND_THOUGHTS = 0.5
+_UNPLACED: Heard = 1, 0
 
 
 class Mixer:
@@ -32,104 +27,173 @@ class Mixer:
 
     def __init__(self, output: AudioOutput) -> None:
         self._output = output
-        self._volume = 1.0
-        self._now = 0.0
-        self._effects: list[_Channel] = []
-        self._newest: dict[Sound, _Channel] = {}
-        self._loops: dict[Sound, _Channel] = {}
+        self._buses = 1.0, 1.0
+        self._now: float | None = None
+        self._effects: list[Channel] = []
+        self._loops: dict[Any, Channel] = {}
 
-    def begin_frame(self, now: float, volume: float = 1) -> None:
-        """Let go of finished effects, and apply the master volume to all that is playing."""
-        self._now = now
+    def begin_frame(self, now: float, effects: float = 1, music: float = 1) -> None:
+        """Move fades on, let go of what has finished, and apply the player's two volumes."""
+        seconds = 0 if self._now is None else now - self._now
+        self._now, self._buses = now, (min(max(effects, 0), 1), min(max(music, 0), 1))
         for channel in self._effects[:]:
-            if channel.ends is None:
-                channel.ends = now + channel.sound.seconds + _LATENCY
-            if channel.voice.finished or channel.ends < now:
+            # The first frame isn't counted, since making the samples may have taken long.
+            if channel.left is None:
+                channel.left = channel.played.sound.seconds + _LATENCY
+            else:
+                channel.left -= seconds * channel.pitch.value
+            if channel.voice.finished or channel.left < 0 or _is_over(channel):
                 self._cut(channel)
-        # A loop finishes only with its device. `loop` starts it again.
-        for sound in [sound for sound, channel in self._loops.items() if channel.voice.finished]:
-            self._loops.pop(sound).voice.stop()
-        if volume != self._volume:
-            self._volume = volume
-            for channel in (*self._effects, *self._loops.values()):
-                self._set_volume(channel, channel.volume)
+                continue
+            channel.advance(seconds)
+            channel.heard = channel.locate() if channel.locate else _UNPLACED
+            self._send(channel)
+        for key, channel in list(self._loops.items()):
+            if _is_over(channel):
+                channel.set_paused(True)
+                channel.left = _SECOND_THOUGHTS if channel.left is None else channel.left - seconds
+            # A loop finishes only with its device. `loop` starts it again.
+            if channel.voice.finished or (channel.left or 0) < 0:
+                self._loops.pop(key).voice.stop()
+            elif not channel.paused:
+                channel.advance(seconds)
+                self._send(channel)
 
-    def play(self, sound: Sound, volume: float = 1) -> None:
+    def play(
+        self, played: SoundPlayed, locate: Callable[[], Heard] | None = None
+    ) -> Channel | None:
         """Play once. The same sound asked for again in the same frame plays once, at the loudest.
 
         Past `MAX_COPIES` of one sound or `MAX_EFFECTS` in all, the oldest is cut off.
         """
-        if volume <= 0 or self._volume <= 0:
-            return
-        twin = self._newest.get(sound)
-        if twin and self._now - twin.started < _SAME_MOMENT:
-            if volume > twin.volume:
-                self._set_volume(twin, volume)
-            return
-        copies = [channel for channel in self._effects if channel.sound == sound]
+        heard = locate() if locate else _UNPLACED
+        if played.name is not None:
+            for channel in self._effects:
+                if channel.played.name == played.name:
+                    channel.end(played.fade)
+        elif played.volume * heard[0] * self._bus(played) <= 0:
+            return None
+        copies = [channel for channel in self._effects if channel.played.sound == played.sound]
+        for twin in copies:
+            is_alike = (twin.played.name, twin.played.pitch) == (played.name, played.pitch)
+            if is_alike and not twin.is_ending and (self._now or 0) - twin.started < _SAME_MOMENT:
+                if played.volume * heard[0] > twin.volume.target * twin.heard[0]:
+                    twin.locate, twin.heard = locate, heard
+                    twin.change(played, 0)
+                    self._send(twin)
+                return None
         if len(copies) >= MAX_COPIES:
             self._cut(copies[0])
         elif len(self._effects) >= MAX_EFFECTS:
             self._cut(self._effects[0])
-        if channel := self._start(sound, volume, looping=False):
-            self._newest[sound] = channel
-            self._effects.append(channel)
+        if started := self._start(played, heard):
+            started.locate = locate
+            self._effects.append(started)
+        return started
 
-    def loop(self, playing: Mapping[Sound, float], paused: Collection[Sound] = ()) -> None:
-        """Make the loops match: call it every frame with those to be heard and their volumes.
-
-        A loop in `paused` keeps its place, any other stops, and one that stays never restarts.
-        Only the first `MAX_LOOPS` of `playing` are heard.
-        """
-        if len(playing) > MAX_LOOPS:
-            playing = dict(list(playing.items())[:MAX_LOOPS])
-        self._rest([sound for sound in self._loops if sound not in playing], paused)
-        for sound, volume in playing.items():
-            channel = self._loops.get(sound)
-            if channel is None:
-                if channel := self._start(sound, volume, looping=True):
-                    self._loops[sound] = channel
+    def change(self, change: SoundChanged) -> None:
+        """Stop or adjust all that is playing of a sound, or under a name."""
+        for channel in *self._effects, *self._loops.values():
+            if change.sound not in (channel.played.sound, channel.played.name):
                 continue
-            if channel.volume != volume:
-                self._set_volume(channel, volume)
-            if channel.paused:
-                channel.paused = False
-                channel.voice.play()
+            if not change.stop:
+                channel.change(change, change.fade)
+            # A loop that is paused belongs to another scene.
+            elif not channel.paused:
+                channel.end(change.fade)
+
+    def restart(self, played: SoundPlayed) -> None:
+        """A loop has been asked for anew, so if it has just ended, it starts from its beginning."""
+        channel = self._loops.get(key := _identity(played))
+        if channel and _is_over(channel):
+            self._loops.pop(key).voice.stop()
+
+    def loop(
+        self,
+        playing: Sequence[tuple[SoundPlayed, Heard]],
+        paused: Collection[SoundPlayed] = (),
+        fade: float | None = 0,
+    ) -> None:
+        """Make the loops match: call it every frame with those to be heard, and from where.
+
+        A loop that stays never restarts, and one in `paused` keeps its place. Any other ends over
+        `fade` seconds, or as new music fades in; with None, it plays on for now. Only the loudest
+        `MAX_LOOPS` are heard.
+        """
+        audible = [each for each in playing if each[1][0] > 0]
+        if len(audible) > MAX_LOOPS:
+            audible.sort(key=lambda each: -each[0].volume * each[1][0])
+        wanted = {_identity(played): (played, heard) for played, heard in audible[:MAX_LOOPS]}
+        if fade is not None:
+            self._rest(wanted, {*map(_identity, paused)}, fade)
+        for key, (played, heard) in wanted.items():
+            if not (channel := self._loops.get(key)):
+                if started := self._start(played, heard):
+                    self._loops[key] = started
+                continue
+            channel.change(played, played.fade)
+            channel.presence.go(1, max(played.fade, RELEASE))
+            channel.played, channel.heard, channel.left = played, heard, None
+            self._send(channel)
+            channel.set_paused(False)
 
     def stop(self) -> None:
-        """Stop everything."""
-        self.loop({})
-        while self._effects:
-            self._cut(self._effects[0])
+        """Stop everything at once."""
+        for channel in *self._effects, *self._loops.values():
+            channel.voice.stop()
+        self._effects, self._loops = [], {}
 
-    def _rest(self, unheard: Iterable[Sound], paused: Collection[Sound]) -> None:
-        resting = 0
-        for sound in unheard:
-            channel = self._loops[sound]
-            if sound not in paused or resting == MAX_LOOPS:
-                del self._loops[sound]
-                channel.voice.stop()
-                continue
-            resting += 1
-            if not channel.paused:
-                channel.paused = True
-                channel.voice.pause()
+    def _rest(
+        self, wanted: Mapping[Any, tuple[SoundPlayed, Heard]], paused: set[Any], fade: float
+    ) -> None:
+        unheard = [(key, channel) for key, channel in self._loops.items() if key not in wanted]
+        for key, _ in unheard[: -2 * MAX_LOOPS]:
+            self._loops.pop(key).voice.stop()
+        for key, channel in unheard[-2 * MAX_LOOPS :]:
+            if key in paused and not channel.is_ending:
+                channel.set_paused(True)
+            elif channel.paused:
+                channel.presence.go(0, 0)
+            elif not channel.is_ending:
+                # Music that gives way to other music goes as that comes.
+                rising = (
+                    played.fade
+                    for other, (played, _) in wanted.items()
+                    if _is_music(played) and _is_music(channel.played)
+                    if other not in self._loops or self._loops[other].presence.value < 1
+                )
+                channel.end(max(fade, *rising, 0))
 
-    def _start(self, sound: Sound, volume: float, looping: bool) -> _Channel | None:
-        voice = self._output.voice(sound, looping)
+    def _start(self, played: SoundPlayed, heard: Heard) -> Channel | None:
+        loop = loop_frames(played.sound, played.part) if played.loop else None
+        steered = played.name is not None or played.at is not None or played.loop
+        voice = self._output.voice(played.sound, loop, steered and not _is_music(played))
         if voice is None:
             return None
-        channel = _Channel(sound, voice, volume, self._now)
-        self._set_volume(channel, volume)
-        voice.play()
+        channel = Channel(played, voice, self._now or 0)
+        channel.heard = heard
+        self._send(channel)
+        channel.set_paused(False)
         return channel
 
-    def _set_volume(self, channel: _Channel, volume: float) -> None:
-        channel.volume = volume
-        channel.voice.set_volume(min(max(volume, 0), 1) * min(max(self._volume, 0), 1))
+    def _bus(self, played: SoundPlayed) -> float:
+        return self._buses[_is_music(played)]
 
-    def _cut(self, channel: _Channel) -> None:
+    def _send(self, channel: Channel) -> None:
+        channel.send(self._bus(channel.played))
+
+    def _cut(self, channel: Channel) -> None:
         channel.voice.stop()
         self._effects.remove(channel)
-        if self._newest.get(channel.sound) is channel:
-            del self._newest[channel.sound]
+
+
+def _is_music(played: SoundPlayed) -> bool:
+    return played.loop and played.at is None if played.music is None else bool(played.music)
+
+
+def _is_over(channel: Channel) -> bool:
+    return channel.is_ending and channel.presence.value == 0
+
+
+def _identity(loop: SoundPlayed) -> Any:
+    return loop_key(loop), loop.sound, loop.part

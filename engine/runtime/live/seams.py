@@ -64,6 +64,9 @@ class Voice(Protocol):
     def set_volume(self, volume: float) -> None:
         """From 0 to 1."""
 
+    def set_shape(self, left: float, right: float, pitch: float) -> None:
+        """Each side's gain, from 0 to 1, and how fast it plays. All are 1 at first."""
+
     def stop(self) -> None:
         """End for good, and free what it holds."""
 
@@ -71,8 +74,11 @@ class Voice(Protocol):
 class AudioOutput(Protocol):
     """Makes voices. Which sounds play, and how loud, is the mixer's business."""
 
-    def voice(self, sound: Sound, looping: bool) -> Voice | None:
-        """A new voice, or None if nothing could be heard now."""
+    def voice(self, sound: Sound, loop: tuple[int, int, int] | None, steered: bool) -> Voice | None:
+        """A new voice, or None if nothing could be heard now.
+
+        `loop` is from `loop_frames`. The shape of a `steered` voice must follow changes promptly.
+        """
 
 
 class DeviceSink(ControlSink, Protocol):

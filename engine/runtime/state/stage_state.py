@@ -45,3 +45,5 @@ class StageState(NamedTuple):
         host.stored, host.saves = self.stored.copy(), self.saves.copy()
         host.recent.clear()
         host.sounds.clear()
+        if host.restored_to is None or self.ticks < host.restored_to:
+            host.restored_to = self.ticks

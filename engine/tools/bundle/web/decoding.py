@@ -9,14 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.assets import sources
+from engine.assets.audio.sound import LONG_SECONDS
 from engine.assets.decoders import decoded
 from engine.assets.decoders.sound_file import MAX_BYTES
 from engine.assets.file_kinds import ANIMATIONS, kind_of
 from engine.core.errors import BadFile
 from engine.tools.bundle.web.archives import Files
-
-LONGEST_DECODED = 10
-"""The seconds past which a sound is left for the browser to decode, if it is only ever played."""
 
 _SOUND_MARKS = (b"RIFF", b"RF64", b"OggS", b"fLaC", b"FORM", b"ID3", b"\xff")
 
@@ -50,7 +48,7 @@ class RecordingSource(sources.LibrarySource):
             with suppress(BadFile):
                 if data.startswith(_SOUND_MARKS) and len(data) <= MAX_BYTES:
                     rate, count = self.sound_header(data, file.name)
-                    whole = all_samples or count <= LONGEST_DECODED * rate
+                    whole = all_samples or count <= LONG_SECONDS * rate
                     signal = self.signal(data, file.name) if whole else None
                     sounds[name] = decoded.pack_sound(rate, count, signal)
         return self.pictures | sounds

@@ -7,8 +7,9 @@ import soundfile
 
 from engine import BadFile, Sound
 from engine.assets import sources
+from engine.assets.audio.sound import LONG_SECONDS
 from engine.assets.decoders.decoded import DecodedSource
-from engine.tools.bundle.web.decoding import LONGEST_DECODED, RecordingSource, recording
+from engine.tools.bundle.web.decoding import RecordingSource, recording
 
 PIXELS = np.random.default_rng(1).integers(0, 256, (5, 7, 3), np.uint8)
 
@@ -47,7 +48,7 @@ def test_a_sound_has_the_same_samples(tmp_path, in_page, name):
     soundfile.write(tmp_path / name, np.random.default_rng(1).uniform(-1, 1, (4000, 2)), 22050)
     data = (tmp_path / name).read_bytes()
     expected = Sound.from_bytes(data)
-    assert not in_page(tmp_path / name).left_encoded(data)
+    in_page(tmp_path / name)
     sound = Sound.from_bytes(data)
     assert (sound, sound.seconds) == (expected, expected.seconds)
     assert np.array_equal(sound.samples, expected.samples)
@@ -55,10 +56,16 @@ def test_a_sound_has_the_same_samples(tmp_path, in_page, name):
 
 @pytest.mark.parametrize("all_samples", [False, True])
 def test_music_is_left_to_the_browser_unless_its_samples_are_needed(tmp_path, in_page, all_samples):
-    file, seconds = tmp_path / "theme.ogg", LONGEST_DECODED + 1
+    file, seconds = tmp_path / "theme.ogg", LONG_SECONDS + 1
     soundfile.write(file, np.zeros(8000 * seconds), 8000)
-    assert in_page(file, all_samples=all_samples).left_encoded(file.read_bytes()) != all_samples
-    assert Sound.load(file).seconds == seconds
+    in_page(file, all_samples=all_samples)
+    music = Sound.load(file)
+    assert (music.seconds, music.is_long_file) == (seconds, True)
+    if all_samples:
+        assert len(music.samples) == 8000 * seconds
+    else:
+        with pytest.raises(BadFile, match="only plays it"):
+            len(music.samples)
 
 
 def test_a_file_that_was_not_decoded_is_a_bad_file(tmp_path, in_page):
