@@ -71,6 +71,7 @@ from .features.motion.movement import Velocity, move
 from .features.motion.position import Position, Rotation, Still
 from .features.motion.tail import TailSegment, grow_tail, tail_follow, tail_of
 from .features.motion.wrap import ScreenWrap, screen_wrap
+from .features.picking.pick import pick
 from .features.scripts.script import (
     Emit,
     GoTo,
@@ -89,14 +90,19 @@ from .features.swarms.swarm_hits import swarm_hits
 from .features.tiles.pathfinding import find_path, path_distances
 from .features.tiles.sight import field_of_view
 from .features.tiles.tilemap import TileLayer, TileMap
+from .features.ui.buttons import Clicked
 from .features.ui.dialogue import Answered, Dialogue, DialogueEnded, run_dialogues
-from .features.ui.menu import Changed, Choice, Chosen, Item, Slider
+from .features.ui.dragging import Draggable, Dropped
+from .features.ui.gui import Button, Caption, Choice, Gui, Layout, Panel, Progress, Slider, run_gui
+from .features.ui.menu import Changed, Chosen, Item
 from .features.ui.menu_control import Menu, run_menus
 from .features.ui.options import options_screen, pause_menu
 from .features.ui.results import keep_record, result_menu
 from .features.ui.text_field import Entered, TextField, run_text_fields
+from .features.ui.theme import Skin, Theme
+from .features.ui.tree import pointer_taken
 from .features.ui.typewriter import Typed, Typewriter, typewrite
-from .features.ui.widget import Cancelled, Theme
+from .features.ui.widget import Cancelled
 from .runtime.codec.decoder import Migration
 from .runtime.game import Game, main
 from .runtime.progress.snapshot import Snapshot
@@ -105,27 +111,29 @@ from .runtime.touch_controls import TouchControls
 
 __all__ = [
     "CRT", "TICK_RATE", "Ambient", "Animated", "AnimationEnded", "Answered", "BadFile", "BadType",
-    "BadValue", "Box", "Camera", "Cancelled", "Cell", "Changed", "Choice", "Chosen", "Circle",
-    "Clip", "Cloud", "Colour", "Contact", "Crowd", "Crushed", "Damaged", "Damaging", "Destructible",
-    "Dialogue", "DialogueEnded", "Effect", "Emit", "Emitter", "Entered", "Font", "Game", "GoTo",
-    "Gravity", "Grid", "GridMover", "HesperError", "Image", "Input", "Item", "Jumped", "Label",
-    "Landed", "Leaving", "Lifetime", "Light", "Listens", "Markup", "Mask", "Material", "Menu",
-    "Migration", "NoDisplay", "NormalMaps", "NotFound", "Occluder", "Parent", "Particles",
-    "PathFollower", "Platformer", "Point", "PointReached", "Position", "Properties", "Quitting",
-    "RayHit", "Rect", "Rotation", "SaveFailed", "Saved", "ScreenWrap", "Script", "ScriptEnded",
-    "Settings", "Sheet", "Simulation", "Slice", "Slider", "Slot", "Snapshot", "Solid", "Sound",
-    "SoundPlayed", "Sprite", "Still", "Swarm", "TailSegment", "Text", "TextField", "Theme", "Tile",
-    "TileCollider", "TileLayer", "TileLeaving", "TileMap", "TileReached", "TiledLayer", "TiledMap",
-    "TiledObject", "TiledTile", "TiledTileset", "Tileset", "TouchControls", "Tween", "Tweens",
-    "Typed", "Typewriter", "Vec", "Velocity", "Wait", "WaitFor", "World", "YSorted", "animate",
-    "attach", "bounce", "burst", "camera_follow", "collides", "collisions", "contact",
-    "crowd_separate", "draw_circle", "draw_image", "draw_line", "draw_polygon", "draw_rect",
-    "draws", "drives", "eased", "entities_at", "entities_in_circle", "entities_in_rect", "expire",
-    "field_of_view", "find_asset", "find_path", "follow_parents", "follow_paths", "grid_move",
-    "grow_tail", "keep_record", "land_platformers", "main", "mask_damage", "maths", "move",
-    "move_swarms", "nearest", "options_screen", "path_distances", "pause_menu", "raycast",
-    "result_menu", "rgba", "run_dialogues", "run_menus", "run_platformers", "run_scripts",
-    "run_text_fields", "run_tweens", "screen_wrap", "slide", "spawn_map", "standard_systems",
-    "stop_tweens", "storable", "swarm_hits", "tail_follow", "tail_of", "tile_collision", "to_ticks",
-    "tr", "tween", "typewrite", "update_particles",
+    "BadValue", "Box", "Button", "Camera", "Cancelled", "Caption", "Cell", "Changed", "Choice",
+    "Chosen", "Circle", "Clicked", "Clip", "Cloud", "Colour", "Contact", "Crowd", "Crushed",
+    "Damaged", "Damaging", "Destructible", "Dialogue", "DialogueEnded", "Draggable", "Dropped",
+    "Effect", "Emit", "Emitter", "Entered", "Font", "Game", "GoTo", "Gravity", "Grid", "GridMover",
+    "Gui", "HesperError", "Image", "Input", "Item", "Jumped", "Label", "Landed", "Layout",
+    "Leaving", "Lifetime", "Light", "Listens", "Markup", "Mask", "Material", "Menu", "Migration",
+    "NoDisplay", "NormalMaps", "NotFound", "Occluder", "Panel", "Parent", "Particles",
+    "PathFollower", "Platformer", "Point", "PointReached", "Position", "Progress", "Properties",
+    "Quitting", "RayHit", "Rect", "Rotation", "SaveFailed", "Saved", "ScreenWrap", "Script",
+    "ScriptEnded", "Settings", "Sheet", "Simulation", "Skin", "Slice", "Slider", "Slot", "Snapshot",
+    "Solid", "Sound", "SoundPlayed", "Sprite", "Still", "Swarm", "TailSegment", "Text", "TextField",
+    "Theme", "Tile", "TileCollider", "TileLayer", "TileLeaving", "TileMap", "TileReached",
+    "TiledLayer", "TiledMap", "TiledObject", "TiledTile", "TiledTileset", "Tileset",
+    "TouchControls", "Tween", "Tweens", "Typed", "Typewriter", "Vec", "Velocity", "Wait", "WaitFor",
+    "World", "YSorted", "animate", "attach", "bounce", "burst", "camera_follow", "collides",
+    "collisions", "contact", "crowd_separate", "draw_circle", "draw_image", "draw_line",
+    "draw_polygon", "draw_rect", "draws", "drives", "eased", "entities_at", "entities_in_circle",
+    "entities_in_rect", "expire", "field_of_view", "find_asset", "find_path", "follow_parents",
+    "follow_paths", "grid_move", "grow_tail", "keep_record", "land_platformers", "main",
+    "mask_damage", "maths", "move", "move_swarms", "nearest", "options_screen", "path_distances",
+    "pause_menu", "pick", "pointer_taken", "raycast", "result_menu", "rgba", "run_dialogues",
+    "run_gui", "run_menus", "run_platformers", "run_scripts", "run_text_fields", "run_tweens",
+    "screen_wrap", "slide", "spawn_map", "standard_systems", "stop_tweens", "storable",
+    "swarm_hits", "tail_follow", "tail_of", "tile_collision", "to_ticks", "tr", "tween",
+    "typewrite", "update_particles",
 ]  # fmt: skip

@@ -149,6 +149,8 @@ class Host:
     """Makes a request of a world and its event. Only a running game has one."""
     restored_to: int | None = None
     """The earliest tick that the game has gone back to since the speakers last looked."""
+    smooth: bool = False
+    """Whether all is drawn at the window's resolution. Only drawing may ask."""
     translations: Any = None
     """The game's languages, if it has any. Only drawing looks inside."""
     language: str = ""

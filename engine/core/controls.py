@@ -6,10 +6,12 @@ keys on every layout.
 
 from string import ascii_lowercase, digits
 from typing import Protocol
+from unicodedata import category
 
 from engine.core.errors import BadValue, choices
 
 MAX_PADS = 4
+_MOST_PASTED = 4096
 
 _PUNCTUATION = {
     "grave": "`",
@@ -71,6 +73,19 @@ class ControlSink(Protocol):
 
     def type(self, text: str) -> None:
         r"""Text was typed. Backspace is "\b" and Enter is "\n"."""
+
+    def selection(self) -> str | None:
+        """What is selected in the text field that is being edited, or None if there is none."""
+
+
+def pasted(text: str) -> str:
+    """What pasting types: the start of the text, on one line."""
+    return "".join(filter(is_typable, " ".join(text[:_MOST_PASTED].splitlines()).expandtabs(1)))
+
+
+def is_typable(char: str) -> bool:
+    """Whether a character is text. Joiners are, which some scripts and emoji need."""
+    return category(char) not in ("Cc", "Cs", "Zl", "Zp")
 
 
 def check_control(name: str) -> None:

@@ -35,6 +35,8 @@ class Input:
     """The keys and buttons that were pressed, whatever they are bound to."""
     actions: Collection[str] | None = field(default=None, compare=False, repr=False)
     """The game's action names. With None, any name is accepted."""
+    modifiers: tuple[str, ...] = ()
+    """Of "ctrl" (or Cmd) and "shift": those that were down when this tick's keys were pressed."""
 
     def held(self, action: str) -> bool:
         """Whether the action is down."""

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from engine.core.controls import KEYS
 from engine.core.input import FULL_STRENGTH, Input, unknown_action
 
 DEFAULT_ACTIONS: Mapping[str, tuple[str, ...]] = {
@@ -16,6 +17,10 @@ DEFAULT_ACTIONS: Mapping[str, tuple[str, ...]] = {
 }
 
 _HELD = FULL_STRENGTH // 2
+_MODIFIERS = {
+    "ctrl": ("left_ctrl", "right_ctrl", "left_super", "right_super"),
+    "shift": ("left_shift", "right_shift"),
+}
 
 
 @dataclass(slots=True)
@@ -31,6 +36,9 @@ class Pending:
     wheel: float = 0
     text: str = ""
     controls: list[str] = field(default_factory=list)
+    modifiers: tuple[str, ...] = ()
+    clicks: tuple[tuple[int, int], ...] = ()
+    """Where the pointer was at each change of "click" that a device made."""
 
 
 class Controls:
@@ -57,10 +65,19 @@ class Controls:
         steps = round(strength * FULL_STRENGTH)
         if self._pushed.get(name, 0) < _HELD <= steps:
             self.pending.controls.append(name)
+            if name in KEYS:
+                self.pending.modifiers = tuple(
+                    modifier
+                    for modifier, keys in _MODIFIERS.items()
+                    if any(self._pushed.get(key) for key in keys)
+                )
         self._pushed[name] = steps
         for action, names in self._bindings.items():
             if name in names:
+                pending, before = self.pending, len(self.pending.changes)
                 self._follow_controls(action)
+                if action == "click" and len(pending.changes) > before:
+                    pending.clicks += (pending.mouse,)
 
     def type(self, text: str) -> None:
         """Text was typed."""
@@ -87,7 +104,10 @@ class Controls:
             strengths[action] = steps
 
     def next_input(self) -> Input:
-        """The input for the next tick. Whatever follows a press waits for the tick after."""
+        """The input for the next tick. Whatever follows a press waits for the tick after.
+
+        However slow the frames, a tick sees the pointer where its button went down or came up.
+        """
         pending, quiet = self.pending, self._quiet
         partial = tuple(sorted(p for p in pending.strengths.items() if p[1] < FULL_STRENGTH))
         if not (pending.changes or pending.wheel or pending.text or pending.controls):
@@ -98,21 +118,31 @@ class Controls:
             return self._quiet
         down, presses, releases = set(pending.down), list[str](), list[str]()
         changes, pending.changes = pending.changes, []
+        mouse, clicked = pending.mouse, False
         for action, pressed in changes:
-            if action in presses:
+            if action in presses or (clicked and action == "click"):
                 pending.changes.append((action, pressed))
-            elif pressed:
+                continue
+            if action == "click" and pending.clicks:
+                mouse, pending.clicks, clicked = pending.clicks[0], pending.clicks[1:], True
+            if pressed:
                 presses.append(action)
                 down.add(action)
             else:
                 releases.append(action)
                 down.discard(action)
         pending.down = tuple(sorted(down))
+        controls, later = pending.controls, []
+        if clicked:
+            # A press of the button is told along with its click, and so at its place.
+            ours = ["mouse:left"] * controls.count("mouse:left")
+            now = ours[: "click" in presses]
+            controls, later = [c for c in controls if c not in ours] + now, ours[len(now) :]
         result = Input(
-            pending.down, tuple(presses), tuple(releases), partial, pending.mouse,
-            pending.wheel, pending.text, tuple(pending.controls), self._actions,
+            pending.down, tuple(presses), tuple(releases), partial, mouse,
+            pending.wheel, pending.text, tuple(controls), self._actions, pending.modifiers,
         )  # fmt: skip
-        pending.wheel, pending.text, pending.controls = 0, "", []
+        pending.wheel, pending.text, pending.controls, pending.modifiers = 0, "", later, ()
         return result
 
     def _follow_controls(self, action: str) -> None:

@@ -77,6 +77,7 @@ class Simulation:
             {type(value): value for value in (settings, *deepcopy(tuple(stored)))},
             dict(saves or {}),
             check_storable=_check_storable,
+            smooth=game.smooth is True,
             translations=game.translations,
         )
         self.stage = Stage(game, seed, host, self._keep)

@@ -7,9 +7,10 @@ has a small hook here that gets at the key's own number.
 import sys
 from collections.abc import Callable
 from typing import Any
+from weakref import proxy
 
 from engine.backend.desktop import key_codes
-from engine.core.controls import ControlSink
+from engine.core.controls import ControlSink, pasted
 
 _X11_PRESS, _X11_RELEASE = 2, 3
 _WINDOWS_KEY_MESSAGES = {0x100: True, 0x101: False, 0x104: True, 0x105: False}
@@ -29,7 +30,9 @@ class Keyboard:
     def __init__(self, window: Any, sink: ControlSink) -> None:
         from pyglet.window import key
 
-        self._sink = sink
+        self._sink, self._window = sink, proxy(window)
+        self._shortcuts = {key.C: "copy", key.X: "cut", key.V: "paste"}
+        self._accelerator, self._command_keys = key.MOD_ACCEL, key.MOD_ACCEL | key.MOD_ALT
         self._held: set[str] = set()
         self._backspace = key.MOTION_BACKSPACE
         # The keys whose pyglet symbol can be trusted on this system.
@@ -87,7 +90,19 @@ class Keyboard:
         self._report(name, True)
         if self._command_hides_releases and self._held & _COMMAND and name not in _MODIFIERS:
             self._report(name, False)
+        # On Windows, AltGr is Ctrl and Alt.
+        if symbol in self._shortcuts and modifiers & self._command_keys == self._accelerator:
+            self._use_clipboard(self._shortcuts[symbol])
         return True
+
+    def _use_clipboard(self, command: str) -> None:
+        selected = self._sink.selection()
+        # Without a field, Ctrl and V are just keys, and the clipboard must stay out of the replay.
+        if command == "paste" and selected is not None:
+            self._sink.type(pasted(self._window.get_clipboard_text()))
+        elif selected:
+            self._window.set_clipboard_text(selected)
+            self._sink.type("\b" * (command == "cut"))
 
     def _on_key_release(self, symbol: int, modifiers: int) -> None:
         name = self._by_symbol.get(symbol)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from engine.backend.web.key_codes import KEY_NAMES
+from engine.core.controls import is_typable
 from engine.features.settings import HOTKEYS
 from engine.runtime.live.pads import Pads
 from engine.runtime.live.seams import DeviceSink
@@ -41,7 +42,7 @@ class PageDevices:
             case "key", code, down if code in KEY_NAMES:
                 self._key(KEY_NAMES[code], down)
             case "text", text:
-                self.sink.type("".join(c for c in text if c.isprintable() or c in "\b\n"))
+                self.sink.type("".join(c for c in text if is_typable(c) or c in "\b\n"))
             case "mouse", x, y, buttons:
                 self.sink.point(x, y)
                 changed, self._buttons = buttons ^ self._buttons, buttons

@@ -15,6 +15,7 @@ from engine.backend.web.speakers import WebSpeakers
 from engine.backend.web.storage import BrowserStorage
 from engine.backend.web.webgl import WebGL
 from engine.core.errors import HesperError
+from engine.features.ui.layout import Gui
 from engine.render.letterbox import Size
 from engine.runtime.game import Game
 from engine.runtime.live.crashes import record_crash, traceback_text
@@ -85,6 +86,7 @@ class PageRun:
         )
         self._touches = touch.Touches(driver, self._devices.sink)
         self._field: object = None
+        self._selected = ""
         self._bindings: object = None
         self._running, self._rehearsed = True, False
         page.touch.show(json.dumps(touch.layout(driver.sim.game)))
@@ -152,12 +154,18 @@ class PageRun:
     def _follow_game(self) -> None:
         """Tell the page when the game starts or stops taking text, or is bound to other keys."""
         driver, field = self.driver, self._touches.text_field()
-        if (wanted := field and (field.title, field.limit)) != self._field:
+        if (wanted := field and (id(field), field.title, field.limit)) != self._field:
             self._field = wanted
             self._page.textBox.show(field and json.dumps([field.title, field.text, field.limit]))
-        if (bindings := driver.settings.bindings) != self._bindings:
-            self._bindings = dict(bindings)
-            bound = (driver.sim.game.actions | bindings).values()
+        if (selected := field.selected if field else "") != self._selected:
+            self._selected = selected
+            self._page.textBox.select(selected)
+        # Tab leaves the page, unless it has a focus to move.
+        gui, bindings = driver.sim.world._resources.get(Gui), driver.settings.bindings
+        tabbing = ["tab"] if gui and (gui.focus or gui.editing) else []
+        if (bindings, tabbing) != self._bindings:
+            self._bindings = dict(bindings), tabbing
+            bound = [*(driver.sim.game.actions | bindings).values(), tabbing]
             self._page.claimKeys(json.dumps(claimed_keys([c for names in bound for c in names])))
 
     def _finish(self) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from engine.assets.colour import rgba
-from engine.features.ui.text_field import TextField
+from engine.features.ui.text_field import TextField, edited_field
 from engine.runtime.definition import GameDefinition
 from engine.runtime.live.driver import Driver
 from engine.runtime.live.pads import stick_strengths
@@ -85,9 +85,7 @@ class Touches:
 
     def text_field(self) -> TextField | None:
         """The field that is waiting for the player to type."""
-        world = self._driver.sim.world
-        fields = world.query(TextField) if world.count(TextField) else ()
-        return next((field for _, field in fields if field.active), None)
+        return edited_field(self._driver.sim.world)
 
     def _follow(self, finger: _Finger, phase: str, x: float, y: float, ratio: float) -> None:
         lifted = phase in ("up", "cancel")

@@ -7,22 +7,15 @@ from engine.core.errors import BadValue
 from engine.core.rect import Rect
 from engine.core.schedule import drives
 from engine.core.world import World
-from engine.features.drawing.drawers import draws
 from engine.features.language import shown_part
+from engine.features.ui.brush import Stroke
 from engine.features.ui.menu import Chosen, Item, Menu
 from engine.features.ui.menu_control import operate
 from engine.features.ui.menu_layout import MenuLayout
+from engine.features.ui.theme import play
+from engine.features.ui.tree import Dialog, add_dialog
 from engine.features.ui.typewriter import Typewriter, check_speed
-from engine.features.ui.widget import (
-    MARGIN,
-    PADDING,
-    Widget,
-    WidgetPainter,
-    dismiss,
-    painting,
-    play,
-    read_command,
-)
+from engine.features.ui.widget import MARGIN, PADDING, Widget, WidgetPainter, dismiss, read_command
 
 _WIDEST = 400
 _PROMPT = 8
@@ -147,7 +140,7 @@ class DialogueLayout:
 def run_dialogues(world: World) -> None:
     """Type each Dialogue, turn its pages, and emit Answered and DialogueEnded."""
     for entity, dialogue in world.query(Dialogue):
-        command = read_command(world, dialogue)
+        command = read_command(world, entity, dialogue)
         layout = DialogueLayout(WidgetPainter(world, dialogue), dialogue)
         if dialogue.asking:
             dialogue.asking.steering.holding = dialogue.steering.holding
@@ -185,7 +178,17 @@ def _end(world: World, entity: int, dialogue: Dialogue, answer: str | None) -> N
     world.emit(DialogueEnded(answer, entity), dialogue.channel)
 
 
-@draws(Dialogue)
-def _draw(world: World, entity: int, dialogue: Dialogue) -> None:
-    with painting(world, dialogue) as painter:
-        DialogueLayout(painter, dialogue).draw(world.tick)
+def _areas(world: World, entity: int, dialogue: Dialogue) -> list[Rect]:
+    layout = DialogueLayout(WidgetPainter(world, dialogue), dialogue)
+    frames = [layout.frame, *([layout.choices(dialogue.asking).frame] if dialogue.asking else [])]
+    return list(map(layout.painter.on_screen, frames))
+
+
+def _draw(world: World, entity: int, dialogue: Dialogue) -> list[Stroke]:
+    painter = WidgetPainter(world, dialogue)
+    painter.backdrop()
+    DialogueLayout(painter, dialogue).draw(world.tick)
+    return painter.brush.strokes
+
+
+add_dialog(Dialogue, Dialog(_areas, _draw))

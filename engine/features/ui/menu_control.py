@@ -1,19 +1,15 @@
 """The system that works menus."""
 
+from engine.core.rect import Rect
 from engine.core.schedule import drives
 from engine.core.world import World
-from engine.features.drawing.drawers import draws
+from engine.features.ui.brush import Stroke
 from engine.features.ui.menu import Changed, Choice, Chosen, Menu, Slider
 from engine.features.ui.menu_layout import MenuLayout
-from engine.features.ui.widget import (
-    STEPS,
-    Cancelled,
-    Command,
-    WidgetPainter,
-    painting,
-    play,
-    read_command,
-)
+from engine.features.ui.steering import STEPS, Command
+from engine.features.ui.theme import play
+from engine.features.ui.tree import Dialog, add_dialog
+from engine.features.ui.widget import Cancelled, WidgetPainter, read_command
 
 # Games get the component from here, so that a scene that forgets the system can be told.
 __all__ = ["Menu", "run_menus"]
@@ -24,7 +20,7 @@ def run_menus(world: World) -> None:
     """Work each active Menu from the input, and emit Chosen, Changed and Cancelled."""
     for entity, menu in world.query(Menu):
         menu.last_tick = world.tick
-        command, painter = read_command(world, menu), WidgetPainter(world, menu)
+        command, painter = read_command(world, entity, menu), WidgetPainter(world, menu)
         layout = MenuLayout(painter, menu, painter.center_of(entity))
         if command.name == "back":
             world.emit(Cancelled(entity), menu.channel)
@@ -96,7 +92,16 @@ def _new_value(layout: MenuLayout, item: Choice | Slider, command: Command, used
     return item.value
 
 
-@draws(Menu)
-def _draw(world: World, entity: int, menu: Menu) -> None:
-    with painting(world, menu) as painter:
-        MenuLayout(painter, menu, painter.center_of(entity)).draw()
+def _areas(world: World, entity: int, menu: Menu) -> list[Rect]:
+    painter = WidgetPainter(world, menu)
+    return [painter.on_screen(MenuLayout(painter, menu, painter.center_of(entity)).frame)]
+
+
+def _draw(world: World, entity: int, menu: Menu) -> list[Stroke]:
+    painter = WidgetPainter(world, menu)
+    painter.backdrop()
+    MenuLayout(painter, menu, painter.center_of(entity)).draw()
+    return painter.brush.strokes
+
+
+add_dialog(Menu, Dialog(_areas, _draw))

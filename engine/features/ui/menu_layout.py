@@ -1,10 +1,8 @@
 """Where the parts of a menu go, and how they are drawn."""
 
-from enum import Enum
-
-from engine.core.message import tr
 from engine.core.rect import Point, Rect
 from engine.features.ui.menu import Choice, Item, Menu, Slider
+from engine.features.ui.values import words_for
 from engine.features.ui.widget import MARGIN, PADDING, WidgetPainter
 
 _INSET = 11
@@ -100,7 +98,7 @@ class MenuLayout:
     def _value_width(self, item: Item) -> int:
         measure = self.painter.room
         if isinstance(item, Choice):
-            return max(measure(_words(option)) for option in item.options) + 2 * _ARROW
+            return max(measure(words_for(option)) for option in item.options) + 2 * _ARROW
         return _TRACK if isinstance(item, Slider) else measure(item.note)
 
     def _draw_item(self, index: int) -> None:
@@ -110,7 +108,7 @@ class MenuLayout:
         colour = theme.accent if selected else theme.text if item.enabled else theme.faint
         top = row.y + 1
         if selected:
-            painter.box(row._replace(h=row.h - 1), theme.highlight)
+            painter.bar(row._replace(h=row.h - 1), "selected", theme.highlight)
             self._draw_arrow(row.x + 4, row, 1, selected)
         if not self.value_width:
             label = painter.fitted(item.label, row.w - 2 * _INSET)
@@ -120,7 +118,7 @@ class MenuLayout:
         room = (control.x - _GAP if has_value else control.right) - row.x - _INSET
         painter.label(painter.fitted(item.label, room), row.x + _INSET, top, colour)
         if isinstance(item, Choice):
-            words = painter.fitted(_words(item.value), control.w - 2 * _ARROW)
+            words = painter.fitted(words_for(item.value), control.w - 2 * _ARROW)
             painter.label(words, control.center[0], top, colour, 0.5)
             self._draw_arrow(control.x + 2, row, -1, selected)
             self._draw_arrow(control.right - 3, row, 1, selected)
@@ -139,9 +137,3 @@ class MenuLayout:
         for column in range(3):
             bar = Rect(base + way * column, middle - 2 + column, 1, 5 - 2 * column)
             self.painter.box(bar, theme.accent if lit else theme.faint)
-
-
-def _words(option: object) -> str:
-    if isinstance(option, bool):
-        return tr("On") if option else tr("Off")
-    return option.name.replace("_", " ").capitalize() if isinstance(option, Enum) else str(option)

@@ -1,66 +1,31 @@
-"""A one-line text field for names, which a keyboard or a gamepad alone can fill in."""
+"""Shows and works text fields: as a dialog of its own, or with a Layout among other widgets."""
 
-from dataclasses import KW_ONLY, dataclass, field
-from string import ascii_uppercase, digits
-from unicodedata import category, normalize
+from dataclasses import dataclass, field
 
-from engine.core.errors import BadValue
-from engine.core.rect import Point, Rect
+from engine.core.controls import KEYS
+from engine.core.rect import Rect
 from engine.core.schedule import drives
 from engine.core.world import World
-from engine.features.drawing.drawers import draws
+from engine.features.ui.brush import Brush, Stroke, Style, inset, mixed, shade
+from engine.features.ui.editing import TextField, edit, is_stop, move_caret
+from engine.features.ui.layout import Gui, Layout
+from engine.features.ui.menu import Changed
+from engine.features.ui.node import Attention, Behaviour, Node, behaves
+from engine.features.ui.steering import Command
+from engine.features.ui.theme import play
+from engine.features.ui.tree import Dialog, add_dialog
 from engine.features.ui.widget import (
     MARGIN,
     PADDING,
-    STEPS,
     Cancelled,
-    Widget,
     WidgetPainter,
     dismiss,
-    painting,
-    play,
     read_command,
-    theme_of,
 )
 
-_ARCADE_LETTERS = ascii_uppercase + digits + "-. "
-_NOT_TEXT = ("Cc", "Cs", "Zl", "Zp")
+__all__ = ["Entered", "TextField", "run_text_fields"]
+
 _BLINK_TICKS = 30
-_FINISHERS = frozenset(("enter", "numpad_enter", "pad:start"))
-
-
-@dataclass(slots=True)
-class TextField(Widget):
-    """Takes a line of text, emits `Entered`, and goes. It is placed as a Menu is.
-
-    Without a keyboard, up and down change the letter at the caret, confirm moves on to the next
-    and finishes at the end, and back erases.
-    """
-
-    title: str = ""
-    _: KW_ONLY
-    text: str = ""
-    limit: int = 12
-    """The most characters that it holds."""
-    allowed: str | None = None
-    """The only characters that it takes, in the order that up and down offer them."""
-    upper: bool = False
-    """Makes what is typed upper case."""
-    caret: int = -1
-    """How many characters are before the caret. It starts at the end."""
-    idle_ticks: int = field(default=0, repr=False)
-    waiting: bool = field(default=True, repr=False)
-
-    def __post_init__(self) -> None:
-        if not len(self.text) <= self.limit >= 1:
-            raise BadValue(
-                f"A TextField with limit {self.limit!r} can't hold {self.text!r:.40}. "
-                "Give a limit of 1 or more, and no longer a text."
-            )
-        if self.allowed == "":
-            raise BadValue("A TextField allows no characters. Give some, or None for any.")
-        if self.caret < 0:
-            self.caret = len(self.text)
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,111 +36,175 @@ class Entered:
     entity: int = field(default=0, compare=False)
 
 
+class FieldText:
+    """Where a field's characters are on the screen, scrolled so that the caret shows."""
+
+    def __init__(self, box: TextField, style: Style, area: Rect, size: int = 1) -> None:
+        self.box, self.style, self.area, self.size = box, style, area, size
+        self._scale = scale = style.unit * size
+        self._carets = [x * scale for x in style.font.carets(box.text)]
+        self.caret = min(max(box.caret, 0), len(box.text))
+        x, room = self._carets[self.caret], max(area.w - style.width("N") * size, 0)
+        most = max(max(self._carets) - room, 0)
+        self.scrolled = min(max(box.scrolled, x - room, 0), x, most)
+
+    def point(self, x: float, extend: bool) -> None:
+        """Put the caret at the nearest place to a screen x."""
+        x += self.scrolled - self.area.x
+        stops = [at for at in range(len(self._carets)) if is_stop(self.box.text, at)]
+        move_caret(self.box, min(stops, key=lambda at: abs(self._carets[at] - x)), extend)
+
+    def draw(self, brush: Brush, editing: bool, underline: bool = False) -> None:
+        """Draw the selection, the text and the caret."""
+        box, theme, area, scale = self.box, brush.theme, self.area, self._scale
+        left, font = area.x - self.scrolled, self.style.font
+        brush.clip(inset(area, -scale, -4 * scale))
+        for start, stop in font.selection(box.text, *box.span) if editing else ():
+            lit = Rect(left + start * scale, area.y, (stop - start) * scale, area.h)
+            brush.box(lit, mixed(shade(theme.highlight, 0), shade(theme.accent, 0), 0.4))
+        ink = theme.text if box.active or underline else theme.faint
+        brush.label(box.text, left, area.y, ink, size=self.size)
+        if editing and _caret_shows(box):
+            x = left + self._carets[self.caret]
+            if underline:
+                under = font.width(box.text[self.caret : self.caret + 1]) or font.width("N")
+                y = area.bottom + 2 * self.style.unit - scale
+                brush.box(Rect(x, y, max(under - 1, 2) * scale, scale), theme.accent)
+            else:
+                brush.box(Rect(x - scale, area.y, scale, area.h), theme.accent)
+        brush.clip(None)
+
+
+def _caret_shows(box: TextField) -> bool:
+    return box.idle_ticks // _BLINK_TICKS % 2 == 0
+
+
+def edited_field(world: World) -> TextField | None:
+    """The field that is waiting for the player to type."""
+    gui: Gui | None = world._resources.get(Gui)
+    for entity, box in world.query(TextField) if world.count(TextField) else ():
+        if box.active and (not world.has(entity, Layout) or (gui and gui.editing == entity)):
+            return box
+    return None
+
+
+class FieldLayout:
+    """A field that is a dialog: its measurements in font pixels."""
+
+    def __init__(self, world: World, entity: int, box: TextField) -> None:
+        self.painter = painter = WidgetPainter(world, box)
+        room, line = painter.width - 2 * (MARGIN + PADDING), painter.line
+        wanted = painter.font.width("N") * (box.limit + 1)
+        size = 2 if 2 * wanted + 8 <= room else 1
+        inner = min(wanted * size + 8, room)
+        header, height = line + 3 if box.title else 0, line * size + 5
+        width = max(inner, min(painter.room(box.title), room)) + 2 * PADDING
+        frame = painter.placed(painter.center_of(entity), width, header + height + 2 * PADDING)
+        well = Rect(frame.x + (width - inner) // 2, frame.y + PADDING + header, inner, height)
+        area = painter.on_screen(Rect(well.x + 4, well.y + 1, inner - 8, line * size))
+        self.frame, self.well, self.text = frame, well, FieldText(box, painter.style, area, size)
+
+
 @drives(TextField, phase="input", order=20, moves=False)
 def run_text_fields(world: World) -> None:
-    """Edit each active TextField from the input, and emit Entered and Cancelled."""
-    for entity, box in world.query(TextField):
+    """Edit each active TextField that has no Layout, and emit Entered and Cancelled."""
+    for entity, box in world.query(TextField, without=(Layout,)):
         box.caret = min(max(box.caret, 0), len(box.text))
-        before, theme = (box.text, box.caret), theme_of(world, box)
+        before, layout = (box.text, box.caret), FieldLayout(world, entity, box)
         listening = box.active and not box.steering.just_spawned(world)
-        command = read_command(world, box, typing=True).name
-        finished = listening and _edit(world, entity, box, command)
+        command, painter = read_command(world, entity, box, typing=True), layout.painter
+        if command.name == "click" and not layout.well.contains(painter.pointer):
+            box.steering.holding = ""
+        elif box.steering.holding == "click":
+            layout.text.point(world.input.mouse[0], extend=command.name != "click")
+        wish = edit(box, world.input, command) if listening and command.live else ""
         box.idle_ticks = box.idle_ticks + 1 if before == (box.text, box.caret) else 0
-        if finished and box.text.strip():
-            play(world, theme.choose_sound)
+        if wish == "cancel":
+            world.emit(Cancelled(entity), box.channel)
+        elif wish and box.text.strip():
+            play(world, painter.theme.choose_sound)
             dismiss(world, entity, TextField)
             world.emit(Entered(box.text.strip(), entity), box.channel)
         elif not box.idle_ticks:
-            play(world, theme.type_sound)
+            box.scrolled = FieldLayout(world, entity, box).text.scrolled
+            play(world, painter.theme.type_sound)
 
 
-def _edit(world: World, entity: int, box: TextField, command: str) -> bool:
-    """Apply one tick's input, and say whether the player wants to finish."""
-    given = world.input
-    # A key that was down before the field came keeps typing by auto-repeat.
-    box.waiting = box.waiting and not given.controls and bool(set(given.down) - set(given.presses))
-    typed, enter, _ = ("" if box.waiting else given.text).partition("\n")
-    for char in typed:
-        _type(box, char)
-    if enter or not _FINISHERS.isdisjoint(given.controls):
-        return True
-    if "delete" in given.controls:
-        _replace(box, box.caret, box.caret + 1, "")
-    elif "home" in given.controls or "end" in given.controls:
-        box.caret = 0 if "home" in given.controls else len(box.text)
-    elif command in ("left", "right"):
-        box.caret = min(max(box.caret + STEPS[command], 0), len(box.text))
-    elif command in ("up", "down") or (command == "confirm" and not box.text):
-        _spin(box, -STEPS.get(command, -1))
-    elif command == "confirm":
-        box.caret += 1
-        done = box.caret > min(len(box.text), box.limit - 1)
-        box.caret = min(box.caret, len(box.text))
-        return done
-    elif command == "back" and box.text and "pad:b" in given.controls:
-        at = min(box.caret, len(box.text) - 1)
-        _replace(box, at, at + 1, "")
-    elif command == "back":
-        world.emit(Cancelled(entity), box.channel)
-    return False
-
-
-def _type(box: TextField, char: str) -> None:
-    if char == "\b":
-        _replace(box, max(box.caret - 1, 0), box.caret, "")
-    elif category(char) not in _NOT_TEXT and not (char.isspace() and not box.caret):
-        _replace(box, box.caret, box.caret, char.upper() if box.upper else char)
-
-
-def _replace(box: TextField, start: int, stop: int, new: str) -> None:
-    head = normalize("NFC", box.text[:start] + new)
-    text = head + box.text[stop:]
-    permitted = box.allowed is None or set(text) - set(box.text) <= set(box.allowed)
-    if not new or (permitted and len(text) <= box.limit):
-        box.text, box.caret = text, len(head)
-
-
-def _spin(box: TextField, steps: int) -> None:
-    letters, at = box.allowed or _ARCADE_LETTERS, min(box.caret, box.limit - 1)
-    old = box.text[at : at + 1]
-    known = [letters.index(char) for char in (old, old.upper()) if old and char in letters]
-    index = known[0] + steps if known else min(steps, 0)
-    box.text, box.caret = box.text[:at] + letters[index % len(letters)] + box.text[at + 1 :], at
-
-
-def draw_text_field(painter: WidgetPainter, box: TextField, center: Point) -> None:
-    """Draw the title, the text and the caret."""
-    font, theme, line = painter.font, painter.theme, painter.line
-    room = painter.width - 2 * (MARGIN + PADDING)
-    cell = font.width("N")
-    wanted = cell * (box.limit + 1)
-    size = 2 if 2 * wanted + 8 <= room else 1
-    inner = min(wanted * size + 8, room)
-    title = painter.fitted(box.title, room)
-    header, height = line + 3 if title else 0, line * size + 5
-    width = max(inner, font.width(title)) + 2 * PADDING
-    frame = painter.placed(center, width, header + height + 2 * PADDING)
+def _draw_dialog(world: World, entity: int, box: TextField) -> list[Stroke]:
+    layout = FieldLayout(world, entity, box)
+    painter, frame = layout.painter, layout.frame
+    painter.backdrop()
     painter.panel(frame)
-    painter.label(title, frame.center[0], frame.y + PADDING - 1, theme.accent, 0.5)
-    well = Rect(frame.x + (width - inner) // 2, frame.y + PADDING + header, inner, height)
-    painter.box(well, theme.highlight)
-
-    caret, fits = min(max(box.caret, 0), len(box.text)), (inner - 8) // size
-    start, stop = max(0, caret - fits), min(len(box.text), caret + fits)
-    under = font.width(box.text[caret : caret + 1]) or cell
-    while start < caret and font.width(box.text[start:caret]) + under > fits:
-        start += 1
-    while stop > caret and font.width(box.text[start:stop]) > fits:
-        stop -= 1
-    painter.label(box.text[start:stop], well.x + 4, well.y + 1, theme.text, size=size)
-    if box.active and box.idle_ticks // _BLINK_TICKS % 2 == 0:
-        left = well.x + 4 + font.width(box.text[start:caret]) * size
-        painter.box(
-            Rect(left, well.bottom - 2 - size, max(under - 1, 2) * size, size), theme.accent
-        )
+    title = painter.fitted(box.title, frame.w - 2 * PADDING)
+    painter.label(title, frame.center[0], frame.y + PADDING - 1, painter.theme.accent, 0.5)
+    painter.bar(layout.well, "field", painter.theme.highlight)
+    layout.text.draw(painter.brush, box.active, underline=True)
+    return painter.brush.strokes
 
 
-@draws(TextField)
-def _draw(world: World, entity: int, box: TextField) -> None:
-    with painting(world, box) as painter:
-        draw_text_field(painter, box, painter.center_of(entity))
+def _dialog_areas(world: World, entity: int, box: TextField) -> list[Rect]:
+    layout = FieldLayout(world, entity, box)
+    return [layout.painter.on_screen(layout.frame)]
+
+
+add_dialog(TextField, Dialog(_dialog_areas, _draw_dialog))
+
+
+@behaves(TextField)
+class _Fields(Behaviour):
+    interactive = True
+
+    @staticmethod
+    def values(box: TextField) -> object:
+        place = box.caret, box.anchor, box.scrolled, _caret_shows(box)
+        return box.title, type(box.title), box.text, box.limit, box.active, place
+
+    def measure(self, node: Node) -> tuple[float, float]:
+        box, style = node.widget, node.style
+        inner = max(style.width("N") * (min(box.limit, 16) + 1), style.room(box.title))
+        return inner + 2 * style.pad, style.row
+
+    def draw(self, node: Node, brush: Brush, attention: Attention) -> None:
+        box, style, theme, text = node.widget, node.style, brush.theme, _text_of(node)
+        border = theme.accent if attention.open else shade(theme.border, 0.25 * attention.hovered)
+        brush.frame(node.rect, "field", shade(theme.panel, -0.35), border)
+        if not box.text:
+            brush.label(style.fitted(box.title, text.area.w), text.area.x, text.area.y, theme.faint)
+        text.draw(brush, attention.open)
+
+    def hold(self, world: World, gui: Gui, node: Node, first: bool) -> bool:
+        gui.editing, node.widget.idle_ticks, node.widget.waiting = node.entity, 0, False
+        _text_of(node).point(world.input.mouse[0], extend=not first)
+        return True
+
+    def activate(self, world: World, gui: Gui, node: Node) -> None:
+        box = node.widget
+        gui.editing, box.idle_ticks, box.waiting = node.entity, 0, True
+        move_caret(box, len(box.text), False)
+
+
+def _text_of(node: Node) -> FieldText:
+    style, rect = node.style, node.rect
+    return FieldText(node.widget, style, inset(rect, style.pad, (rect.h - style.line) // 2))
+
+
+def edit_in_place(world: World, gui: Gui, node: Node, command: Command) -> bool:
+    """Edit a field that has a Layout. Returns False if the player steps out of it instead."""
+    box, given, theme = node.widget, world.input, node.style.theme
+    if command.name in ("up", "down") and not KEYS.isdisjoint(given.controls):
+        gui.editing, gui.focus = None, node.entity
+        return False
+    box.caret = min(max(box.caret, 0), len(box.text))
+    text, caret, channel = box.text, box.caret, node.channel or box.channel
+    wish = edit(box, given, command)
+    box.idle_ticks = box.idle_ticks + 1 if (text, caret) == (box.text, box.caret) else 0
+    box.scrolled = _text_of(node).scrolled
+    if text != box.text:
+        play(world, theme.type_sound)
+        world.emit(Changed(box.title, box.text, node.entity), channel)
+    if wish:
+        gui.editing = None
+    if wish == "finish" and box.text.strip():
+        play(world, theme.choose_sound)
+        world.emit(Entered(box.text.strip(), node.entity), channel)
+    return True

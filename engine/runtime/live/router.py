@@ -43,6 +43,13 @@ class InputRouter:
         """Text was typed."""
         self._pass_on(self._driver.type, text)
 
+    def selection(self) -> str | None:
+        """What is selected in the text field that is being edited, or None if there is none."""
+        from engine.features.ui.text_field import edited_field
+
+        field = edited_field(self._driver.sim.world)
+        return field.selected if field else None
+
     def point(self, x: float, y: float) -> None:
         """The mouse is over this place, in the screen's real pixels from its top left."""
         place = to_game((x, y), self._screen.size, self._driver.sim.game.size)

@@ -33,6 +33,7 @@ class Packed(NamedTuple):
     wheel: list[int | float]
     text: list[str]
     controls: list[tuple[str, ...]]
+    modifiers: list[tuple[str, ...]] | None = None
 
 
 _buttons_of = attrgetter(*Packed._fields[1:])
@@ -91,8 +92,8 @@ class Tape:
 
     def __getitem__(self, index: int) -> Input:
         which, x, y = self._rows[index * _COLUMNS : (index + 1) * _COLUMNS]
-        down, presses, releases, partial, wheel, text, controls = self._buttons[which]
-        return Input(down, presses, releases, partial, (x, y), wheel, text, controls)
+        down, presses, releases, partial, wheel, text, controls, held = self._buttons[which]
+        return Input(down, presses, releases, partial, (x, y), wheel, text, controls, None, held)
 
     def tick(self, index: int) -> tuple[Input, tuple[News, ...]]:
         """All that came from outside for a tick, as `Simulation.advance` takes it."""
@@ -124,7 +125,8 @@ class Tape:
     @classmethod
     def unpacked(cls, packed: Packed) -> "Tape":
         """The tape that `packed` described, for reading."""
-        buttons = list(zip(*packed[1:], strict=True))
+        modifiers = [()] * len(packed.down) if packed.modifiers is None else packed.modifiers
+        buttons = list(zip(*packed[1:-1], modifiers, strict=True))
         planes = np.frombuffer(packed.rows, np.uint8).reshape(4 * _COLUMNS, -1)
         tape = cls()
         tape._buttons.latest = buttons

@@ -12,14 +12,14 @@ from engine.runtime.live.driver import Driver
 SWIPES = TouchControls(steering="swipes")
 
 
-def after(*events, touch=True, scene=lambda world: None, bot=False):
-    """The game, one tick after those events."""
+def after(*events, touch=True, scene=lambda world: None, bot=False, ticks=1):
+    """The game, some ticks after those events."""
     driver = Driver(Game("Touch", scene, touch=touch).simulate(), bot=bot)
     touches = Touches(driver, driver)
     driver.sim.step(2)
     for event in events:
         touches.take(event)
-    driver.sim.step()
+    driver.sim.step(ticks)
     return driver.sim.world
 
 
@@ -30,12 +30,14 @@ def finger(phase, x, y, number=0, ratio=1):
 @pytest.mark.parametrize("touch", [True, False, SWIPES])
 def test_a_tap_is_a_click(touch):
     given = after(finger("down", 30, 40), finger("up", 32, 41), touch=touch).input
-    assert (given.presses, given.mouse) == (("click",), (32, 41))
+    # Until the finger lifts, it might be a swipe.
+    place = (32, 41) if touch is SWIPES else (30, 40)
+    assert (given.presses, given.mouse) == (("click",), place)
 
 
 def test_a_second_finger_leaves_a_drag_alone():
     events = finger("down", 1, 1), finger("down", 90, 90, 1), finger("up", 90, 90, 1)
-    given = after(*events, finger("move", 50, 5)).input
+    given = after(*events, finger("move", 50, 5), ticks=2).input
     assert (given.down, given.mouse) == (("click",), (50, 5))
 
 

@@ -79,6 +79,8 @@ export class TouchScreen {
 }
 
 export class TextBox {
+  #selected = "";
+
   constructor(input) {
     const box = element("text-box");
     const typed = (event) => {
@@ -92,10 +94,23 @@ export class TextBox {
     };
     box.addEventListener("input", typed);
     box.addEventListener("compositionend", typed);
+    for (const kind of ["copy", "cut"]) {
+      document.addEventListener(kind, (event) => {
+        if (!this.#selected || classes.contains("touching")) return;
+        event.clipboardData.setData("text/plain", this.#selected);
+        event.preventDefault();
+        if (kind === "cut") input.send("text", "\b");
+      });
+    }
     box.addEventListener("focus", () => classes.add("typing"));
     box.addEventListener("blur", () => classes.remove("typing"));
     // A phone opens its keyboard only during a tap.
     element("game").addEventListener("click", () => box.hidden || box.focus());
+  }
+
+  // What is selected in the game's field. The browser asks for it between frames.
+  select(text) {
+    this.#selected = text;
   }
 
   // JSON of the title, text and limit of the field that the game shows, or nothing.

@@ -1,0 +1,1 @@
+"""Finding what is drawn at a point on the screen."""
