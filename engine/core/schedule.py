@@ -174,7 +174,17 @@ def flattened(items: Iterable[Any]) -> list[Any]:
 class Schedule:
     """One world's systems, and what it has learned of which of them are in use."""
 
-    __slots__ = ("active", "driven", "epoch", "known", "listed", "planned_at", "steps", "vetted")
+    __slots__ = (
+        "active",
+        "drawing",
+        "driven",
+        "epoch",
+        "known",
+        "listed",
+        "planned_at",
+        "steps",
+        "vetted",
+    )
 
     registrations = 0
     """Goes up whenever a system joins the standard ones."""
@@ -184,6 +194,8 @@ class Schedule:
         """The very objects that were given to `add_systems`, in order."""
         self.steps: list[tuple[System, tuple[type, ...] | None]] = []
         """For each of those: what to call, and the components that it drives, if it does."""
+        self.drawing: list[Callable[[Any], object]] = []
+        """What was given to `on_draw`."""
         self.active: list[Driver] = []
         """The standard systems of the `known` kinds of component, in order."""
         self.known: set[type] = set()
@@ -219,4 +231,9 @@ class Schedule:
 def wiring_of(world: Any) -> list[object]:
     """A new list of the world's systems, Processors and handlers, as the game gave them."""
     handlers = [handler for pairs in world._bus.handlers.values() for handler, _ in pairs]
-    return [*world._schedule.listed, *world._context.processors, *handlers]
+    return [
+        *world._schedule.listed,
+        *world._context.processors,
+        *handlers,
+        *world._schedule.drawing,
+    ]

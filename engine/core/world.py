@@ -158,6 +158,15 @@ class World(Entities, CommandQueue):
         check_callable(handler, "A handler", ("world", "event"))
         self._bus.handlers.setdefault(kind, []).append((handler, channel))
 
+    def on_draw(self, system: Callable[["World"], object]) -> None:
+        """Call `system(world)` once for each frame that is drawn, to use `draw_rect` and its kin.
+
+        It must change no state, since ticks that nobody sees don't call it.
+        """
+        self._check_wiring("world.on_draw")
+        check_callable(system, "A drawing system", ("world",))
+        self._schedule.drawing.append(system)
+
     def emit(self, event: object, channel: str | None = None) -> None:
         """Queue an event. It is delivered when the running system returns."""
         check_instance(event, "an event")

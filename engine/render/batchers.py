@@ -52,6 +52,6 @@ def batchers_of(world: World, atlas: Atlas) -> list[Batcher]:
         batchers.atlas, batchers.by_name, batchers.known = atlas, {}, set()
     if batchers.registered != len(DRAWERS) or not batchers.known.issuperset(world._members):
         batchers.cover(batchers.known.union(world._members))
-    if _SHAPES not in batchers.by_name and draw_list(world).marks:
+    if _SHAPES not in batchers.by_name and (draw_list(world).marks or world._schedule.drawing):
         batchers.named(_SHAPES)
     return list(batchers.by_name.values())

@@ -39,7 +39,7 @@ def camera_view(
     camera: Camera, pose: tuple[float, ...], size: Size, display: Display
 ) -> tuple[Rect, Lens]:
     """A camera's pane and lens, at this frame's centre, zoom and angle."""
-    x, y, zoom, degrees = pose
+    x, y, zoom, degrees = pose[:4]
     (left, top), w, h = camera.origin, int(camera.size[0]), int(camera.size[1])
     center = camera.kept_inside((x, y), zoom)
     if display.smooth is True:
@@ -63,7 +63,7 @@ def _snapped(camera: Camera, center: tuple[float, float], zoom: float, size: Siz
     """Snap the camera to whole screen pixels just as its target is snapped, within its bounds."""
     pixel = to_pixels(np.array(center), zoom).tolist()
     origin = [int(pixel[axis]) - size[axis] // 2 for axis in (0, 1)]
-    if bounds := camera.bounds:
+    if (bounds := camera.bounds) and not camera.degrees:
         for axis in (0, 1):
             least = ceil(bounds[axis] * zoom - 0.5)
             most = floor((bounds[axis] + bounds[axis + 2]) * zoom + 0.5) - size[axis]

@@ -16,6 +16,18 @@ def letterbox(window: Size, game: Size) -> Area:
     return (window[0] - w) // 2, (window[1] - h) // 2, w, h
 
 
+def opening_size(screen: Size, game: Size, smooth: bool) -> Size:
+    """The size of a new window: as large as leaves some desktop, in whole multiples if it can."""
+    scale = room = 0.85 * min(screen[0] / game[0], screen[1] / game[1])
+    if not smooth and room >= 1:
+        larger = int(room) + 1
+        if int(room) >= 0.8 * room:
+            scale = int(room)
+        elif larger * game[0] <= screen[0] and larger * game[1] <= 0.9 * screen[1]:
+            scale = larger
+    return max(1, round(game[0] * scale)), max(1, round(game[1] * scale))
+
+
 def margins(window: Size, game: Size) -> Size:
     """How many game pixels it takes, on each side of the letterboxed game, to fill the window."""
     _, _, w, h = letterbox(window, game)

@@ -11,6 +11,10 @@ from engine.render.frame import Column
 Quads = tuple[Column, Column]
 """Indices of shape (n,) and corners of shape (n, 4, 2)."""
 
+_ANGLES = np.linspace(0, 2 * np.pi, 16, endpoint=False)
+_DISC = np.column_stack((np.cos(_ANGLES), np.sin(_ANGLES))) / 2
+"""What rounds the corners of a smooth outline."""
+
 
 def rectangles(edges: Column, borders: Column) -> Quads:
     """From rows of (left, top, right, bottom). A border of 0 fills."""
@@ -87,12 +91,15 @@ def spans(
     ends = points[following]
     filled = borders[shape] == 0
     drawn = ~filled
-    caps = _mitres(ends - points, following)[drawn]
+    caps = _mitres(ends - points, following)[drawn] if snapped else 0
     _, strokes = lines(points[drawn], ends[drawn], borders[shape[drawn]], caps, snapped)
+    loops = [strokes]
+    if not snapped:
+        loops.append(points[drawn, None] + _DISC * borders[shape[drawn], None, None])
     return _enclosed(
-        np.concatenate((shape[filled], np.repeat(shape[drawn], 4))),
-        np.concatenate((points[filled], strokes.reshape(-1, 2))),
-        np.concatenate((ends[filled], np.roll(strokes, -1, axis=1).reshape(-1, 2))),
+        np.concatenate([shape[filled], *(np.repeat(shape[drawn], it.shape[1]) for it in loops)]),
+        np.concatenate([points[filled], *(it.reshape(-1, 2) for it in loops)]),
+        np.concatenate([ends[filled], *(np.roll(it, -1, axis=1).reshape(-1, 2) for it in loops)]),
         height,
     )
 

@@ -1,6 +1,7 @@
 """Where things are drawn between two ticks."""
 
 import struct
+from math import isfinite
 from typing import NamedTuple
 
 import numpy as np
@@ -17,13 +18,22 @@ from engine.features.motion.position import Position, Rotation, placed, which_ju
 from engine.features.motion.wrap import PositionCache, ScreenWrap, wrap_edges
 
 
+class Pose(NamedTuple):
+    """How a camera stands: its centre, zoom and angle."""
+
+    x: float
+    y: float
+    zoom: float
+    degrees: float
+
+
 class _Seen(NamedTuple):
     tick: int
     version: int
     ids: Slots
     xy: Floats
     degrees: Floats | None
-    cameras: dict[int, tuple[float, float, float]]
+    cameras: dict[int, Pose]
 
 
 def angles(table: Table) -> Floats | None:
@@ -48,8 +58,8 @@ class Tracker:
         self.xy: Floats = np.zeros((2, 0))
         """Where to draw each slot of `placed(world)` in this frame."""
         self.degrees: Floats | None = None
-        self.cameras: dict[int, tuple[float, float, float]] = {}
-        """Each camera's centre and zoom in this frame."""
+        self.cameras: dict[int, Pose] = {}
+        """Each camera's pose in this frame."""
         self._before: _Seen | None = None
         self._latest: _Seen | None = None
         self._halves: tuple[int, Floats] = -1, self.xy
@@ -88,7 +98,7 @@ class Tracker:
             latest.ids if latest and latest.version == table.version else table.ids.copy(),
             xy,
             angles(table) if world.count(Rotation) else None,
-            {e: (*camera.eye, camera.zoom) for e, camera in world.query(Camera)},
+            {e: _pose(world, camera) for e, camera in world.query(Camera)},
         )
         if latest and self._before and latest.tick == world.tick and Pace in world._resources:
             self._before = _carried(self._before, latest, self._latest)
@@ -121,9 +131,19 @@ class Tracker:
         self.cameras = dict(now.cameras)
         for entity, camera in world.query(Camera):
             if entity in before.cameras and not has_jumped(camera, since):
-                pairs = zip(before.cameras[entity], now.cameras[entity], strict=True)
-                x, y, zoom = (new - (new - old) * share for old, new in pairs)
-                self.cameras[entity] = x, y, zoom
+                old, new = before.cameras[entity], now.cameras[entity]
+                spin = (new.degrees - old.degrees + 180) % 360 - 180
+                old = old._replace(degrees=new.degrees - spin * (abs(spin) < 89))
+                pairs = zip(old, new, strict=True)
+                self.cameras[entity] = Pose(*[b - (b - a) * share for a, b in pairs])
+
+
+def _pose(world: World, camera: Camera) -> Pose:
+    center = camera.eye
+    if not (camera.following or world.tick) and (target := world.find(camera.target, Position)):
+        # A new scene is drawn before `camera_follow` has run.
+        center = (target.x, target.y) if isfinite(target.x + target.y) else center
+    return Pose(*center, camera.zoom, camera.degrees)
 
 
 def _carried(before: _Seen, was: _Seen, now: _Seen) -> _Seen:

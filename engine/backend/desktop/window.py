@@ -20,7 +20,7 @@ from engine.backend.desktop.windows import WindowsQuirks
 from engine.backend.desktop.x11 import X11Quirks
 from engine.backend.gl.overlay import OverlayRenderer
 from engine.backend.gl.renderer import Renderer
-from engine.render.letterbox import Size
+from engine.render.letterbox import Size, opening_size
 from engine.runtime.live.driver import Driver
 from engine.runtime.live.loop import FrameLoop
 from engine.runtime.live.seams import DeviceSink
@@ -146,13 +146,7 @@ class Window:
             self._window.set_icon(*(ImageData(n, n, "RGBA", data, -4 * n) for n, data in pictures))
 
     def _fit_screen(self) -> None:
-        """Open at the largest whole multiple of the game's size that leaves some desktop."""
-        window, (w, h) = self._window, self._driver.sim.game.size
-        screen = window.screen
-        room = min(screen.width * 0.85 / w, screen.height * 0.85 / h)
-        scale = int(room) or room
-        window.set_size(max(1, int(w * scale)), max(1, int(h * scale)))
-        window.set_location(
-            screen.x + (screen.width - int(w * scale)) // 2,
-            screen.y + (screen.height - int(h * scale)) // 2,
-        )
+        window, screen, game = self._window, self._window.screen, self._driver.sim.game
+        w, h = opening_size((screen.width, screen.height), game.size, game.smooth is True)
+        window.set_size(w, h)
+        window.set_location(screen.x + (screen.width - w) // 2, screen.y + (screen.height - h) // 2)

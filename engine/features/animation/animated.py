@@ -149,27 +149,39 @@ def _advance(world: World, entity: int, animated: Animated) -> None:
         return
     clip = animated.clips[animated.name]
     count = len(clip.frames)
-    frame = animated.step
-    if animated.shown:
-        frame += 1
-        if frame >= count and clip.mode == "once":
-            _end(world, entity, animated)
-            return
-        if frame >= count and (clip.mode == "loop" or frame >= 2 * count - 2):
-            frame = 0
-        animated.step = frame
-    if frame >= count:
-        frame = animated.frame
-    animated.shown = True
-    if animated.held:
-        animated.wait = _STOPPED
-    else:
+    # Frames that are over within half a tick are passed by, up to a whole cycle of them.
+    passed = 0
+    while True:
+        frame, is_first = animated.step, not animated.shown
+        if not is_first:
+            frame += 1
+            if frame >= count and clip.mode == "once":
+                if passed:
+                    _put(world, entity, clip, count - 1)
+                _end(world, entity, animated)
+                return
+            if frame >= count and (clip.mode == "loop" or frame >= 2 * count - 2):
+                frame = 0
+            animated.step = frame
+        if frame >= count:
+            frame = animated.frame
+        animated.shown = True
+        if animated.held:
+            animated.wait = _STOPPED
+            break
         owed = animated.carry + clip.durations[frame] * TICK_RATE / (speed or 1)
-        if owed > 1:
-            ticks = int(owed + 0.5)
+        if owed >= 0.5 or is_first:
+            ticks = int(owed + 0.5) or 1
             animated.wait, animated.carry = ticks - 1, owed - ticks
-        else:
+            break
+        animated.carry, passed = owed, passed + 1
+        if passed > 2 * count:
             animated.carry = 0.0
+            break
+    _put(world, entity, clip, frame)
+
+
+def _put(world: World, entity: int, clip: Clip, frame: int) -> None:
     image, held = clip.frames[frame], world._context.entities[entity]
     if Sprite not in held:
         world.add(entity, Sprite(image))

@@ -1,19 +1,24 @@
 """Entities that are attached to others."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import isfinite
 from operator import index
 from typing import TypeVar
 
-from engine.core.errors import BadType, BadValue
+from engine.core.errors import BadType, BadValue, choices
 from engine.core.jumps import WATCHERS, has_jumped
 from engine.core.rect import Point
 from engine.core.schedule import drives
 from engine.core.world import World
+from engine.features.drawing.inherited import Inherited
+from engine.features.drawing.sprite import Sprite
+from engine.features.drawing.text import Text
 from engine.features.motion.position import Position, Rotation, Still
 from engine.features.motion.wrap import ScreenWrap
 
 Placing = TypeVar("Placing", Position, Rotation)
+_INHERITABLE = ("scale", "flip", "alpha", "visible")
+_NOTHING = Inherited()
 
 
 @dataclass(slots=True)
@@ -27,6 +32,8 @@ class Parent:
     degrees: float = 0
     """With `rotate`: the entity's angle from its parent's."""
     placed: bool = field(default=False, repr=False)
+    inherit: bool | tuple[str, ...] = False
+    """Which of "scale", "flip", "alpha" and "visible" the parent passes on. True is all four."""
 
     def __post_init__(self) -> None:
         try:
@@ -37,10 +44,22 @@ class Parent:
             raise BadType(f"{self!r} is wrong. Write Parent(entity_id, (dx, dy)).") from None
         if not finite:
             raise BadValue(f"{self!r} is nowhere. Give a finite offset and angle.")
+        if not isinstance(self.inherit, bool):
+            several = isinstance(self.inherit, tuple | list)
+            self.inherit = tuple(self.inherit) if several else (str(self.inherit),)
+            for name in self.inherit:
+                if name not in _INHERITABLE:
+                    raise BadValue(f"A child can't inherit {name!r}. {choices(name, _INHERITABLE)}")
 
 
 def attach(
-    world: World, child: int, parent: int, offset: Point | None = None, *, rotate: bool = False
+    world: World,
+    child: int,
+    parent: int,
+    offset: Point | None = None,
+    *,
+    rotate: bool = False,
+    inherit: bool | tuple[str, ...] = False,
 ) -> None:
     """Give `child` a Parent. With no offset it stays where it is. A cycle is refused."""
     chain = [child, parent]
@@ -49,16 +68,26 @@ def attach(
     if chain[-1] in chain[:-1]:
         raise _cycle(chain)
     turn = (world.find(parent, Rotation) if rotate else None) or Rotation()
+    own = world.find(child, Rotation)
+    link = Parent(parent, offset or (0, 0), rotate, inherit=inherit)
+    passed = _passed_on(world, link) if inherit else _NOTHING
+    link.degrees = (own.degrees - turn.degrees) * _handedness(passed) if own else 0
     if offset is None:
         here, there = world.get(child, Position), world.get(parent, Position)
-        offset = turned((here.x - there.x, here.y - there.y), Rotation(-turn.degrees))
-    own = world.find(child, Rotation)
-    world.add(child, Parent(parent, offset, rotate, own.degrees - turn.degrees if own else 0))
+        dx, dy = turned((here.x - there.x, here.y - there.y), Rotation(-turn.degrees))
+        across, down = passed.placed((1, 1))
+        link = replace(link, offset=(dx / (across or 1), dy / (down or 1)))
+    world.add(child, link)
 
 
-@drives(Parent, phase="late", order=30)
+@drives(Parent, Inherited, phase="late", order=30)
 def follow_parents(world: World) -> None:
     """Put each child in its place, parents first, and despawn those whose parent has gone."""
+    if world.count(Inherited):
+        links = [(entity, world.find(entity, Parent)) for entity, _ in world.query(Inherited)]
+        for entity, found in links:
+            if not (found and found.inherit):
+                world.remove(entity, Inherited)
     waiting, jumped = dict(world.query(Parent)), set[int]()
     for entity, link in world.query(Parent):
         if entity not in waiting:
@@ -88,10 +117,14 @@ def _follow(world: World, entity: int, link: Parent, jumped: set[int]) -> None:
             world.despawn(entity)
         return
     dx, dy = link.offset
+    degrees = link.degrees
+    if link.inherit:
+        passed = _inherit(world, entity, link)
+        (dx, dy), degrees = passed.placed(link.offset), degrees * _handedness(passed)
     if link.rotate:
         turn = world.find(link.entity, Rotation) or Rotation()
-        dx, dy = turned(link.offset, turn)
-        _own(world, entity, Rotation).degrees = turn.degrees + link.degrees
+        dx, dy = turned((dx, dy), turn)
+        _own(world, entity, Rotation).degrees = turn.degrees + degrees
     x, y = anchor.x + dx, anchor.y + dy
     position = _own(world, entity, Position)
     wrap = world.find(link.entity, ScreenWrap)
@@ -107,6 +140,40 @@ def _follow(world: World, entity: int, link: Parent, jumped: set[int]) -> None:
         jumped.add(entity)
     else:
         position.x, position.y = x, y
+
+
+def _inherit(world: World, entity: int, link: Parent) -> Inherited:
+    passed, had = _passed_on(world, link), world.find(entity, Inherited) or _NOTHING
+    if passed != had:
+        world.add(entity, passed)
+        # It changes sides at once, rather than being drawn on the way across.
+        link.placed &= (passed.flip_x, passed.flip_y) == (had.flip_x, had.flip_y)
+    return passed
+
+
+def _passed_on(world: World, link: Parent) -> Inherited:
+    """How the parent is drawn, as far as the child asks for it."""
+    above = world.find(link.entity, Inherited) or _NOTHING
+    (across, down), flips, alpha, visible = above.scale, (above.flip_x, above.flip_y), 1.0, True
+    if sprite := world.find(link.entity, Sprite):
+        across, down = across * sprite.scale_xy[0], down * sprite.scale_xy[1]
+        flips = bool(sprite.flip_x) != flips[0], bool(sprite.flip_y) != flips[1]
+        alpha, visible = sprite.alpha, sprite.visible
+    elif text := world.find(link.entity, Text):
+        across, down = across * text.scale, down * text.scale
+        alpha, visible = text.alpha, text.visible
+    wanted = link.inherit if isinstance(link.inherit, tuple) else _INHERITABLE
+    return Inherited(
+        (across, down) if "scale" in wanted else (1, 1),
+        *(flips if "flip" in wanted else (False, False)),
+        above.alpha * min(max(alpha, 0), 1) if "alpha" in wanted else 1,
+        bool(above.visible and visible) or "visible" not in wanted,
+    )
+
+
+def _handedness(passed: Inherited) -> int:
+    """In a mirror, angles go the other way."""
+    return 1 if passed.flip_x == passed.flip_y else -1
 
 
 def _unplace_children(world: World, since: int) -> None:

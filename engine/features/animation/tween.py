@@ -41,6 +41,8 @@ class Tweening:
     elapsed: int
     """Negative during the delay."""
     spans: dict[str, Span] = field(default_factory=dict)
+    homeward: dict[str, Span] | None = None
+    """For a yoyo that cut another short: its spans after the first leg, from where that rested."""
 
 
 @dataclass(slots=True)
@@ -145,8 +147,17 @@ def _begin(world: World, entity: int, tweening: Tweening, tweens: Tweens) -> Non
         spans = _spans(tweening.plan, component)
         for other in tweens.running:
             if other.plan.kind is tweening.plan.kind:
+                if other.plan.yoyo and tweening.plan.yoyo:
+                    _take_over_rests(tweening, other, spans)
                 other.spans = {name: way for name, way in other.spans.items() if name not in spans}
         tweening.spans = spans
+
+
+def _take_over_rests(new: Tweening, old: Tweening, spans: dict[str, Span]) -> None:
+    for name, way in spans.items():
+        if name in old.spans:
+            rest = (old.homeward or {}).get(name, old.spans[name]).start
+            new.homeward = (new.homeward or {}) | {name: span(new.plan.kind, name, rest, way.end)}
 
 
 def _apply(world: World, entity: int, tweening: Tweening) -> None:
@@ -160,12 +171,15 @@ def _apply(world: World, entity: int, tweening: Tweening) -> None:
     tick = plan.ticks - tick - 1 if plan.yoyo and leg % 2 else tick + 1
     t = tick / plan.ticks
     share = EASINGS[plan.ease](t) if 0 < t < 1 else t
+    ways = spans
+    if leg and tweening.homeward:
+        ways = {name: tweening.homeward.get(name, way) for name, way in spans.items()}
     try:
-        changed = _written(component, {name: way.at(share) for name, way in spans.items()})
+        changed = _written(component, {name: way.at(share) for name, way in ways.items()})
     except BadValue:
         # An easing that overshoots may pass a limit, such as a scale of 0: it waits at the end.
         share = min(max(share, 0), 1)
-        changed = _written(component, {name: way.at(share) for name, way in spans.items()})
+        changed = _written(component, {name: way.at(share) for name, way in ways.items()})
     if changed is not component or world.has(entity, Still):
         world.add(entity, changed)
     if tweening.elapsed == plan.length:

@@ -17,6 +17,7 @@ from engine.features.collision.bodies import Body, Box, Circle, polygon_body, sh
 from engine.features.collision.poses import PLAIN, Pose, posed
 from engine.features.collision.regions import REGIONS, Span
 from engine.features.collision.shape_kinds import SHAPES, TURNERS, Geometry, Pieces
+from engine.features.drawing.inherited import Inherited
 from engine.features.drawing.sprite import PoseWrites, Sprite, Writes, new_writes
 from engine.features.motion.parked_movers import coordinates_in
 from engine.features.motion.position import Position, Rotation, Velocity
@@ -30,7 +31,7 @@ FASTEST = 1e7
 POLYGONS, BOX, CIRCLE, MASK, OTHER = range(-1, 4)
 """Which pairs can be judged in bulk: two of BOX, CIRCLE or MASK. From MASK up is on pixels."""
 
-_PARTS = (Position, Sprite, Rotation, Velocity, ScreenWrap)
+_PARTS = (Position, Sprite, Inherited, Rotation, Velocity, ScreenWrap)
 _FEW_COUNTS = 8
 """Past this many counts of pose writes, those that no sprite adds to are forgotten."""
 _NOWHERE = (np.nan, np.nan, np.nan, np.nan, OTHER)
@@ -62,7 +63,10 @@ class Collider:
         elif type(shape) is Circle:
             self.code, self.shape, half_w, half_h = CIRCLE, shape, shape.radius, shape.radius
         elif type(shape) is Mask:
-            self._follow(shape, world.find(entity, Sprite), world.find(entity, Rotation))
+            sprite, inherited = world.find(entity, Sprite), world.find(entity, Inherited)
+            drawn = inherited.sprite(sprite) if sprite and inherited else sprite
+            self._follow(shape, drawn, world.find(entity, Rotation))
+            self.sprite = sprite
             return
         else:
             self._outline(cast(Pieces, shape), world.find(entity, Rotation))

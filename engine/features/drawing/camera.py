@@ -12,6 +12,7 @@ from engine.core.jumps import WATCHERS, Jumper, has_jumped, note_jump
 from engine.core.rect import Point, Rect
 from engine.core.schedule import drives
 from engine.core.ticks import to_ticks
+from engine.core.vec import Vec, unit_at
 from engine.core.world import World
 from engine.features.motion.position import Position
 from engine.features.motion.wrap import ScreenWrap
@@ -67,6 +68,8 @@ class Camera(Jumper):
     """A colour that fills the pane first."""
     shaking: Shake = field(default_factory=Shake, repr=False)
     following: bool = field(default=False, repr=False)
+    degrees: float = 0
+    """How far it is turned clockwise, so that the world seems to turn the other way."""
 
     def __post_init__(self) -> None:
         if self.center is None:
@@ -81,6 +84,8 @@ class Camera(Jumper):
                 raise BadValue(f"A camera's zoom must be above 0 and finite, not {value!r}.")
             if limits := getattr(self, "zoom_limits", None):
                 value = min(max(value, limits[0]), limits[1])
+        elif name == "degrees" and not isfinite(number(value, "A camera's angle")):
+            raise BadValue(f"A camera's angle must be finite, not {value!r}.")
         elif name == "size" and not min(value) >= 1:
             raise BadValue(f"A camera's size must be at least (1, 1), not {value!r}.")
         elif name == "zoom_limits" and value and not 0 < value[0] <= value[1]:
@@ -97,8 +102,8 @@ class Camera(Jumper):
 
     @property
     def view(self) -> Rect:
-        """The part of the world that shows, shake included."""
-        return Rect.around(self.eye, self.size[0] / self.zoom, self.size[1] / self.zoom)
+        """The part of the world that shows, shake included. If it is turned, a box round that."""
+        return Rect.around(self.eye, *self._span(self.zoom))
 
     @property
     def eye(self) -> Point:
@@ -117,16 +122,23 @@ class Camera(Jumper):
         if self.bounds is None:
             return center
         (x, y), (left, top, w, h) = center, self.bounds
-        return _within(x, self.size[0] / zoom, left, w), _within(y, self.size[1] / zoom, top, h)
+        across, down = self._span(zoom)
+        return _within(x, across, left, w), _within(y, down, top, h)
 
     def to_world(self, point: Position | Point) -> Point:
         """The world point under a screen point, such as `world.input.mouse`."""
         view, (left, top), (x, y) = self.view, self.origin, point
+        if self.degrees:
+            away = (Vec(x, y) - self.pane.center).rotated(self.degrees) / self.zoom
+            return view.center[0] + away.x, view.center[1] + away.y
         return view.x + (x - left) / self.zoom, view.y + (y - top) / self.zoom
 
     def to_screen(self, point: Position | Point) -> Point:
         """The screen point where a world point shows."""
         view, (left, top), (x, y) = self.view, self.origin, point
+        if self.degrees:
+            away = (Vec(x, y) - view.center).rotated(-self.degrees) * self.zoom
+            return self.pane.center[0] + away.x, self.pane.center[1] + away.y
         return left + (x - view.x) * self.zoom, top + (y - view.y) * self.zoom
 
     def shake(self, strength: float = 4, seconds: float = 0.3) -> None:
@@ -139,6 +151,13 @@ class Camera(Jumper):
         """Centre on a point at once, with no smoothing and nothing drawn on the way."""
         self.center = self.kept_inside(numbers(point, "(x, y)", "The point"), self.zoom)
         note_jump(self)
+
+    def _span(self, zoom: float) -> Point:
+        w, h = self.size[0] / zoom, self.size[1] / zoom
+        if not self.degrees:
+            return w, h
+        c, s = map(abs, unit_at(self.degrees))
+        return w * c + h * s, w * s + h * c
 
 
 def _within(center: float, span: float, start: float, length: float) -> float:

@@ -5,7 +5,7 @@ from typing import Any, NoReturn, TypeVar
 
 from engine.core.errors import BadType, HesperError
 from engine.core.schedule import check_own
-from engine.core.systems import check_callable
+from engine.core.systems import check_callable, name_of
 from engine.core.world import World
 from engine.features.drawing.shapes import DrawList, draw_list
 
@@ -44,18 +44,38 @@ class _NoChance:
 
 
 def frame_draw_list(world: World, kinds: Iterable[type[Any]]) -> DrawList:
-    """The tick's shapes, followed by those that these kinds' functions draw, in spawn order."""
+    """The tick's shapes, then those of `on_draw`, then those of these kinds' functions."""
     shapes = draw_list(world)
     rows: list[Any] = [(*row, DRAWERS[kind]) for kind in kinds for row in world.query(kind)]
-    if not rows:
+    if not (rows or world._schedule.drawing):
         return shapes
     kept = shapes.marks, shapes.extras, world.random
     drawn = DrawList()
     shapes.marks, shapes.extras = drawn.marks, drawn.extras = [*shapes.marks], [*shapes.extras]
     world.random = _NoChance()  # type: ignore[assignment]
     try:
+        for system in world._schedule.drawing:
+            _run_drawing(world, system)
         for entity, component, function in sorted(rows, key=lambda row: row[0]):
             function(world, entity, component)
     finally:
         shapes.marks, shapes.extras, world.random = kept
     return drawn
+
+
+def _run_drawing(world: World, system: Callable[[World], object]) -> None:
+    """Catch the commonest ways to change the state, which would only show as a broken replay."""
+    context, bus = world._context, world._bus
+
+    def counts() -> tuple[int, ...]:
+        queued = len(bus.queue), bus.timers_set, len(world._commands)
+        return context.next_id, len(world._entities), *queued
+
+    with context:
+        before = counts()
+        system(world)
+        if counts() != before:
+            raise HesperError(
+                f"{name_of(system)} changed the world, but on_draw is only for drawing. "
+                "Spawn, despawn, emit and switch in a system given to add_systems."
+            )
