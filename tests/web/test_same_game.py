@@ -98,7 +98,8 @@ def test_files_of_every_kind_and_a_library_work_as_on_the_desktop(visit, web_bui
 def test_text_in_every_script_and_kind_of_font_is_as_on_the_desktop(visit, web_build, tmp_path):
     project = tmp_path / "project"
     write_font(project / "assets", as_xml())
-    for script in "Latin", "Arabic", "Devanagari", "Thai":
+    (project / "assets/Latin.ttf").write_bytes(PIL.ImageFont.load_default(10).font_bytes)
+    for script in "Arabic", "Hebrew", "Devanagari", "Thai":
         shutil.copy(font_file(script), project / f"assets/{script}.ttf")
     shutil.copy(ROOT / "tests/fixtures/every_script.py", project)
     folder = web_build("every_script.py", project)

@@ -105,6 +105,13 @@ DESKTOP_MODULES = (
 )
 """Patterns of the engine's files that a page has no use for."""
 
+LATE_STANDARD_MODULES = (
+    *("_ast_unparse", "_strptime", "argparse", "calendar", "configparser", "csv", "difflib"),
+    *("email", "fractions", "gettext", "html", "http", "ipaddress", "mimetypes", "pprint"),
+    *("sqlite3", "statistics", "symtable", "tomllib", "uuid", "wave", "xml", "zoneinfo"),
+)
+"""Python starts without these, so they go with the libraries, which are packed more tightly."""
+
 RARE_STANDARD_MODULES = (
     *("_pyrepl", "_pydatetime", "_pydecimal", "_pyio", "bdb", "cProfile", "cmd", "compileall"),
     *("dbm", "doctest", "ftplib", "imaplib", "mailbox", "modulefinder", "multiprocessing"),

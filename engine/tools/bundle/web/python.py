@@ -10,6 +10,7 @@ from engine.tools.bundle.web.bytecode import Library, compiled
 from engine.tools.bundle.web.downloads import runtime, wheel
 from engine.tools.bundle.web.libraries import (
     DESKTOP_MODULES,
+    LATE_STANDARD_MODULES,
     PYODIDE,
     PYTHON,
     RARE_STANDARD_MODULES,
@@ -36,8 +37,11 @@ def python_files(wheels: Iterable[Wheel], game: Files) -> tuple[Files, dict[str,
     whole = any(_RARE_IMPORT.search(text) for name, text in game.items() if name.endswith(".py"))
     rare = [] if whole else [f"{name}[./]*" for name in RARE_STANDARD_MODULES]
     standard = unzipped(pyodide / "python_stdlib.zip", rare)
+    patterns = [f"{name}[./]*" for name in LATE_STANDARD_MODULES]
+    late = {name: standard.pop(name) for name in list(standard) if matches(name, patterns)}
     libraries = {
         "python": Library(standard, _STANDARD_LIBRARY, pack=zipped),
+        "standard": Library(late, SITE_PACKAGES),
         "engine": Library(engine_files(), SITE_PACKAGES, stripped=False),
     }
     for each in sorted(wheels, key=lambda each: each.name):
