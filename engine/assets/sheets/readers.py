@@ -1,6 +1,6 @@
 """Reads a sheet's file by what it is, whatever it is called."""
 
-import codecs
+import json
 from pathlib import Path
 
 from engine.assets import sources
@@ -21,7 +21,14 @@ def read_sheet(file: Path, layers: tuple[str, ...] | None) -> Contents:
         return _aseprite(file, layers)
     if kind in ANIMATIONS:
         return _animation(file)
-    text = _text(read_limited(file, MAX_TEXT_BYTES)).lstrip(" \t\r\n\ufeff")
+    data = read_limited(file, MAX_TEXT_BYTES)
+    try:
+        # For XML too: an editor that changes the encoding leaves the declaration as it was.
+        text = data.decode(json.detect_encoding(data)).lstrip()
+    except UnicodeDecodeError:
+        raise BadFile(
+            f"{file}: this is not a sprite sheet, or not in UTF-8. Give {_KINDS}."
+        ) from None
     if text.startswith("<"):
         from engine.assets.sheets.xml_atlas import read_xml_atlas
 
@@ -32,20 +39,6 @@ def read_sheet(file: Path, layers: tuple[str, ...] | None) -> Contents:
         return read_json_sheet(file, text)
     what = "this is not a sprite sheet" if text else "the file is empty"
     raise BadFile(f"{file}: {what}. Give {_KINDS}.")
-
-
-def _text(data: bytes) -> str:
-    """An editor may have changed the encoding, and left an XML declaration that names the old."""
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return data.decode("utf-32", "replace")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    if data[:2].count(0) == 1:
-        return data.decode("utf-16-le" if data[0] else "utf-16-be", "replace")
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
 
 
 def _aseprite(file: Path, layers: tuple[str, ...] | None) -> Contents:

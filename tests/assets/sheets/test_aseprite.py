@@ -225,6 +225,9 @@ def test_a_nine_patch_keeps_its_corners(saved):
     assert panel.stretched(2, 2) == drawn("rr", "rw")
 
 
+HUGE_TILES = ase.tileset(Image.solid(64, 64)), layer(tileset=0)
+
+
 def packed_cel(w, h, data=b""):
     return ase.any_cel(2, struct.pack("<HH", w, h) + zlib.compress(data))
 
@@ -243,6 +246,7 @@ def packed_cel(w, h, data=b""):
         (aseprite((1, 1), [layer(), ase.link(0)]), "linked to nothing"),
         (aseprite((1, 1), [layer(mode=19)]), "unknown blend mode 19"),
         (aseprite((1, 1), [layer(tileset=3), ase.tile_cel([[1]])]), "aren't in the file"),
+        (aseprite((1, 1), [*HUGE_TILES, ase.tile_cel([[1] * 99] * 99)]), "A tile map has over"),
         (ase.full_sprite()[:-3], "cut short"),
         (b"", "not an Aseprite file"),
     ],

@@ -43,7 +43,7 @@ def test_frames_are_found_by_name_and_numbered_ones_make_a_clip(tmp_path, name):
 
 
 @pytest.mark.parametrize("form", [1, 2], ids=["json", "xml"])
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
 def test_a_file_that_windows_saved_gives_the_same_sheet(tmp_path, form, encoding):
     (tmp_path / "art").mkdir()
     clean = pack(PICTURES, TURNED, "art/page.png")

@@ -23,6 +23,7 @@ from engine.core.errors import BadValue, NotFound, choices
 
 MAX_DRAWN_PIXELS = 2**27
 """All that is unpacked and drawn. Blend modes and groups are dearer, and count several times."""
+MAX_TILE_MAP_PIXELS = 4096**2
 
 _MODE_COST = 4
 _GROUP_COST = 2
@@ -79,6 +80,10 @@ class _Painter:
                 if cel.content.tile_bits:
                     tilesets.add(tiles := self._tileset(cel.layer))
                     pixels *= tiles.width * tiles.height
+                    if pixels > MAX_TILE_MAP_PIXELS:
+                        raise BadValue(
+                            f"A tile map has over {MAX_TILE_MAP_PIXELS:,} pixels. Split the sprite."
+                        )
                 if pixels > MAX_PIXELS:
                     raise BadValue(f"A cel has over {MAX_PIXELS:,} pixels. Crop the sprite.")
                 cost += max(pixels, _LEAST_COST) * _cost(cel.layer)
