@@ -13,7 +13,7 @@ PANE = SIZE[1]
 CHART = Rect(SIZE[0] - PANEL + 4, 24, 3 * SIDE, 3 * SIDE)
 
 ZOOMS = (PANE / (SIDE * CELL), 0.75, 1, 1.5, 2, 3, 4)
-DARKNESS = "#07060d"
+DARKNESS = "#020204"
 
 
 @dataclass(slots=True)

@@ -91,6 +91,8 @@ void main() {{
             start = far;
             depth = here.x * map.x;
         }} else if (start <= radius && !blocked) {{
+            // Ending short darkens the far rim, where ending long would put a halo behind it.
+            far -= 1.0;
             break;
         }}
     }}
