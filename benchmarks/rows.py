@@ -11,6 +11,7 @@ BOTH = ARCADE + PYGAME
 ALL = (*BOTH, "pyglet")
 PYGAMES = ("pygame", "pygame_strips")
 NO_SLOWER = Beats(1)
+STANDING = {"moving": False}
 STYLES = {
     "loop": "moved by the game's own loop",
     "read": "moving, and all read by the game's own loop",
@@ -68,6 +69,16 @@ crowd = family(
     "crowd", "{n:,} enemies chasing and pushed apart", "crowd.crowd", warm=60, tolerance=0.1
 )
 still = family("still", "{n:,} still sprites and 100 moving", "scenery.still")
+lights = family("lights", "200 moving lights among {n:,} moving sprites", "lights.lit")
+lit_scenery = family(
+    "lights-still", "200 moving lights among {n:,} still sprites", "lights.lit", options=STANDING
+)
+shadows = family(
+    "shadows",
+    "200 moving lights and 500 moving occluders among {n:,} still sprites",
+    "lights.lit",
+    options=STANDING | {"occluders": 500},
+)
 spawn = family("spawn", "despawn and spawn {tenth:,} of {n:,} drawn entities", "entities.spawn")
 drawn = family("drawn", "{n:,} entities of only a position and a picture", "entities.drawn")
 query = family("query", "a query loop over {n:,}", "entities.query", driver=None)
@@ -147,6 +158,9 @@ ROWS: list[Row] = [
     crowd("30k", 30_000, (), Grows("crowd-3k")),
     still("50k", 50_000, BOTH, Beats(0.5, "arcade")),
     still("500k", 500_000, (), Grows("still-50k")),
+    lights("20k", 20_000, ARCADE, Beats(2, "arcade")),
+    lit_scenery("20k", 20_000, ARCADE, Beats(2, "arcade")),
+    shadows("20k", 20_000, (), Under(2, "2 ms of CPU")),
     spawn("10k", 10_000, ("arcade", "arcade_pop"), Beats(2, "arcade"), Beats(2, "arcade_pop")),
     drawn("20k", 20_000, ARCADE, Memory(1.5)),
     drawn("100k", 100_000, ARCADE, Memory(1.5)),

@@ -8,9 +8,10 @@ import subprocess
 import tarfile
 from dataclasses import astuple
 
+import numpy as np
 import pytest
 
-from engine import Settings, Simulation
+from engine import Light, Occluder, Settings, Simulation
 from engine.runtime.codec.files import compact
 from engine.runtime.saves.disk import Disk
 from engine.tools.loading.discovery import import_path, load_game
@@ -74,6 +75,18 @@ def test_dungeon_continues_from_its_save(stored, capsys):
     sim.step()
     assert len(compact(sim.stage.host.saves["save"])) < 20_000
     sim.autoplay(600)
+
+
+@pytest.mark.gl
+def test_dungeons_save_from_before_lights_is_lit(stored, capsys):
+    sim = opened(load_game("dungeon"), capsys)
+    sim.world.load()
+    sim.step(2)
+    lit = np.asarray(sim.screenshot())[:, 176:624].mean()
+    for _, light in sim.world.query(Light):
+        light.visible = False
+    assert lit > 1.5 * np.asarray(sim.screenshot())[:, 176:624].mean()
+    assert sim.world.count(Occluder) > 10
 
 
 def test_the_other_games_find_their_records(stored, capsys):

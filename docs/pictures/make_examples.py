@@ -25,6 +25,7 @@ PLAYS = {
     "from_esper": [("", 15), ("down", 20), ("", 72)],
     "breakout": [("", 1), ("action", 1), ("", 56)],
     "horde": [("", 59), ("action", 1)] * 15 + [("right", 25)],
+    "lights": [("", 345)],
     "cutscene": [("", 200), ("action", 1), ("", 130)],
 }
 

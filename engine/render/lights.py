@@ -2,10 +2,13 @@
 
 A light is a row of 16 floats: x, y, radius and softness; red, green, blue and height; its cone's
 angle and half width in radians, its number among those that cast shadows (or -1), and the owner
-number of its own Occluder; and four that are spare.
+number of its own Occluder; its flicker; and three that are spare.
 """
 
-from math import ceil, floor, log2
+from dataclasses import fields
+from math import ceil, floor, log2, radians, tau
+from operator import attrgetter
+from typing import Any
 
 import numpy as np
 
@@ -16,14 +19,16 @@ from engine.core.world import World
 from engine.features.lighting.light import Ambient, Light, Occluder
 from engine.features.lighting.normal_maps import NormalMaps
 from engine.features.motion.position import Position
+from engine.features.tiles.tilemap import TileMap
 from engine.render.atlas import Atlas, Region
 from engine.render.frame import Column, Lens, Lighting
-from engine.render.occluders import Occluders, drawn_at, owner_numbers, tile_pieces
+from engine.render.occluders import Occluders, Places, owner_numbers, tile_pieces
 
 MOST_SHADOWS = 2048
 """How many lights in one pane can cast shadows. Every GPU has textures so tall."""
 
 _LARGEST_MAP = 2040
+_SETTINGS = attrgetter(*[field.name for field in fields(Light)])
 _DAYLIGHT = Ambient("white")
 _NO_ROWS = np.zeros((0, 16), np.float32)
 
@@ -34,6 +39,9 @@ class Lights:
     def __init__(self) -> None:
         self.ambient = _DAYLIGHT
         self._rows: Floats = np.zeros((0, 16))
+        self._settings: list[tuple[Any, ...]] = []
+        self._packed: dict[tuple[Any, ...], bytes] = {}
+        self._unplaced, self._flickers, self._places = self._rows, False, Places()
         self._occluders: Occluders | None = None
         self._pieces: Floats | None = None
         self._normals: dict[Region, Column] = {}
@@ -45,42 +53,36 @@ class Lights:
             self._occluders, self._normals_of = Occluders(atlas), (None, 0)
         self.ambient, self._pieces = world._resources.get(Ambient, _DAYLIGHT), None
         table = world._table(Position, Light)
-        values: list[float] = []
-        for it in table.column(Light):
-            values += it.offset
-            values += it.radius * it.visible, it.softness, *rgba(it.colour), it.angle, it.spread
-            values += bool(it.shadows), it.intensity, it.height, it.flicker
-        given = floats(values).reshape(-1, 14)
-        dx, dy, *_, opacity, angle, spread, shadows, power, height, flicker = given.T
-        (x, y), degrees = drawn_at(world, table)
-        if flicker.any():
-            power = power * (1 - flicker * _waver(table.ids, (world.tick - 1 + alpha) * world.dt))
-        turn = np.radians(degrees)
-        cos, sin = np.cos(turn), np.sin(turn)
-        self._rows = rows = np.zeros((len(given), 16))
-        rows[:, 0], rows[:, 1] = x + dx * cos - dy * sin, y + dx * sin + dy * cos
-        rows[:, 2:4] = given[:, 2:4]
-        rows[:, 4:7] = given[:, 4:7] * (power * opacity / 255**2)[:, None]
-        rows[:, 7], rows[:, 8] = height, np.radians((angle + degrees) % 360)
-        # A whole circle is given to spare, so that rounding can't cut a wedge from it.
-        rows[:, 9], rows[:, 10] = np.where(spread < 360, np.radians(spread / 2), 4), shadows
+        if (settings := list(map(_SETTINGS, table.column(Light)))) != self._settings:
+            self._read(settings)
+        rows = self._unplaced.copy()
+        xy, degrees = self._places.now(world, table)
+        if degrees is not None:
+            turn, (dx, dy) = np.radians(degrees), rows[:, :2].T
+            cos, sin = np.cos(turn), np.sin(turn)
+            rows[:, 0], rows[:, 1] = dx * cos - dy * sin, dx * sin + dy * cos
+            rows[:, 8] += turn % tau
+        rows[:, :2] += xy.T
+        if self._flickers:
+            waver = _waver(table.ids, (world.tick - 1 + alpha) * world.dt)
+            rows[:, 4:7] *= (1 - rows[:, 12] * waver)[:, None]
         if world.count(Occluder):
             rows[:, 11] = owner_numbers(world, table.entities)
         # In spawn order, since sums of light round by their order.
-        self._rows = rows[table.order[(rows[:, 2] * power * spread > 0)[table.order]]]
+        self._rows = rows.take(table.order, axis=0)
 
     def through(self, world: World, lens: Lens) -> Lighting:
         """The light that a lens sees. Ask after its batches, whose images may be new."""
         view, rows = lens.view, self._rows
-        x, y, radius = rows[:, :3].T
-        near = (abs(x - view.center[0]) < radius + view.w / 2) & (
-            abs(y - view.center[1]) < radius + view.h / 2
-        )
-        rows = rows[near]
-        casting = np.flatnonzero(rows[:, 10])[:MOST_SHADOWS]
-        area, scale = _mapped(rows[casting], view, lens.zoom * (lens.density or 1))
-        pieces = self._pieces_in(world, area) if len(casting) else _NO_ROWS
+        gap = np.maximum(*(abs(rows[:, :2] - view.center) - (view.w / 2, view.h / 2)).T.clip(0))
+        rows = rows.compress(gap < rows[:, 2], axis=0)
+        area, scale, pieces = view, 1.0, _NO_ROWS
+        can_shade = world.count(Occluder) or world.count(TileMap)
+        casting = np.flatnonzero(rows[:, 10])[:MOST_SHADOWS] if can_shade else _NO_ROWS
         rows[:, 10] = -1
+        if len(casting):
+            area, scale = _mapped(rows[casting], view, lens.zoom * (lens.density or 1))
+            pieces = self._pieces_in(world, area)
         if len(pieces):
             rows[casting, 10] = np.arange(len(casting))
             pieces[:, :2] -= area[:2]
@@ -98,6 +100,12 @@ class Lights:
             (round(area.w * scale), round(area.h * scale)),
             self._normal_maps(world._resources.get(NormalMaps)),
         )
+
+    def _read(self, settings: list[tuple[Any, ...]]) -> None:
+        earlier = self._packed
+        self._packed = {each: earlier.get(each) or _unplaced_row(*each) for each in settings}
+        rows = np.frombuffer(b"".join(map(self._packed.__getitem__, settings))).reshape(-1, 16)
+        self._settings, self._unplaced, self._flickers = settings, rows, bool(rows[:, 12].any())
 
     def _pieces_in(self, world: World, area: Rect) -> Floats:
         assert self._occluders is not None
@@ -125,6 +133,18 @@ class Lights:
         return self._normals
 
 
+def _unplaced_row(*settings: Any) -> bytes:
+    """A light's row as if it were at (0, 0). One that gives no light has no radius."""
+    radius, colour, power, spread, angle, offset, shadows, softness, height, flicker, on = settings
+    *channels, opacity = rgba(colour)
+    glow = [part * power * opacity / 255**2 for part in channels]
+    # A whole circle is given to spare, so that rounding can't cut a wedge from it.
+    beam = radians(angle % 360), radians(spread / 2) if spread < 360 else 4
+    radius = radius if on and spread and any(glow) else 0
+    row = *offset, radius, softness, *glow, height, *beam, bool(shadows), 0, flicker, 0, 0, 0
+    return floats(row).tobytes()
+
+
 def _waver(ids: Column, seconds: float) -> Floats:
     """From 0 to 1, smooth in time, and different for each entity."""
     phase = ids * 2.399963
@@ -137,8 +157,6 @@ def _waver(ids: Column, seconds: float) -> Floats:
 
 def _mapped(lights: Floats, view: Rect, density: float) -> tuple[Rect, float]:
     """The part of the world whose occluders can shade the view, and texels to a unit there."""
-    if not len(lights):
-        return view, 1
     xy, radius = lights[:, :2], lights[:, 2:3]
     low = np.maximum((xy - radius).min(axis=0), np.minimum(xy.min(axis=0), view[:2]))
     far = view.right, view.bottom

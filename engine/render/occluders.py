@@ -5,7 +5,7 @@ from that corner (ux, uy, vx, vy); a region of the atlas; and that region's page
 form, and two that are spare.
 """
 
-from itertools import pairwise
+from itertools import pairwise, repeat
 from math import floor
 from typing import Any
 
@@ -21,7 +21,7 @@ from engine.features.collision.bodies import Box, Circle
 from engine.features.collision.shape_kinds import SHAPES
 from engine.features.drawing.sprite import Sprite
 from engine.features.lighting.light import Occluder
-from engine.features.motion.position import Position, coordinates, placed
+from engine.features.motion.position import Position, Rotation, coordinates, placed
 from engine.features.tiles.tilemap import TileMap, corner
 from engine.render.atlas import Atlas
 from engine.render.tracker import Tracker, angles
@@ -38,20 +38,36 @@ _TILE_DEPTH = 1.5
 _OWNERS = 2000
 
 
-def drawn_at(world: World, table: Table) -> tuple[Floats, Floats]:
-    """The places and angles at which a table's entities show in this frame."""
-    tracker, slot_of = world.cache(Tracker), placed(world).slot_of
-    slots = np.array([slot_of.get(entity, -1) for entity in table.entities], np.int64)
-    moving = slots >= 0
-    xy, degrees = np.zeros((2, len(slots))), np.zeros(len(slots))
-    if not moving.all():
-        xy[:, ~moving] = coordinates(table.pick(Position, np.flatnonzero(~moving)))
-        if (turns := angles(table)) is not None:
-            degrees = turns
-    xy[:, moving] = tracker.xy[:, slots[moving]]
-    if tracker.degrees is not None:
-        degrees[moving] = tracker.degrees[slots[moving]]
-    return xy, degrees
+class Places:
+    """Where one table's entities show, whether they move or are Still."""
+
+    def __init__(self) -> None:
+        self._made_for: object = None
+        self._slots: Slots = np.zeros(0, np.int64)
+        self._still = self._slots
+        self._still_xy: Floats = np.zeros((2, 0))
+
+    def now(self, world: World, table: Table) -> tuple[Floats, Floats | None]:
+        """Their places in this frame, and their angles if any has one."""
+        tracker, movers = world.cache(Tracker), placed(world)
+        turned = table.having(Rotation).slots
+        if (versions := (table, table.version, movers, movers.version)) != self._made_for:
+            slots = map(movers.slot_of.get, table.entities, repeat(-1))
+            self._slots, self._made_for = np.fromiter(slots, np.int64, len(table)), versions
+            self._still = np.flatnonzero(self._slots < 0)
+            self._still_xy = coordinates(table.pick(Position, self._still))
+        slots, still = self._slots, self._still
+        if len(still) == len(slots):
+            return self._still_xy, angles(table)
+        xy = tracker.xy.take(slots, axis=1)
+        degrees = (
+            tracker.degrees.take(slots) if len(turned) and tracker.degrees is not None else None
+        )
+        if len(still):
+            xy[:, still] = self._still_xy
+            if (own := angles(table)) is not None:
+                degrees = own if degrees is None else np.where(slots < 0, own, degrees)
+        return xy, degrees
 
 
 def owner_numbers(world: World, entities: list[int]) -> list[int]:
@@ -64,7 +80,7 @@ class Occluders:
     """The pieces of one world's Occluders."""
 
     def __init__(self, atlas: Atlas) -> None:
-        self.atlas = atlas
+        self.atlas, self._places = atlas, Places()
         self._made_for: tuple[Table | None, int, int] = None, 0, 0
         self._slots: Slots = np.zeros(0, np.int64)
         self._shaped: Floats = np.zeros((0, _WIDTH))
@@ -83,8 +99,8 @@ class Occluders:
             slots = np.concatenate((slots, [slot for slot, _, _ in self._pictured]))
             pieces = np.concatenate((pieces, self._pictures()))
         pieces = pieces.copy()
-        xy, degrees = drawn_at(world, table)
-        if degrees.any():
+        xy, degrees = self._places.now(world, table)
+        if degrees is not None:
             # Boxes stay upright, as they do when they collide.
             turn = np.radians(degrees[slots]) * (pieces[:, 13] >= TRIANGLE)
             cos, sin = np.cos(turn)[:, None], np.sin(turn)[:, None]

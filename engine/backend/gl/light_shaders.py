@@ -70,6 +70,14 @@ vec2 found(vec2 texel) {{
     return texelFetch(occluders, ivec2(texel), 0).xy;
 }}
 
+// Where, within the last step up to `far`, the ray went into or out of an occluder.
+float edge(vec2 from, vec2 way, float far, bool entering) {{
+    for (float back = 0.5; back > 0.05; back /= 2.0) {{
+        if ((found(floor(from + way * (far - back))).y != 0.0) == entering) far -= back;
+    }}
+    return max(far, 0.01);
+}}
+
 // Where the ray enters its first occluder and leaves it, and that one's depth, all in radii.
 void main() {{
     float angle = gl_FragCoord.x / RAYS * TURN, radius = lamp.z * map.x;
@@ -88,15 +96,14 @@ void main() {{
         if (here.y != inside.y || far > escape) inside.y = 0.0;
         bool blocked = here.y != 0.0 && here.y != inside.y && here.y != beam.w;
         if (start > radius && blocked) {{
-            start = far;
+            start = edge(from, way, far, true);
             depth = here.x * map.x;
         }} else if (start <= radius && !blocked) {{
-            // Ending short darkens the far rim, where ending long would put a halo behind it.
-            far -= 1.0;
+            far = edge(from, way, far, false);
             break;
         }}
     }}
-    result = vec4(vec3(start - 0.5, far, min(depth, 99.0 * radius)) / radius, 1.0);
+    result = vec4(vec3(start, far, min(depth, 99.0 * radius)) / radius, 1.0);
 }}
 """
 

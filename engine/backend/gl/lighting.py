@@ -6,6 +6,7 @@ added to the light map, less the shadows that its row tells of.
 """
 
 from math import ceil, sqrt
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -41,6 +42,7 @@ class LightMap:
         self._programs: dict[tuple[str, ...], Program] = {}
         self._to_map, self._map_end = (0.0, 0.0, 0.0, 0.0), (0.0, 0.0)
         self._ambient, self.has_normals = (1.0, 1.0, 1.0), False
+        self._given: WeakKeyDictionary[Program, object] = WeakKeyDictionary()
         self._rows = generate(gl.glGenVertexArrays)
         gl.glBindVertexArray(self._rows)
         for location in range(glsl.FIRST_INPUT, glsl.FIRST_INPUT + 4):
@@ -80,6 +82,10 @@ class LightMap:
 
     def attach(self, program: Program) -> None:
         """Give the current program, whose fragment shader came from `lit`, the latest light."""
+        values = self._to_map, self._map_end, self._ambient
+        if self._given.get(program) == values:
+            return
+        self._given[program] = values
         for name, unit in _SAMPLERS.items():
             gl.glUniform1i(program[name], unit)
         gl.glUniform4f(program["hesper_to_map"], *self._to_map)

@@ -205,7 +205,7 @@ class Renderer:
         elif lens.zoom < 1 or batch.looks.shrunk:
             defines += ("SHRUNK",)
         gl.glBindVertexArray(self._quads)
-        if is_shaded := batch.lit or batch.shading:
+        if batch.lit or batch.shading:
             program = self._shaded.begin_quads(batch, defines, self._seconds)
         else:
             program = self._quad_program(defines)
@@ -236,7 +236,7 @@ class Renderer:
             else:
                 gl.glVertexAttribPointer(location, 1, gl.GL_FLOAT, False, 0, 0)
         gl.glDrawArraysInstanced(gl.GL_TRIANGLE_STRIP, 0, 4, len(batch.x))
-        if is_shaded:
+        if batch.shading:
             self._shaded.end_quads()
         self.draw_calls += 1
 

@@ -54,7 +54,7 @@ class ShadedDrawing:
         return program
 
     def end_quads(self) -> None:
-        """Put back what `begin_quads` changed."""
+        """Put back what `begin_quads` changed for a batch that has a `Shading`."""
         gl.glDisableVertexAttribArray(FIRST_UNIFORM_INPUT)
         gl.glBlendFunc(gl.GL_ONE, gl.GL_ONE_MINUS_SRC_ALPHA)
 

@@ -53,6 +53,7 @@ class Light:
             _check_range(value, f"A Light's {name}", *_RANGES[name])
         elif name == "colour":
             rgba(value)
+            value = tuple(value) if isinstance(value, list) else value
         elif name == "offset":
             value = numbers(value, "(x, y)", "A Light's offset")
         object.__setattr__(self, name, value)

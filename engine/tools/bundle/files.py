@@ -17,6 +17,7 @@ from engine.assets.maps.tiled.maps import TiledMap
 from engine.assets.paths import beside, find_folder, loaded_files
 from engine.assets.sheets.sheet import Sheet
 from engine.core.errors import BadFile, HesperError
+from engine.features.drawing.material import Material
 from engine.tools.bundle.source import GameSource, Module
 from engine.tools.loading.discovery import installed_games
 
@@ -25,7 +26,7 @@ INTERNAL = "_internal"
 MARK = "made-by-hesper-build"
 """The name of a file in `INTERNAL`, an .app's resources or a web build; and a zip's comment."""
 
-_READERS = {kind.__name__: kind.load for kind in (Effect, Image, Sheet, Sound, TiledMap)}
+_READERS = {kind.__name__: kind.load for kind in (Effect, Image, Material, Sheet, Sound, TiledMap)}
 _MAPS = (".tmx", ".tmj", ".json", ".xml")
 _SOUNDS = (".wav", ".ogg", ".oga", ".mp3", ".flac", ".opus", ".aif", ".aiff")
 _FONTS = (".ttf", ".otf", ".ttc")

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from engine import Animated, Camera, Listens, Sprite, TileMap, World
@@ -176,6 +177,22 @@ def test_a_shut_door_hides_a_room_and_seen_cells_are_remembered(drawn):
     assert light(2) == light(8) == IN_SIGHT
     walk(sim, "down", "left")
     assert (light(8), sim.world.resource(Board).seen[1, 14]) == (REMEMBERED, False)
+
+
+@pytest.mark.gl
+def test_the_lantern_fades_with_distance_and_shines_through_a_door_once_it_is_open(drawn):
+    sim = drawn("########### #.@+......# ###########")
+    sim.world.resource(Board).seen[:] = sim.world.resource(Board).stale = True
+    sim.step()
+
+    def red(column):
+        x, y = map(int, sim.world.query(Camera)[0][1].to_screen(center((column, 1))))
+        return np.asarray(sim.screenshot())[y - 8 : y + 8, x - 8 : x + 8, 0].mean()
+
+    behind_the_door = red(4)
+    assert red(1) > 3 * behind_the_door
+    walk(sim, "right")
+    assert red(4) > 3 * behind_the_door and red(4) > red(6) > red(8)
 
 
 def test_a_patrol_keeps_to_its_round_whatever_it_sees(drawn):
