@@ -23,7 +23,7 @@ from engine import (
     Sprite,
     Text,
     World,
-)  # fmt: skip
+)
 from examples.lights import ART, GHOST
 
 Things = Sequence[Sequence[object]]
