@@ -40,6 +40,12 @@ def styled(style: str) -> list[Row]:
     return [row("20k", 20_000, peers, Beats(2)), row("100k", 100_000, BOTH, Beats(2), frames=5)]
 
 
+def sheet(kind: str, title: str) -> list[Row]:
+    name, title = f"sheet-{kind}", "loading {n:,} frames from " + title
+    row = family(name, title, "sheets.load", options={"kind": kind}, driver=None, warm=1, frames=3)
+    return [row("100", 100, ()), row("1k", 1_000, (), Grows(f"{name}-100"))]
+
+
 def sample(name: str) -> list[Row]:
     def row(kind: str, title: str, n: int, warm: int, frames: int, *targets: Under) -> Row:
         heading = f"{kind}-{name}", title.format(name.title()), f"samples.{kind}"
@@ -204,6 +210,11 @@ ROWS: list[Row] = [
     rerun("10k", 10_000, ("pickle",), Beats(2, "pickle"), options={"closure": True}),
     snapshot("100k", 100_000, ("pickle",), Beats(2, "pickle"), Grows("snapshot-10k"), **SLOW),
     *(row for name in ("snake", "invaders", "dungeon") for row in sample(name)),
+    *sheet("aseprite", "an Aseprite file of three layers"),
+    *sheet("json", "a TexturePacker atlas"),
+    *sheet("xml", "an XML atlas"),
+    *sheet("gif", "a GIF"),
+    *sheet("folder", "a folder"),
     start("frame", 1, BOTH, Beats(1, "arcade")),
     test("test", 1, ARCADE, Beats(2, "arcade"), case="startup.small_test"),
     test("all", 1, ARCADE, Beats(2, "arcade"), title="the same, with every built-in system"),

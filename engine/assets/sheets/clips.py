@@ -6,7 +6,13 @@ from pathlib import Path
 from engine.assets.decoders.aseprite.document import DIRECTIONS, Tag
 from engine.assets.decoders.limits import naming
 from engine.assets.images.clip import Clip, Mode
-from engine.assets.sheets.contents import USUAL_SECONDS, Contents, plain_name, split_number
+from engine.assets.sheets.contents import (
+    USUAL_SECONDS,
+    Contents,
+    natural_order,
+    plain_name,
+    split_number,
+)
 from engine.core.errors import BadValue, choices
 
 MAX_CLIP_FRAMES = 2**18
@@ -38,7 +44,11 @@ def _runs(
     if contents.tags:
         return
     numbered = {} if contents.seconds else _numbered(names)
-    yield "default", numbered.pop("", range(count)), "loop"
+    everything = list(range(count))
+    if not contents.seconds and len(names) == count:
+        # A packer lists frames as they fitted, or with "walk10" before "walk2".
+        everything = [names[name] for name in sorted(names, key=natural_order)]
+    yield "default", numbered.pop("", everything), "loop"
     for name, listed in contents.animations.items():
         with naming(file, f"animation {name!r:.60}"):
             if (room := room - len(listed)) < 0:

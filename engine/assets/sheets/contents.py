@@ -1,5 +1,6 @@
 """What the reader of each kind of sheet gives, and how frames are named."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from unicodedata import normalize
@@ -42,3 +43,9 @@ def split_number(name: str) -> tuple[str, int] | None:
     if not 0 < len(name) - len(stem) <= 18:
         return None
     return stem.rstrip(" _-./#("), int(name[len(stem) :])
+
+
+def natural_order(name: str) -> tuple[list[str | int], str]:
+    """Sorts "walk2" before "walk10"."""
+    parts = re.split(r"([0-9]{1,18})", name.casefold())
+    return [int(part) if odd % 2 else part for odd, part in enumerate(parts)], name

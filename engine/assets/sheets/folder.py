@@ -1,6 +1,5 @@
 """A folder of pictures, one for each frame."""
 
-import re
 import struct
 from collections.abc import Iterator
 from itertools import islice
@@ -9,7 +8,7 @@ from pathlib import Path
 from engine.assets.decoders.limits import MAX_FRAMES, check_frames, naming
 from engine.assets.images.image import Image
 from engine.assets.paths import list_folder
-from engine.assets.sheets.contents import PICTURE_SUFFIXES, Contents
+from engine.assets.sheets.contents import PICTURE_SUFFIXES, Contents, natural_order
 from engine.core.errors import BadValue
 
 MAX_FOLDER_DEPTH = 8
@@ -27,7 +26,7 @@ def read_folder(folder: Path) -> Contents:
         if not files:
             raise BadValue("The folder has no PNG, JPEG, GIF, BMP or WebP files. Put frames in it.")
         named = {file.relative_to(folder).as_posix(): file for file in files}
-        names, frames, area = sorted(named, key=_natural_order), [], 0
+        names, frames, area = sorted(named, key=natural_order), [], 0
         for name in names:
             frames.append(Image.load(named[name]))
             check_frames(len(frames), area := area + frames[-1].width * frames[-1].height)
@@ -54,9 +53,3 @@ def _stated_pixels(file: Path) -> int:
         head = stream.read(24)
     w, h = struct.unpack(">II", head[16:]) if head[12:16] == b"IHDR" and head[23:] else (0, 0)
     return int(w * h)
-
-
-def _natural_order(name: str) -> tuple[list[str | int], str]:
-    """Sorts "walk2" before "walk10"."""
-    parts = re.split(r"([0-9]+)", name.casefold())
-    return [int(part) if odd % 2 else part for odd, part in enumerate(parts)], name

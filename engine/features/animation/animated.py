@@ -73,7 +73,8 @@ class Animated:
     def frame(self) -> int:
         """The index of the current frame in the clip."""
         count = len(self.clip.frames)
-        return self.step if self.step < count else 2 * count - 2 - self.step
+        # A patch or a reload may have shortened the clip, and left the step past its end.
+        return self.step if self.step < count else max(2 * count - 2 - self.step, 0)
 
     def play(
         self, name: str | None = None, *, restart: bool = False, then: str | None = None

@@ -37,7 +37,7 @@ def test_frames_are_found_by_name_and_numbered_ones_make_a_clip(tmp_path, name):
     assert sheet.frame("Épée") is sheet.frame("e\u0301pée.PNG") is sheet.frames[2]
     assert sheet.frame("Hero\\Walk2") == WALK[1]
     assert list(sheet.clips) == ["default", "hero/walk"]
-    assert sheet.clips["hero/walk"].frames == WALK
+    assert sheet.clips["hero/walk"].frames == sheet.clips["default"].frames[:3] == WALK
     with pytest.raises(NotFound, match=r"no frame 'hero/wlk1'. Did you mean 'hero/walk1'"):
         sheet.frame("hero/wlk1")
 

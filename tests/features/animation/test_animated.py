@@ -170,3 +170,13 @@ def test_mistakes_fail_at_the_call_and_change_nothing():
     for speed in -1, math.nan, math.inf:
         with pytest.raises(BadValue, match="speed"):
             Animated(CLIPS, speed=speed)
+
+
+def test_a_held_clip_that_a_patch_has_shortened_shows_its_first_frame():
+    world = World()
+    animated = Animated({"walk": Clip(FRAMES)})
+    entity = world.spawn(animated)
+    animated.hold(-1)
+    animated.clips["walk"] = Clip(FRAMES[:2])
+    world.run(animate)
+    assert (animated.frame, world.get(entity, Sprite).image) == (0, FRAMES[0])

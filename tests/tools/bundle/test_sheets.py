@@ -1,3 +1,8 @@
+import shutil
+import subprocess
+import sys
+from importlib.util import find_spec
+
 import pytest
 
 from engine import BadFile
@@ -17,3 +22,15 @@ def test_a_broken_frame_in_a_folder_stops_the_build(project):
     (project / "art/run/10.png").write_bytes(b"8BPS")
     with pytest.raises(BadFile, match=r"10\.png: this is a Photoshop document"):
         plan("quest.py")
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not find_spec("PyInstaller"), reason="needs PyInstaller: the build extra")
+def test_a_built_game_plays_sheets_of_every_kind_with_its_source_gone(project, tmp_path):
+    write_pack(project, "quest.py")
+    hesper, options = (sys.executable, "-m", "engine"), ("--headless", "--ticks=20", "--seed=1")
+    expected = subprocess.check_output([*hesper, "play", "quest.py", *options])
+    subprocess.run([*hesper, "build", "quest.py", "--out", tmp_path / "out"], check=True)
+    shutil.rmtree(project / "art")
+    program = shutil.which("sheets", path=tmp_path / "out/sheets")
+    assert subprocess.check_output([program, *options], cwd=tmp_path) == expected
