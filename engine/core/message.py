@@ -84,7 +84,7 @@ class Message(str):
     def __mod__(self, values: object) -> str:
         raise BadType('% would lose the translation. Write tr("{n} coins", n=3).')
 
-    def format(self, *unnamed: object, **values: object) -> str:  # type: ignore[override]
+    def format(self, *unnamed: object, **values: object) -> str:
         """Fill in the placeholders, as giving the values to `tr` would have."""
         wording = self.wording
         if wording.context is None:

@@ -114,6 +114,22 @@ def build_command(
         build(target, out)
 
 
+@app.command("translate")
+def translate_command(
+    target: Annotated[
+        str | None,
+        typer.Argument(metavar="[NAME|FILE.py]", help="By default, this project's game."),
+    ] = None,
+    add: Annotated[
+        list[str] | None, typer.Option(metavar="LANGUAGE", help="Start a file, as for de or pt_BR.")
+    ] = None,
+) -> None:
+    """Gather a game's strings into .po files for translators."""
+    from engine.tools.translate.command import translate
+
+    translate(target, add or ())
+
+
 @app.command("view")
 def view_command(
     map_file: Annotated[Path, typer.Argument(metavar="MAP")],

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from engine import Cell, World
 from games.dungeon import effects, sounds
 from games.dungeon.board import At, Board, remove, things_at
+from games.dungeon.cells import center
 from games.dungeon.quest import BAD, GOOD, Finished, Quest, say
 
 
@@ -58,7 +59,7 @@ def take_harm(world: World, event: Hurt) -> None:
     health.now = max(0, health.now - event.amount)
     cell, is_dot = world.get(event.thing, At).cell, world.has(event.thing, Player)
     if world.resource(Board).shows(cell):
-        world.play(sounds.OUCH if is_dot else sounds.HIT)
+        world.play(sounds.OUCH if is_dot else sounds.HIT, at=center(cell))
         effects.flash(world, event.thing)
         if is_dot or world.has(event.thing, Named):
             effects.puff(world, cell, effects.CHIPS)
@@ -74,7 +75,7 @@ def clear_away(world: World, event: Died) -> None:
     """Remove the dead in a puff of dust. It is the last to hear of a death."""
     cell, named = world.get(event.thing, At).cell, world.find(event.thing, Named)
     if world.resource(Board).shows(cell):
-        world.play(sounds.SLAIN)
+        world.play(sounds.SLAIN, at=center(cell))
         effects.puff(world, cell, effects.DUST, 20)
         effects.shake(world, 2)
         if named:

@@ -17,7 +17,7 @@ from games.dungeon.board import (
     step,
     things_at,
 )
-from games.dungeon.cells import EFFECTS, ahead, beside, steps_between, way_toward
+from games.dungeon.cells import EFFECTS, ahead, beside, center, steps_between, way_toward
 from games.dungeon.combat import Health, Hurt, Named, Player, hurt_cell
 from games.dungeon.light import Shines
 from games.dungeon.quest import BAD, say
@@ -142,7 +142,7 @@ def _hunt(world: World, entity: int, hunts: Hunts, cell: Cell, dot: Cell) -> Non
     if distance <= NOTICES_WITHIN and world.resource(Board).shows(cell):
         surprised, hunts.last_seen = hunts.last_seen is None, dot
         if surprised and distance > 1:
-            world.play(sounds.NOTICED)
+            world.play(sounds.NOTICED, at=center(cell))
             effects.float_text(world, cell, "!", BAD)
             rest(world, world.get(entity, Walker), RECOVERY / 2)
             return
@@ -187,9 +187,9 @@ def _strike(world: World, entity: int, fighter: Fighter, way: Cell) -> None:
         flight = Fireball(way, fighter.power), Walker(0.1, flies=True), Shines()
         glow = Light(56, "#ff8a30", intensity=1.2, flicker=0.3, visible=False)
         place(world, target, *flight, glow, sprite, Animated(art.FIREBALL))
-        world.play(sounds.SPIT)
+        world.play(sounds.SPIT, at=center(target))
         effects.lunge(world, entity, way)
     else:
         hurt_cell(world, target, fighter.power, f"The {world.get(entity, Named).name} hits")
-        world.play(sounds.SWISH)
+        world.play(sounds.SWISH, at=center(target))
         effects.lunge(world, entity, way, slash=BAD)

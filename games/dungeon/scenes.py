@@ -107,7 +107,7 @@ def title(world: World) -> None:
         line = f"Best score {records.best}   Stars won {records.wins}"
         write(world, _MIDDLE, 140, line, FAINT, align="center")
     _offer(world, Menu([Item(CONTINUE, enabled=world.has_save()), NEW_GAME, OPTIONS, QUIT]), 308)
-    world.play(sounds.MUSIC, MUSIC_VOLUME, loop=True)
+    world.play(sounds.MUSIC, MUSIC_VOLUME, loop=True, fade=1.5)
 
 
 def floor(world: World) -> None:
@@ -120,7 +120,7 @@ def floor(world: World) -> None:
         say(world, "Walk into things to open, pull or fight them. Step off a red square!", HINT)
     else:
         say(world, f"You come down to {FLOORS[depth - 1].name.replace('The', 'the')}.")
-    world.play(sounds.MUSIC, MUSIC_VOLUME, loop=True)
+    world.play(sounds.MUSIC, MUSIC_VOLUME, loop=True, fade=1.5)
     world.on(Finished, _finish)
     world.on(Ended, lambda world, _: world.push(ending, world.resource(Quest)))
     world.on(Quitting, _save)
@@ -236,7 +236,7 @@ def _finish(world: World, event: Finished) -> None:
     quest.outcome, records = event.how, world.stored(Records)
     world.store(Records(max(records.best, quest.score), records.wins + (event.how == "won")))
     world.delete_save()
-    world.stop(sounds.MUSIC)
+    world.stop(sounds.MUSIC, fade=1)
     world.play(sounds.VICTORY if event.how == "won" else sounds.DEFEAT)
     world.get(dot, Animated).hold(0)
     if event.how == "lost":

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from engine import Animated, Sprite, World
 from games.dungeon import art, effects, sounds
 from games.dungeon.board import At, Board, Bumped, Stepped
+from games.dungeon.cells import center
 from games.dungeon.combat import Hurt, Player, hurt_cell
 from games.dungeon.quest import HINT, say
 
@@ -96,4 +97,4 @@ def _set(world: World, entity: int, spikes: Spikes, up: bool) -> None:
         cell = world.get(entity, At).cell
         hurt_cell(world, cell, DAMAGE, _CAUSE)
         if world.resource(Board).shows(cell):
-            world.play(sounds.SPIKES)
+            world.play(sounds.SPIKES, at=center(cell))

@@ -84,7 +84,7 @@ def title(world: World) -> None:
     world.on(TimedOut, lambda world, event: world.switch(demo, fade=FADE))
     world.on(Chosen, choose)
     world.add_systems(put_off_demo, run_menus, animate)
-    world.play(sounds.THEME, loop=True)
+    world.play(sounds.THEME, loop=True, fade=0.8)
 
 
 def touched(world: World) -> bool:

@@ -8,6 +8,7 @@ from games.invaders.parts import (
     GameEnded,
     LifeGained,
     PlayerKilled,
+    Saucer,
     SaucerCame,
     SaucerWent,
     Stepped,
@@ -46,26 +47,30 @@ THEME = Sound.mix(
     ),
 )
 
-_CUES = {
-    Fired: LASER,
-    Burst: CRUMBLE,
-    AlienKilled: SQUASH,
-    PlayerKilled: WRECK,
-    LifeGained: EXTRA_LIFE,
-    WaveCleared: FANFARE,
-    GameEnded: DIRGE,
-}
+_PLACED = {Fired: LASER, Burst: CRUMBLE, AlienKilled: SQUASH, PlayerKilled: WRECK}
+_CUES = {LifeGained: EXTRA_LIFE, WaveCleared: FANFARE, GameEnded: DIRGE}
 
 
 def add_sounds(world: World) -> None:
+    for placed in _PLACED:
+        world.on(placed, play_where_it_happened)
     for kind in _CUES:
         world.on(kind, lambda world, event: world.play(_CUES[type(event)]))
     world.on(Stepped, lambda world, event: world.play(BEAT[event.note]))
-    world.on(SaucerCame, lambda world, event: world.play(SIREN, loop=True))
+    world.on(SaucerCame, start_siren)
     world.on(SaucerWent, end_siren)
 
 
+def play_where_it_happened(world: World, event: Fired | Burst | AlienKilled | PlayerKilled) -> None:
+    world.play(_PLACED[type(event)], at=(event.x, event.y))
+
+
+def start_siren(world: World, event: SaucerCame) -> None:
+    for saucer, _ in world.query(Saucer):
+        world.play(SIREN, loop=True, at=saucer, fade=0.3)
+
+
 def end_siren(world: World, event: SaucerWent) -> None:
-    world.stop(SIREN)
+    world.stop(SIREN, fade=0 if event.points else 0.4)
     if event.points:
         world.play(JACKPOT)

@@ -126,7 +126,7 @@ def show_food(world: World) -> None:
             world.add(entity, Sprite(art.star(), FOOD_LAYER, scale=0), Rotation(-12))
             tween(world, entity, Sprite, 0.3, "back_out", scale=1)
             tween(world, entity, Rotation, 0.35, "in_out", degrees=12, yoyo=True, repeat=inf)
-            world.play(sounds.STAR_APPEARS)
+            world.play(sounds.STAR_APPEARS, at=GRID.center(star.tile))
         (x, y), left = GRID.center(star.tile), star.ticks_left / star.ticks
         colour = art.GOLD if left > 0.3 else "#ff5d7a"
         draw_rect(world, (x - 14, y + 13, 28, 5), art.NIGHT, layer=SPARK_LAYER)
@@ -157,11 +157,11 @@ def react(world: World, event: TileLeaving) -> None:
 def celebrate(world: World, event: Ate) -> None:
     x, y = GRID.center(event.food.tile)
     if isinstance(event.food, Apple):
-        world.play(sounds.BITES[(world.resource(Round).apples - 1) % APPLES_A_STAR])
+        world.play(sounds.BITES[(world.resource(Round).apples - 1) % APPLES_A_STAR], at=(x, y))
         world.query(Skin, Sprite)[-1][1].full = True
         burst(world, x, y, JUICE, 14)
     else:
-        world.play(sounds.STAR_EATEN)
+        world.play(sounds.STAR_EATEN, at=(x, y))
         world.single(Camera)[1].shake(2, 0.15)
         burst(world, x, y, SPARKS, 24)
     colour = art.CREAM if isinstance(event.food, Apple) else art.GOLD
@@ -171,14 +171,14 @@ def celebrate(world: World, event: Ate) -> None:
 
 
 def fizzle(world: World, event: StarMissed) -> None:
-    world.play(sounds.STAR_MISSED)
+    world.play(sounds.STAR_MISSED, at=GRID.center(event.tile))
     burst(world, *GRID.center(event.tile), SPARKS, 10, speed=(10, 50))
 
 
 def finish(world: World, event: Ended) -> None:
     """Send a flash down the body: golden for a win, and leaving it dull after a crash."""
     entity, head, position = world.single(Head, Position)
-    world.stop(sounds.TUNE)
+    world.stop(sounds.TUNE, fade=0.4)
     world.play(sounds.FANFARE if event.won else sounds.CRASH)
     if event.won:
         burst(world, *BOARD.center, SPARKS, 150, speed=(100, 800), life=(0.7, 1.1), size=(1.2, 0))

@@ -78,4 +78,4 @@ class Stream:
         places = np.arange(first, first + len(piece)) - (end - seam)
         share = (np.maximum(places + 1, 0) / seam)[:, None]
         mixed = piece * (1 - share) + lead_in[np.maximum(places, 0)] * share
-        return np.rint(mixed).astype(np.int16)  # type: ignore[no-any-return]
+        return np.rint(mixed).astype(np.int16)

@@ -129,7 +129,15 @@ def place_of(world: World, at: int | Point | None) -> Point | None:
     if not isinstance(at, int):
         return at
     position = world.find(at, Position) if world.alive(at) else None
-    return position and (position.x, position.y)
+    return (position.x, position.y) if position else None
+
+
+def _listening_views(world: World) -> list[Rect]:
+    """Each player of a split screen listens, but a minimap doesn't."""
+    cameras = [(camera.size[0] * camera.size[1], camera) for _, camera in world.query(Camera)]
+    largest = max((area for area, _ in cameras), default=0)
+    views = [camera.view for area, camera in cameras if 2 * area >= largest]
+    return views or [Rect(0, 0, *world.size)]
 
 
 def heard_from(world: World, point: Point, reach: float | None) -> Heard:
@@ -138,7 +146,7 @@ def heard_from(world: World, point: Point, reach: float | None) -> Heard:
     It is at full volume within half its reach, which by default takes in the whole view.
     """
     best = 0.0, 0.0
-    for view in [camera.view for _, camera in world.query(Camera)] or [Rect(0, 0, *world.size)]:
+    for view in _listening_views(world):
         offset = Vec(*point) - view.center
         gain = min(2 - 2 * offset.length / (reach or Vec(view.w, view.h).length), 1)
         if gain > best[0]:

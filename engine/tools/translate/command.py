@@ -103,7 +103,7 @@ def _update(entries: polib.POFile, template: polib.POFile, code: str) -> None:
     has_screens = code.startswith("en") or (SCREENS / f"{code.partition('_')[0]}.po").is_file()
     keys = {(entry.msgctxt, entry.msgid) for entry in wanted}
     for screen in read_po(SCREENS / "screens.pot"):
-        own = entries.find(screen.msgid, msgctxt=screen.msgctxt)  # type: ignore[arg-type]
+        own = entries.find(screen.msgid, msgctxt=screen.msgctxt)
         if (screen.msgctxt, screen.msgid) not in keys and (own or not has_screens):
             screen.comment = "One of the engine's own screens."
             wanted.append(screen)

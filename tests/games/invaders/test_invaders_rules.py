@@ -369,7 +369,7 @@ def test_the_saucer_crosses_from_the_left_after_an_odd_count_with_its_siren(shot
     assert (x < 0, height) == (step > 0, 208)
     sim.step(30)
     assert corners(world, Saucer) == [(x + 10 * step, 208)]
-    assert sounds.SIREN in world._loops
+    assert list(world._loops) == [(sounds.SIREN, world.single(Saucer)[0])]
     step_until(sim, lambda: not world.count(Saucer), 400)
     assert not world._loops
     assert world.resource(Round).score == 0

@@ -99,7 +99,7 @@ def test_the_crt_look_is_a_kept_option_from_the_title_and_from_pause(way_in):
     before = sim.world.stored(Settings).effect
     press(sim, "down", "action")
     assert sim.world.scene == "options_screen"
-    press(sim, "down", "down", "down")
+    press(sim, *["down"] * 5)
     assert sim.world.single(Menu)[1].current == "CRT"
     press(sim, "action")
     assert sim.world.stored(Settings).effect != before

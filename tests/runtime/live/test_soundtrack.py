@@ -131,6 +131,16 @@ def test_a_placed_sound_follows_its_entity_past_the_camera():
     assert list(game.world._loops) == [HIGH]
 
 
+def test_both_halves_of_a_split_screen_listen_and_a_minimap_does_not():
+    game = Recording()
+    for size, x in ((160, 180), 0), ((160, 180), 1000), ((40, 40), 2000):
+        game.world.spawn(Camera(size, center=(x, 0)))
+    for sound, x in (LOW, 0), (HIGH, 1000), (SHOT, 2000):
+        game.world.play(sound, at=(x, 0))
+    game.frame()
+    assert game.started == [LOW, HIGH]
+
+
 def test_an_effect_stays_where_its_entity_was_despawned():
     game = Recording()
     bomb = game.world.spawn(Position(320, 90))
