@@ -85,14 +85,12 @@ def unused_libraries(modules: Sequence[Module], files: Sequence[Path]) -> list[s
     """The libraries that the engine imports on demand, and that this game gives it no cause to."""
     words = {word for module in modules for word in module.words()}
     loaders = {loader for module in modules for loader, _, _ in module.loads()}
-    maps = (file.read_bytes() for file in files if file.suffix.lower() in _MAPS)
     used = {
         "soundfile": "Sound" in loaders
         or {"Sound", "from_bytes"} <= words
         or any(file.suffix.lower() in _SOUNDS for file in files),
         "uharfbuzz": "Font" in words or any(file.suffix.lower() in _FONTS for file in files),
         "babel": any("babel" in name for module in modules for name in module.imports()),
-        "backports.zstd": any(b"zstd" in data for data in maps),
     }
     return [library for library, needed in used.items() if not needed]
 

@@ -105,12 +105,12 @@ def test_modules_that_are_imported_later_are_found():
         ("pass", "quest/words.txt", set()),
         ("from engine import Font as Face", "quest/words.txt", {"uharfbuzz"}),
         ("Sound.load(n)", "quest/theme.OGG", {"soundfile"}),
-        ("pass", ("quest/a.tmx", '<data compression="zstd"/>'), {"backports.zstd"}),
+        ("pass", ("quest/a.tmx", '<data compression="zstd"/>'), set()),
     ],
 )
 def test_a_library_is_kept_only_for_a_game_that_needs_it(line, file, needed):
     write(("quest/__init__.py", later(line)), file)
-    assert set(plan("quest")[1]) == {"uharfbuzz", "soundfile", "backports.zstd"} - needed
+    assert set(plan("quest")[1]) == {"uharfbuzz", "soundfile", "babel"} - needed
 
 
 @pytest.mark.parametrize(
@@ -118,7 +118,7 @@ def test_a_library_is_kept_only_for_a_game_that_needs_it(line, file, needed):
     [
         ('Image.load("boss.png")', r"quest.py:7: Can't find 'boss.png'"),
         ('TiledMap.load("maps/1.tmx")', r"1.tmx.*can't find '../pictures/sky.png'"),
-        ('Image.load("maps/1.tmx")', "not an image"),
+        ('Image.load("maps/1.tmx")', "this is a Tiled map"),
         ('Sound.load("C:/Users/me/boom.wav")', "won't be on a player's disk"),
     ],
 )
@@ -235,7 +235,7 @@ def test_a_built_game_runs_from_its_zip_with_its_source_gone(project, tmp_path):
             i for i in packed.infolist() if i.filename in ("quest/quest", "quest/quest.exe")
         ]
     (tmp_path / "player" / program.filename).chmod(program.external_attr >> 16)
-    assert not [n for n in names for word in ("uharfbuzz", "backports", "watchfiles") if word in n]
+    assert not [n for n in names for word in ("uharfbuzz", "watchfiles") if word in n]
     os.chdir(tmp_path)
     shutil.rmtree(project)
 
