@@ -41,7 +41,7 @@ def assert_emitted(
 def assert_played(
     running: Simulation | World, sound: Sound, /, *, times: int | None = None, **fields: Any
 ) -> list[SoundPlayed]:
-    """Check that a sound was played, as `assert_emitted` does. Its fields are volume and loop."""
+    """Check that a sound was played, as `assert_emitted` does. Its fields are play's options."""
     __tracebackhide__ = True
     if not isinstance(sound, Sound):
         raise BadType(f"assert_played takes a Sound, not {sound!r}. Import the game's own.")

@@ -45,7 +45,8 @@ export class Speakers {
     }
     view.release();
     const speed = rate / usable;
-    return { speed, ...looped(buffer, part.map((seconds) => seconds * speed)) };
+    const inBuffer = part.map((seconds) => seconds * speed);
+    return { speed, ...looped(buffer, inBuffer) };
   }
 
   // From a sound file. Its voices start with its opening, which is ready much sooner.
