@@ -24,6 +24,7 @@ def play(world):
             Sheet.load("run").frames[0],
         ):
             world.spawn(Position(), Sprite(image))
+        world.add_resource(Sheet.load("hero.aseprite"))
 
 def scene(world):
     world.add_systems(play)
@@ -36,6 +37,8 @@ if sys.argv[1] == "save":
 else:
     sim.world.load()
 sim.stage.settle()
+held = sim.world.resource(Sheet).slice("head")
+sim.world.spawn(Position(), Sprite(held.image))
 print(json.dumps([s.image.pixels[0, 0, :3].tolist() for _, s in sim.world.query(Sprite)]))
 sim.disk.flush()
 """
@@ -60,6 +63,6 @@ def test_frames_that_play_took_are_repainted_though_the_atlas_is_repacked(tmp_pa
 
     (tmp_path / "repainted.py").write_text(GAME)
     paint(tmp_path, "r", ["ship", "rock"])
-    assert run("save") == [[255, 0, 0]] * 7
+    assert run("save") == [[255, 0, 0]] * 8
     paint(tmp_path, "b", ["moon", "rock", "ship"])
-    assert run("load") == [[0, 0, 255]] * 7
+    assert run("load") == [[0, 0, 255]] * 8
