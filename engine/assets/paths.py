@@ -54,7 +54,7 @@ def find_folder(path: str | os.PathLike[str]) -> Path | None:
 def list_folder(folder: Path) -> list[Path]:
     """What is in a folder of assets, in order. `listed_folders` then has the folder."""
     _listed.add(folder)
-    return sorted(folder.iterdir())
+    return [folder / name for name in sorted(os.listdir(folder))]
 
 
 def listed_folders() -> set[Path]:
