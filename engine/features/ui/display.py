@@ -103,7 +103,7 @@ def _floating(world: World, gui: Gui, tree: Tree) -> list[Stroke] | None:
     elif node := tree.nodes.get(gui.dragged or 0):
         brush = Brush(node.style)
         _draw_carried(world, gui, node, brush)
-    elif node := explained(world, gui, tree):
+    elif node := explained(gui, tree):
         brush = Brush(node.style)
         _draw_tooltip(world, node, brush)
     else:
@@ -111,10 +111,10 @@ def _floating(world: World, gui: Gui, tree: Tree) -> list[Stroke] | None:
     return brush.strokes
 
 
-def explained(world: World, gui: Gui, tree: Tree) -> Node | None:
+def explained(gui: Gui, tree: Tree) -> Node | None:
     """The widget whose tooltip shows: the one that is pointed at, or a panel round it."""
     node = tree.nodes.get(gui.explained or 0)
-    if node is None or gui.explain_at is None or world.tick < gui.explain_at or gui.gesture:
+    if node is None or gui.explain_in != 0 or gui.gesture:
         return None
     return next((each for each in node.lineage() if getattr(each.widget, "hint", "")), None)
 

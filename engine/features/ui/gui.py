@@ -43,7 +43,9 @@ def run_gui(world: World) -> None:
         gui.point = tree_of(world).nodes[gui.focus].shown.center
     subject = gui.hovered if gui.pointing else gui.focus
     if subject != gui.explained:
-        gui.explained, gui.explain_at = subject, world.tick + _TOOLTIP_WAIT
+        gui.explained, gui.explain_in = subject, _TOOLTIP_WAIT
+    elif gui.explain_in:
+        gui.explain_in -= 1
 
 
 def _forget_the_gone(world: World, gui: Gui, tree: Tree) -> None:

@@ -133,7 +133,8 @@ class Gui:
     """What a press has turned into: "hold", "scroll", "bar", "drag", "carry" by keys, or ""."""
     origin: Point = field(default=(0, 0), repr=False)
     scrolled_from: float = field(default=0, repr=False)
-    released_at: int = field(default=-1, repr=False)
+    released: bool = field(default=False, repr=False)
+    """Whether the latest step ended a press on a widget."""
     pointing: bool = field(default=False, repr=False)
     """Whether the pointer was used later than the keys."""
     opened: int | None = field(default=None, repr=False)
@@ -141,6 +142,6 @@ class Gui:
     option: int = field(default=0, repr=False)
     first_option: int = field(default=0, repr=False)
     explained: int | None = field(default=None, repr=False)
-    """The widget whose tooltip shows from the tick `explain_at`; or never, if that is None."""
-    explain_at: int | None = field(default=None, repr=False)
+    """The widget whose tooltip shows in `explain_in` steps; or never, if that is None."""
+    explain_in: int | None = field(default=None, repr=False)
     steering: Steering = field(default_factory=Steering, repr=False)

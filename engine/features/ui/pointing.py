@@ -16,6 +16,7 @@ _LINES_A_CLICK = 3
 def follow_pointer(world: World, gui: Gui, tree: Tree, command: Command) -> None:
     """Hover, press, drag, let go and scroll."""
     given, clicking = world.input, is_clicking(world)
+    gui.released = False
     gui.pointing |= command.pointer_moved or clicking or bool(given.wheel)
     top = widget_at_pointer(world, tree) if gui.pointing else None
     under = tree.nodes.get(top) if top else None
@@ -44,7 +45,7 @@ def follow_pointer(world: World, gui: Gui, tree: Tree, command: Command) -> None
 
 def _press(world: World, gui: Gui, tree: Tree, under: Node | None) -> None:
     mouse = world.input.mouse
-    gui.focus, gui.dragged, gui.gesture, gui.explain_at = None, None, "", None
+    gui.focus, gui.dragged, gui.gesture, gui.explain_in = None, None, "", None
     gui.pressed, gui.origin = under.entity if under else None, mouse
     if gui.editing != gui.pressed:
         gui.editing = None
@@ -104,5 +105,5 @@ def _release(world: World, gui: Gui, tree: Tree, under: Node | None) -> None:
             change(world, node, node.widget.options[index])
     elif not gui.gesture and under is node and node.enabled:
         node.behaviour.activate(world, gui, node)
-    gui.pressed, gui.gesture, gui.released_at, gui.explain_at = None, "", world.tick, None
+    gui.pressed, gui.gesture, gui.released, gui.explain_in = None, "", True, None
     gui.explained = gui.hovered

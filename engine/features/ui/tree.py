@@ -217,5 +217,5 @@ def pointer_taken(world: World) -> bool:
     The answer is the same before and after the widgets' systems have run.
     """
     gui: Gui | None = world._resources.get(Gui)
-    busy = gui and (gui.pressed is not None or gui.released_at == world.tick)
+    busy = gui and (gui.pressed is not None or (gui.released and "click" in world.input.releases))
     return widget_at_pointer(world) is not None or bool(busy)

@@ -244,12 +244,14 @@ def test_keys_scroll_a_list_of_words():
     assert sim.world.get(box, Panel).scroll == 34
 
 
-def test_a_tooltip_waits_for_the_pointer_or_the_focus_and_a_click_puts_it_away():
+@pytest.mark.parametrize("speed", [0, 1, 4])
+def test_a_tooltip_waits_for_the_pointer_or_the_focus_and_a_click_puts_it_away(speed):
     def shown():
-        node = explained(sim.world, gui(sim), tree_of(sim.world))
+        node = explained(gui(sim), tree_of(sim.world))
         return node and node.widget.hint
 
     sim, _ = column(Button("Go", hint="Start"), Button("Shut", hint="Why", enabled=False))
+    sim.world.time_scale = speed
     sim.point(*locate(sim.world, "Shut"))
     sim.step(20)
     assert shown() is None
