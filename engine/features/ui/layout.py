@@ -133,8 +133,6 @@ class Gui:
     """What a press has turned into: "hold", "scroll", "bar", "drag", "carry" by keys, or ""."""
     origin: Point = field(default=(0, 0), repr=False)
     scrolled_from: float = field(default=0, repr=False)
-    released: bool = field(default=False, repr=False)
-    """Whether the latest step ended a press on a widget."""
     pointing: bool = field(default=False, repr=False)
     """Whether the pointer was used later than the keys."""
     opened: int | None = field(default=None, repr=False)

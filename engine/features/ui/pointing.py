@@ -16,7 +16,6 @@ _LINES_A_CLICK = 3
 def follow_pointer(world: World, gui: Gui, tree: Tree, command: Command) -> None:
     """Hover, press, drag, let go and scroll."""
     given, clicking = world.input, is_clicking(world)
-    gui.released = False
     gui.pointing |= command.pointer_moved or clicking or bool(given.wheel)
     top = widget_at_pointer(world, tree) if gui.pointing else None
     under = tree.nodes.get(top) if top else None
@@ -105,5 +104,7 @@ def _release(world: World, gui: Gui, tree: Tree, under: Node | None) -> None:
             change(world, node, node.widget.options[index])
     elif not gui.gesture and under is node and node.enabled:
         node.behaviour.activate(world, gui, node)
-    gui.pressed, gui.gesture, gui.released, gui.explain_in = None, "", True, None
+    gui.pressed, gui.gesture, gui.explain_in = None, "", None
+    if not is_clicking(world):
+        tree.click = world.input, world.tick, node.entity
     gui.explained = gui.hovered

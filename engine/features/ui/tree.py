@@ -55,7 +55,7 @@ class Tree:
         self.modal: Node | None = None
         self.version = 0
         self.click: tuple[object, int, int | None] | None = None
-        """An input, its tick, and the widget that its click was on."""
+        """An input, its tick, and the widget that took its press or release."""
         self._signature: list[Any] = []
         self._styles: dict[int, Style] = {}
 
@@ -205,7 +205,7 @@ def widget_at_pointer(world: World, tree: Tree | None = None) -> int | None:
     if kept.click and kept.click[0] is given and kept.click[1] == world.tick:
         return kept.click[2]
     gui: Gui | None = world._resources.get(Gui)
-    top = (gui and gui.opened) or widget_at(world, given.mouse, tree)
+    top = gui.opened if gui and world.alive(gui.opened) else widget_at(world, given.mouse, tree)
     if is_clicking(world):
         kept.click = given, world.tick, top
     return top
@@ -217,5 +217,4 @@ def pointer_taken(world: World) -> bool:
     The answer is the same before and after the widgets' systems have run.
     """
     gui: Gui | None = world._resources.get(Gui)
-    busy = gui and (gui.pressed is not None or (gui.released and "click" in world.input.releases))
-    return widget_at_pointer(world) is not None or bool(busy)
+    return widget_at_pointer(world) is not None or bool(gui and world.alive(gui.pressed))
