@@ -19,6 +19,7 @@ from .core.commands import Leaving, Quitting, SoundPlayed
 from .core.errors import BadFile, BadType, BadValue, HesperError, NoDisplay, NotFound
 from .core.input import Input
 from .core.message import tr
+from .core.pace import real_time
 from .core.rect import Cell, Point, Rect
 from .core.schedule import drives, standard_systems
 from .core.slots import Saved, SaveFailed, Slot
@@ -131,9 +132,9 @@ __all__ = [
     "entities_in_rect", "expire", "field_of_view", "find_asset", "find_path", "follow_parents",
     "follow_paths", "grid_move", "grow_tail", "keep_record", "land_platformers", "main",
     "mask_damage", "maths", "move", "move_swarms", "nearest", "options_screen", "path_distances",
-    "pause_menu", "pick", "pointer_taken", "raycast", "result_menu", "rgba", "run_dialogues",
-    "run_gui", "run_menus", "run_platformers", "run_scripts", "run_text_fields", "run_tweens",
-    "screen_wrap", "slide", "spawn_map", "standard_systems", "stop_tweens", "storable",
-    "swarm_hits", "tail_follow", "tail_of", "tile_collision", "to_ticks", "tr", "tween",
+    "pause_menu", "pick", "pointer_taken", "raycast", "real_time", "result_menu", "rgba",
+    "run_dialogues", "run_gui", "run_menus", "run_platformers", "run_scripts", "run_text_fields",
+    "run_tweens", "screen_wrap", "slide", "spawn_map", "standard_systems", "stop_tweens",
+    "storable", "swarm_hits", "tail_follow", "tail_of", "tile_collision", "to_ticks", "tr", "tween",
     "typewrite", "update_particles",
 ]  # fmt: skip
