@@ -30,7 +30,7 @@ MOST_SHADOWS = 2048
 _LARGEST_MAP = 2040
 _SETTINGS = attrgetter(*[field.name for field in fields(Light)])
 _DAYLIGHT = Ambient("white")
-_NO_ROWS = np.zeros((0, 16), np.float32)
+_NO_ROWS: Floats = np.zeros((0, 16))
 
 
 class Lights:
@@ -38,7 +38,7 @@ class Lights:
 
     def __init__(self) -> None:
         self.ambient = _DAYLIGHT
-        self._rows: Floats = np.zeros((0, 16))
+        self._rows = _NO_ROWS
         self._settings: list[tuple[Any, ...]] = []
         self._packed: dict[tuple[Any, ...], bytes] = {}
         self._unplaced, self._flickers, self._places = self._rows, False, Places()
@@ -78,7 +78,7 @@ class Lights:
         rows = rows.compress(gap < rows[:, 2], axis=0)
         area, scale, pieces = view, 1.0, _NO_ROWS
         can_shade = world.count(Occluder) or world.count(TileMap)
-        casting = np.flatnonzero(rows[:, 10])[:MOST_SHADOWS] if can_shade else _NO_ROWS
+        casting = np.flatnonzero(rows[:, 10])[: MOST_SHADOWS if can_shade else 0]
         rows[:, 10] = -1
         if len(casting):
             area, scale = _mapped(rows[casting], view, lens.zoom * (lens.density or 1))

@@ -52,8 +52,8 @@ class Places:
         tracker, movers = world.cache(Tracker), placed(world)
         turned = table.having(Rotation).slots
         if (versions := (table, table.version, movers, movers.version)) != self._made_for:
-            slots = map(movers.slot_of.get, table.entities, repeat(-1))
-            self._slots, self._made_for = np.fromiter(slots, np.int64, len(table)), versions
+            found = map(movers.slot_of.get, table.entities, repeat(-1))
+            self._slots, self._made_for = np.fromiter(found, np.int64, len(table)), versions
             self._still = np.flatnonzero(self._slots < 0)
             self._still_xy = coordinates(table.pick(Position, self._still))
         slots, still = self._slots, self._still

@@ -229,6 +229,12 @@ def test_effects_run_in_order_and_keep_the_picture_upright():
         assert colours(sim, scale=3)[1, 1] == pytest.approx((128, 0, blue), abs=1)
 
 
+def test_an_effect_keeps_the_defaults_that_it_declares():
+    source = """uniform float red = 1.0 / 5.0; uniform float green = 0.4; float blue = green * 2.0;
+    vec4 effect(vec2 uv) { return vec4(red, green, blue, 1.0); }"""
+    assert tuple(colours(start((1, 1), effect=Effect(source)), scale=1)[0, 0]) == (51, 102, 204)
+
+
 def test_an_entitys_effect_is_tweened_and_runs_before_the_games_own():
     sim = start(
         (1, 1), (Effect(SCALED, by=1),), background="red", effect=Effect(ADDED, more="blue")

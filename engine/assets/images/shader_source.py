@@ -64,7 +64,7 @@ def read_source(source: str) -> ShaderSource:
         except ValueError:
             return declaration[0]
         uniforms.update(found)
-        return f"{kind} {', '.join(found)};" + "\n" * declaration[0].count("\n")
+        return declaration[0].removeprefix("uniform")
 
     code = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n") or " ", source)
     code = _UNIFORM.sub(as_variable, _VERSION.sub("", code.replace("\r\n", "\n")))
