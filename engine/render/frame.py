@@ -40,6 +40,8 @@ CRISP = 32
 """In a smooth game, the look's pixels stay square when it is enlarged."""
 MULTIPLY = 64
 """The look multiplies what is behind it, for which its batch must have a `Shading`."""
+FINE = 128
+"""The look was made for the window's own pixels, so it is never snapped to the game's."""
 MOST_MIPMAPS = 6
 FLIP_SHIFT = 29
 """An instance's look index carries its own three flips in its top bits, as Tiled's ids do."""
@@ -181,6 +183,8 @@ class Batch:
     """For tiles: no quad is snapped to pixels by itself, so neighbours share their edges."""
     gapless: bool = False
     """For sprites: at a zoom that isn't whole, sizes round up, so neighbours leave no gap."""
+    wraps: bool = False
+    """A quad that crosses an edge of its look's `clip` comes in again at the opposite one."""
     shading: Shading | None = None
     lit: bool = False
     """Whether the light of its pane falls on it."""

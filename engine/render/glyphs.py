@@ -1,5 +1,6 @@
 """The looks of fonts' glyphs."""
 
+from math import ceil, log2
 from sys import getsizeof
 from weakref import WeakKeyDictionary
 
@@ -9,12 +10,13 @@ from engine.assets.fonts.face import Face
 from engine.assets.fonts.font import Font, Glyph
 from engine.core.store.table import with_room
 from engine.render.atlas import Atlas
-from engine.render.frame import CRISP, LOOK, Column, Looks, pack_look
+from engine.render.frame import CRISP, FINE, LOOK, Column, Looks, pack_look
 
 SHIFTS = 4
 """How many pictures a smooth glyph may have, each a part of a pixel further right."""
 
 _MOST_BYTES = 16 << 20
+_TALLEST = 768
 _NO_ROWS = np.zeros(0, np.uint32)
 
 
@@ -24,18 +26,29 @@ class Glyphs:
     def __init__(self) -> None:
         self.generation = 0
         """It goes up when the table is emptied, after which earlier rows mean nothing."""
+        self.density = 0.0
+        """Real pixels to a game pixel, if text is drawn at the window's resolution; else 0."""
         self._most_bytes = _MOST_BYTES
         self._bytes, self._emptied = 0, True
         self._empty()
 
-    def start_frame(self) -> None:
+    def start_frame(self, density: float = 0) -> None:
         """Let go of all glyphs and fonts if they have piled up. Those in use come back."""
         if self._emptied:
             # What one frame needs must fit with room to spare, or each frame would start again.
             self._most_bytes, self._emptied = max(_MOST_BYTES, 2 * self._bytes), False
-        if self._bytes > self._most_bytes:
-            self.generation += 1
+        if self._bytes > self._most_bytes or density != self.density:
+            self.generation, self.density = self.generation + 1, density
             self._empty()
+
+    def density_for(self, font: Font, scale: float) -> float:
+        """How finely to draw a font's pictures, for text that is enlarged so many times."""
+        if not self.density:
+            return 1
+        if abs(scale * 20 - round(scale * 20)) > 1e-6 or scale < 0.05:
+            # Text that is growing shares its pictures with the sizes near it.
+            scale = 2 ** (ceil(log2(scale) * 4) / 4)
+        return max(min(self.density * scale, max(1, _TALLEST / font.line_height)), 1 / 64)
 
     def _empty(self) -> None:
         self._bytes, self._emptied = 0, True
@@ -78,10 +91,11 @@ class Glyphs:
             self._shaped_fonts.add(font)
             glyph = face.draw(index, shift / SHIFTS, density)
             glyph = glyph.outlined(max(1, round(grow * density))) if grow else glyph
-            row = self._shaped_rows[key] = self._add(glyph, atlas) if glyph.image else 0
+            flags = FINE if self.density and face.scalable else CRISP
+            row = self._shaped_rows[key] = self._add(glyph, atlas, flags) if glyph.image else 0
         return row
 
-    def _add(self, glyph: Glyph, atlas: Atlas) -> int:
+    def _add(self, glyph: Glyph, atlas: Atlas, flags: int = CRISP) -> int:
         row, (image, left, top, advance) = len(self._images), glyph
         self._images.append(image)
         self._bytes += getsizeof(image) + LOOK.itemsize
@@ -90,8 +104,9 @@ class Glyphs:
         if image is not None:
             *region, page = atlas.region(image)
             white = (255,) * 4
-            look = pack_look(left, top, *image.size, *region, *white, page, CRISP, 0, 0, 0, 0, 0)
+            look = pack_look(left, top, *image.size, *region, *white, page, flags, 0, 0, 0, 0, 0)
             self.looks.write([row], look)
+            self.looks.shrunk |= flags == FINE
         return row
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from engine.core.rect import Rect
 from engine.features.drawing.camera import Camera
 from engine.render.frame import Lens, to_pixels
-from engine.render.letterbox import Size, margins
+from engine.render.letterbox import Size
 
 
 class Display(NamedTuple):
@@ -20,12 +20,6 @@ class Display(NamedTuple):
     """Real pixels to a game pixel, for whatever is smooth."""
     margins: Size = (0, 0)
     """How many game pixels the picture has beyond the game's size, on each side."""
-
-    @classmethod
-    def of(cls, window: Size, game: Size, smooth: bool | str, expand: bool) -> "Display":
-        """How to draw a game of that size and with those options in that window."""
-        density = min(window[0] / game[0], window[1] / game[1]) if smooth else 1
-        return cls(smooth, density, margins(window, game) if expand else (0, 0))
 
 
 def screen_lens(size: Size, display: Display) -> Lens:
@@ -39,7 +33,7 @@ def camera_view(
     camera: Camera, pose: tuple[float, ...], size: Size, display: Display
 ) -> tuple[Rect, Lens]:
     """A camera's pane and lens, at this frame's centre, zoom and angle."""
-    x, y, zoom, degrees = pose[:4]
+    x, y, zoom, degrees = pose
     (left, top), w, h = camera.origin, int(camera.size[0]), int(camera.size[1])
     center = camera.kept_inside((x, y), zoom)
     if display.smooth is True:

@@ -7,16 +7,19 @@ import numpy as np
 
 from engine.assets.colour import rgba
 from engine.assets.shading import EFFECTS, LIGHTING
-from engine.core.rect import Rect
+from engine.core.rect import Point, Rect
 from engine.core.world import World
+from engine.features.animation.parent import Parent
 from engine.features.drawing.camera import Camera
 from engine.render.atlas import Atlas
 from engine.render.batcher import Batcher
 from engine.render.batchers import batchers_of
-from engine.render.frame import Batch, Figures, Frame, Lens, Pane, Rgba, Triangles
+from engine.render.frame import Batch, Figures, Frame, Kind, Lens, Pane, Rgba, Triangles
 from engine.render.glyphs import glyphs_in
 from engine.render.lenses import Display, camera_view, screen_lens
+from engine.render.letterbox import Size, margins
 from engine.render.smooth_atlas import SmoothAtlas
+from engine.render.steadiness import steady
 from engine.render.tracker import Tracker
 
 if TYPE_CHECKING:
@@ -35,10 +38,15 @@ class Painter:
     """Builds frames whose images all lie in one atlas."""
 
     def __init__(self) -> None:
-        self.display = Display()
-        """How the next frames are drawn."""
+        self._display = Display()
         self.atlas = Atlas()
         self._glyphs = glyphs_in(self.atlas)
+
+    def fit(self, window: Point, game: Size, smooth: bool | str, expand: bool) -> None:
+        """Draw the next frames for a window of that size, with those options of `Game`."""
+        density = min(window[0] / game[0], window[1] / game[1]) if smooth else 1
+        extra = margins((round(window[0]) or 1, round(window[1]) or 1), game) if expand else (0, 0)
+        self._display = Display(smooth, density, extra)
 
     def frame(
         self,
@@ -53,17 +61,20 @@ class Painter:
         The worlds' own effects run over the picture first, and then `effects`.
         """
         chain: list[Any] = []
-        display = self.display
+        display = self._display
         if self.atlas.smooth != (display.smooth is True):
             self._change_atlas()
         plain = screen_lens(size, display)
         frame = Frame(plain.size, background, density=display.density)
-        self._glyphs.start_frame()
+        self._glyphs.start_frame(display.density if display.smooth else 0)
         # Positions that aren't finite just don't show.
         with np.errstate(invalid="ignore", over="ignore"):
             for world, alpha in worlds:
                 backdrop = None if frame.panes else background
-                frame.panes += self._panes(world, alpha, size, display, backdrop)
+                views, over = self._panes(world, alpha, size, display, backdrop)
+                if display.smooth == "text" and not frame.panes:
+                    frame.coarse = len(views)
+                frame.panes += views + over
                 for kind in EFFECTS:
                     if world.count(kind):
                         rows: Sequence[tuple[int, Any]] = world.query(kind)
@@ -87,9 +98,12 @@ class Painter:
         size: tuple[int, int],
         display: Display,
         backdrop: Rgba | None,
-    ) -> list[Pane]:
+    ) -> tuple[list[Pane], list[Pane]]:
+        """The panes that show the world, and those that go over them."""
         tracker = world.cache(Tracker)
         tracker.update(world, alpha)
+        if display.smooth is not True and (tracker.cameras or Parent in world._members):
+            steady(world, tracker)
         in_world: list[_Stretch] = []
         on_screen: list[_Stretch] = []
         for batcher in batchers_of(world, self.atlas):
@@ -99,30 +113,47 @@ class Painter:
         for items in (in_world, on_screen):
             items.sort(key=lambda item: item[:3])
 
+        words: list[_Stretch] = []
+        if display.smooth == "text":
+            words = [item for item in in_world if item.kind == Kind.TEXT]
+            in_world = [item for item in in_world if item.kind != Kind.TEXT]
+
         lit = None
         if LIGHTING and any(world.count(kind) or kind in world._resources for kind in LIGHTING):
             from engine.render.lit_panes import LitPanes
 
             lit = LitPanes(world, alpha, self.atlas, backdrop, _batches)
         plain = screen_lens(size, display)
-        whole, panes = Rect(0, 0, *plain.size), []
+        whole, panes, over = Rect(0, 0, *plain.size), [], []
         for entity, camera in world.query(Camera):
-            area, lens = camera_view(camera, (*tracker.cameras[entity], 0), size, display)
-            low, high = camera.layers or (-np.inf, np.inf)
-            shown = [
-                (item, lens.scrolled(camera.parallax.get(item.layer, 1)))
-                for item in in_world
-                if low <= item.layer <= high
-            ]
+            area, lens = camera_view(camera, tracker.cameras[entity], size, display)
+            shown = _seen(in_world, camera, lens)
+            if words:
+                over.append(Pane(area, None, _batches(_seen(words, camera, lens))))
             colour = None if camera.background is None else rgba(camera.background)
             if lit:
                 panes.append(lit.pane(area, colour, lens, shown, camera.layers))
             else:
                 panes.append(Pane(area, colour, _batches(shown)))
-        if lit and not panes:
-            panes.append(lit.pane(whole, None, plain, [(item, plain) for item in in_world]))
-        rest = on_screen if panes else in_world + on_screen
-        return [*panes, Pane(whole, None, _batches([(item, plain) for item in rest]))]
+        if not panes:
+            on_screen = words + on_screen
+            if lit:
+                panes.append(lit.pane(whole, None, plain, [(item, plain) for item in in_world]))
+            elif display.smooth == "text":
+                panes.append(Pane(whole, None, _batches([(item, plain) for item in in_world])))
+            else:
+                on_screen = in_world + on_screen
+        return panes, [*over, Pane(whole, None, _batches([(item, plain) for item in on_screen]))]
+
+
+def _seen(items: list[_Stretch], camera: Camera, lens: Lens) -> list[tuple[_Stretch, Lens]]:
+    """Those in the camera's layers, each with the lens of its layer."""
+    low, high = camera.layers or (-np.inf, np.inf)
+    return [
+        (item, lens.scrolled(camera.parallax.get(item.layer, 1)))
+        for item in items
+        if low <= item.layer <= high
+    ]
 
 
 def _batches(items: Sequence[tuple[_Stretch, Lens]]) -> list[Batch | Triangles | Figures]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.assets.colour import rgba
 from engine.core.store.table import Floats, Slots, Table, with_room
+from engine.features.drawing.inherited import Inherited
 from engine.features.drawing.sprite import Sprite, new_writes
 from engine.features.motion.wrap import ScreenWrap, wrap_edges
 from engine.render.atlas import Atlas
@@ -29,6 +30,14 @@ def _taken(written: set[int], length: int) -> Slots:
     return slots[slots < length]
 
 
+def _as_drawn(table: Table, slots: Slots) -> list[Sprite]:
+    sprites = table.pick(Sprite, slots)
+    if Inherited in table._members:
+        pairs = zip(sprites, table.pick(Inherited, slots), strict=True)
+        return [passed.sprite(own) if own and passed else own for own, passed in pairs]
+    return sprites
+
+
 class SpriteLooks:
     """Row n of `looks`, `layers`, `spaces` and `reach` is for the table's slot n."""
 
@@ -36,7 +45,7 @@ class SpriteLooks:
         self.looks = Looks()
         self._atlas = atlas
         self._facts: Floats = np.zeros((3, 0), np.float64)
-        self._version = 0
+        self._version, self._watches_inherited = 0, False
         self._writes = new_writes()
         # Slots with one style number look alike but for their images.
         self._styles: Slots = np.zeros(0, np.int64)
@@ -50,6 +59,10 @@ class SpriteLooks:
 
     def refresh(self, table: Table) -> None:
         """Take in the changes."""
+        if not self._watches_inherited and Inherited in table._members:
+            # From now on the table notices it. Those that came by it already are dressed anew.
+            self._watches_inherited = True
+            self._writes.other.update(table.having(Inherited).slots.tolist())
         self.order_changed = self.reach_changed = table.version != self._version
         writes = self._writes
         if not (self.order_changed or writes.image or writes.other):
@@ -84,7 +97,7 @@ class SpriteLooks:
             s and (s.layer, s.anchor, s.scale, s.tint, s.alpha, s.flash,
                    not s.flip_x, not s.flip_y, not s.additive, not s.screen, not s.visible,
                    not s.multiply)
-            for s in table.pick(Sprite, slots)
+            for s in _as_drawn(table, slots)
         ]  # fmt: skip
         if len(self._style_numbers) > _PART:
             self._style_numbers.clear()
@@ -92,7 +105,7 @@ class SpriteLooks:
 
     def _rewrite(self, table: Table, slots: Slots) -> None:
         # Sprites that change together mostly look alike, so each distinct look is made once.
-        sprites = table.pick(Sprite, slots)
+        sprites = _as_drawn(table, slots)
         images = [id(sprite and sprite.image) for sprite in sprites]
         keys = zip(self._styles[slots].tolist(), images, strict=True)
         firsts: dict[object, int] = {}

@@ -69,6 +69,7 @@ class Swarms(Batcher):
                 tint=columns.get("tint"),
                 velocity=(columns["vx"], columns["vy"]) if self._lead else None,
                 lead=self._lead,
+                wraps=looks.clipped,
             )
 
     def _dress(self, entity: int, swarm: Swarm) -> _Dressed:

@@ -1,6 +1,6 @@
 """All of a world's text, laid out at once as glyph instances."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -12,12 +12,13 @@ from engine.assets.fonts.font import Font
 from engine.assets.fonts.markup import StyledText
 from engine.core.store.table import floats
 from engine.core.world import World
+from engine.features.drawing.inherited import Inherited
 from engine.features.drawing.text import ALIGN, VALIGN, Text
 from engine.features.language import shown_part, translated
-from engine.features.motion.position import Position, placed
+from engine.features.motion.position import Position, Rotation, placed
 from engine.render.atlas import Atlas
 from engine.render.batcher import Batcher, Run, runs_of
-from engine.render.frame import Batch, Column, Kind, Lens
+from engine.render.frame import FINE, Batch, Column, Kind, Lens
 from engine.render.glyphs import glyphs_in
 from engine.render.shaped_texts import OWN_COLOUR, Block, ShapedTexts
 from engine.render.tracker import Tracker
@@ -37,12 +38,22 @@ class Texts(Batcher):
         self._laid_out: tuple[list[Any], list[Any]] = [], []
         self._generation = self._glyphs.generation
         self._runs: list[Run] = []
+        self._zoom = 1.0
+        self._degrees: Column | None = None
         self._styles: Column = np.zeros((0, 16))
         self._fonts: list[Font] = []
 
     def prepare(self, world: World, alpha: float) -> Iterable[Run]:
         rows = world.query(Position, Text) if world.count(Text) else ()
         texts = [row[2] for row in rows]
+        if Inherited in world._members:
+            pairs = zip(texts, [world.find(row[0], Inherited) for row in rows], strict=True)
+            texts = [passed.text(own) if passed else own for own, passed in pairs]
+        if self._glyphs.density:
+            # Text in the world is as fine as the nearest camera needs.
+            zoom = max([pose.zoom for pose in world.cache(Tracker).cameras.values()], default=1)
+            if zoom != self._zoom:
+                self._zoom, self._generation = zoom, -1
         if world._host.translations is not None:
             texts = [_in_language(world, text) for text in texts]
         strings, styles = [str(text.text) for text in texts], list(map(_style_of, texts))
@@ -57,15 +68,30 @@ class Texts(Batcher):
                 self._anchors = tracker.xy[:, [slot_of[row[0]] for row in rows]]
             except KeyError:
                 self._anchors = np.array([tracker.point(world, row[0]) for row in rows]).T
+            self._degrees = _angles(world, rows) if Rotation in world._members else None
         return self._runs
 
     def batches(self, start: int, stop: int, lens: Lens) -> Iterable[Batch]:
         part = slice(start, stop)
-        xy = lens.project(self._anchors).take(self._owners[part], axis=1)
-        xy += np.floor(self._offsets[:, part] * lens.zoom)
         looks, scales, tints = self._looks[part], self._scales[part], self._tints[part]
-        table = self._glyphs.looks
-        return [Batch(table, lens, xy[0], xy[1], looks, scale=scales, tint=tints, projected=True)]
+        table, owners = self._glyphs.looks, self._owners[part]
+        xy = lens.project(self._anchors).take(owners, axis=1)
+        offsets = self._offsets[:, part] * lens.zoom
+        if density := self._glyphs.density:
+            # A font's pictures lie a whole number of real pixels from where their text starts.
+            start = xy + self._styles[owners, 14:].T * lens.zoom
+            onto_pixels = np.floor(start * density + 0.5) / density - start
+            is_fine = table.rows["flags"][looks] & FINE != 0
+            hard = offsets if lens.density else np.floor(offsets)
+            upright = np.where(is_fine, offsets + onto_pixels * (lens.turn[:2] == (1, 0)), hard)
+        else:
+            upright = np.floor(offsets)
+        degrees = None if self._degrees is None else self._degrees[owners]
+        if degrees is not None:
+            (dx, dy), c, s = offsets, np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+            upright = np.where(degrees != 0, (dx * c - dy * s, dx * s + dy * c), upright)
+        xy += upright
+        return [Batch(table, lens, xy[0], xy[1], looks, degrees, scales, tint=tints, projected=True)]
 
     def _read_styles(self, texts: list[Text]) -> None:
         fonts: dict[Font | None, int] = {}
@@ -106,7 +132,7 @@ class Texts(Batcher):
         self, texts: list[Text], strings: list[str], owners: list[int]
     ) -> "_Columns":
         own = [texts[owner] for owner in owners]
-        glyphs = self._shaped.lay_out([_block(texts[owner], strings[owner]) for owner in owners])
+        glyphs = self._shaped.lay_out([self._block(texts[n], strings[n]) for n in owners])
         shown = np.array([np.inf if text.shown is None else int(text.shown) for text in own])
         alphas = np.clip([text.alpha for text in own], 0, 1)
         roles = [(text.shadow, text.outline, text.colour, None) for text in own]
@@ -119,6 +145,13 @@ class Texts(Batcher):
         scales, offsets = (scale / glyphs.density).astype(np.float32), (glyphs.xy * scale).T
         columns = owner, glyphs.look, scales, tints.astype(np.uint8), offsets
         return _Columns(*(column[drawn] for column in columns))
+
+    def _block(self, text: Text, string: str) -> Block:
+        outline = 0 if text.outline is None else int(text.outline_width)
+        place = ALIGN[text.align], VALIGN[text.valign]
+        font, shadow = text.font or Font.default(), text.shadow is not None
+        density = self._glyphs.density_for(font, text.scale * (1 if text.screen else self._zoom))
+        return Block(string, font, text._room(), *place, shadow, outline, density)
 
     def _plain_glyphs(self, lines: list[str], facts: list[int]) -> "_Columns":
         codes = np.frombuffer("".join(lines).encode("utf-32-le", "replace"), np.uint32)
@@ -156,11 +189,18 @@ class _Columns(NamedTuple):
     offsets: Column
 
 
-def _block(text: Text, string: str) -> Block:
-    outline = 0 if text.outline is None else int(text.outline_width)
-    place = ALIGN[text.align], VALIGN[text.valign]
-    font, shadow = text.font or Font.default(), text.shadow is not None
-    return Block(string, font, text._room(), *place, shadow, outline)
+def _angles(world: World, rows: Sequence[tuple[Any, ...]]) -> Column | None:
+    """Each text's angle in this frame, or None if all are upright."""
+    if world._members[Rotation].isdisjoint(world._members[Text]):
+        return None
+    turning, slot_of = world.cache(Tracker).degrees, placed(world).slot_of
+    degrees = np.zeros(len(rows), np.float32)
+    for index, (entity, *_) in enumerate(rows):
+        if turning is not None and entity in slot_of:
+            degrees[index] = turning[slot_of[entity]]
+        elif rotation := world.find(entity, Rotation):
+            degrees[index] = rotation.degrees
+    return degrees
 
 
 def _in_language(world: World, text: Text) -> Text:

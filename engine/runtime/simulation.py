@@ -9,7 +9,7 @@ from copy import deepcopy
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from engine.core import commands
-from engine.core.checks import numbers
+from engine.core.checks import number, numbers
 from engine.core.command_queue import Scene
 from engine.core.commands import Command, Host
 from engine.core.errors import BadType, BadValue, HesperError
@@ -236,19 +236,22 @@ class Simulation:
         renderer.draw(self.frame(renderer.painter, alpha))
         platform.finish_drawing()
 
-    def screenshot(self, alpha: float = 1, *, scale: int | None = None) -> "Image":
+    def screenshot(self, alpha: float = 1, *, scale: float | None = None) -> "Image":
         """The picture, at the game's size; or `scale` times that, through the game's effect."""
+        if scale is not None and not 0 < number(scale, "A screenshot's scale") < 1e6:
+            raise BadValue(f"A screenshot's scale must be above 0 and finite, not {scale!r}.")
         for world in self.worlds:
             # The caller may have moved something since the tick.
             world._epoch += 1
         renderer = platforms.current().offscreen()
-        frame = self.frame(renderer.painter, alpha)
+        w, h = self.game.size
+        frame = self.frame(renderer.painter, alpha, (w * (scale or 1), h * (scale or 1)))
         renderer.draw(frame)
         picture: Image = renderer.screenshot(frame, scale)
         return picture
 
-    def frame(self, painter: "Painter", alpha: float = 1) -> "Frame":
-        """The picture as arrays."""
+    def frame(self, painter: "Painter", alpha: float = 1, window: tuple[float, float] | None = None) -> "Frame":
+        """The picture as arrays, for a window of the game's size or of that many real pixels."""
         stage, game, top = self.stage, self.game, self.world
         worlds = [
             (world, alpha if world is top and world is stage.ticked else 1)
@@ -260,6 +263,7 @@ class Simulation:
         # The player's setting stands for the first effect's `on`, and switches the whole chain.
         chain = game.effects if stage.settings.effect else ()
         effects = [effect for effect in chain if effect.on or effect is game.effect]
+        painter.fit(window or game.size, game.size, game.smooth, game.expand)
         frame = painter.frame(worlds, game.size, game.background, darkness, effects)
         frame.seconds = stage.ticks * DT
         return frame

@@ -8,6 +8,7 @@ from engine.render.frame import (
     ADDITIVE,
     CLIPPED,
     CRISP,
+    FINE,
     FLIP_DIAGONAL,
     FLIP_SHIFT,
     FLIP_X,
@@ -21,7 +22,7 @@ LOOKS_A_ROW = 512
 HEADER = f"""#version 330 core
 const uint FLIP_X = {FLIP_X}u, FLIP_Y = {FLIP_Y}u, FLIP_DIAGONAL = {FLIP_DIAGONAL}u;
 const uint ADDITIVE = {ADDITIVE}u, CLIPPED = {CLIPPED}u, FLIP_SHIFT = {FLIP_SHIFT}u;
-const uint LOOKS_A_ROW = {LOOKS_A_ROW}u, CRISP = {CRISP}u;
+const uint LOOKS_A_ROW = {LOOKS_A_ROW}u, CRISP = {CRISP}u, FINE = {FINE}u;
 const float MOST_MIPMAPS = {MOST_MIPMAPS}.0;
 """
 
@@ -49,6 +50,7 @@ uniform vec4 view;     // the lens's origin, the pane's size
 uniform vec4 turn;     // from the lens's pixels to the pane's: cosine, sine, shift
 uniform vec4 options;  // zoom, lead, projected, and 1 for seamless or 2 for gapless
 uniform float density;
+uniform vec2 across;   // the axes on which this pass draws what has wrapped round
 
 out vec2 texel;
 flat out vec4 bounds;
@@ -98,6 +100,15 @@ void main() {
     if (diagonal) uv = uv.yx;
 
     vec2 at = vec2(x, y) + vec2(vx, vy) * options.y;
+#ifdef CLIP
+    if (across != vec2(0.0)) {
+        vec4 area = uintBitsToFloat(texelFetch(looks, first + ivec2(2, 0), 0));
+        vec2 span = area.zw - area.xy, away = at - (area.xy + area.zw) / 2.0;
+        float reach = length(max(abs(box.xy), abs(box.xy + box.zw))) + 1.0;
+        if (any(greaterThan(across * (span / 2.0 - abs(away)), vec2(reach)))) corner = vec2(0.0);
+        at -= across * span * (step(0.0, away) * 2.0 - 1.0);
+    }
+#endif
     vec2 offset = box.xy + corner * box.zw;
     vec2 pixel;
     if (seamless) {
@@ -109,7 +120,7 @@ void main() {
         // The nudge undoes rounding in the product.
         pixel = options.z != 0.0 ? at : floor(at * zoom + (zoom == 1.0 ? 0.0 : 0.002)) - view.xy;
         // The left and top edges land on whole pixels, and the pivot goes with them.
-        pixel += ceil(box.xy * zoom - 0.001) - box.xy * zoom;
+        if ((flags & FINE) == 0u) pixel += ceil(box.xy * zoom - 0.001) - box.xy * zoom;
 #endif
         if (degrees != 0.0) {
             float c = cos(radians(degrees)), s = sin(radians(degrees));
@@ -133,6 +144,7 @@ void main() {
 #ifdef SHRUNK
     // A sprite that is only squashed a little keeps its hard pixels.
     if (zoom >= 1.0) stride = max(stride * step(1.999, stride), 1.0);
+    if ((flags & FINE) != 0u) stride = vec2(0.0);
 #endif
 #ifdef SMOOTH
     bool solid = colour.a * extra.z == 1.0 && min(extent.x, extent.y) * density >= 2.0;
@@ -208,6 +220,17 @@ vec4 fetch(vec2 at) {
 
 vec4 image_at(vec2 at) {
 #ifdef SHRUNK
+    if (stride.x == 0.0) {
+        // Fine text over pixel art is filtered, for when it turns or grows.
+        vec2 first = floor(at - 0.5) + 0.5, share = at - first;
+        vec4 sum = vec4(0.0);
+        for (int tap = 0; tap < 4; tap++) {
+            vec2 side = vec2(tap & 1, tap >> 1), near = first + side, weight = abs(1.0 - side - share);
+            weight *= step(bounds.xy, near) * step(near, bounds.zw + 1.0);
+            sum += fetch(near) * weight.x * weight.y;
+        }
+        return sum;
+    }
     // A pixel covers several texels, and picking just one would shimmer.
     vec2 taps = clamp(ceil(stride - 0.001), 1.0, 8.0), apart = stride / taps;
     vec4 sum = vec4(0.0);

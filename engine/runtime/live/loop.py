@@ -6,7 +6,6 @@ from typing import Any
 from engine.core.rect import Rect
 from engine.core.ticks import DT
 from engine.render.frame import Frame
-from engine.render.lenses import Display
 from engine.render.letterbox import Size, area_for, letterbox
 from engine.runtime.definition import GameDefinition
 from engine.runtime.garbage import Collector
@@ -113,8 +112,7 @@ class FrameLoop:
     def _show_game(self, size: Size, area: tuple[int, int, int, int]) -> Frame:
         driver, renderer, game = self.driver, self._renderer, self.driver.sim.game
         try:
-            renderer.painter.display = Display.of(size, game.size, game.smooth, game.expand)
-            frame = driver.sim.frame(renderer.painter, driver.alpha)
+            frame = driver.sim.frame(renderer.painter, driver.alpha, size)
             renderer.draw(frame)
             renderer.present(frame, area_for(frame, game.size, area))
             self._frame = frame
