@@ -91,7 +91,9 @@ class Texts(Batcher):
             (dx, dy), c, s = offsets, np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
             upright = np.where(degrees != 0, (dx * c - dy * s, dx * s + dy * c), upright)
         xy += upright
-        return [Batch(table, lens, xy[0], xy[1], looks, degrees, scales, tint=tints, projected=True)]
+        return [
+            Batch(table, lens, xy[0], xy[1], looks, degrees, scales, tint=tints, projected=True)
+        ]
 
     def _read_styles(self, texts: list[Text]) -> None:
         fonts: dict[Font | None, int] = {}

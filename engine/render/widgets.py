@@ -99,7 +99,7 @@ class Widgets(Batcher):
             if kind == CLIP:
                 clip, clipped = (x, y, x + w, y + h), CLIPPED * extra
             elif kind == LABEL and not extra[0]._is_plain(extra[1]):
-                looks.append(self._shaped_label(x, y, w, colour, *extra, density, clip, clipped))
+                looks.append(self._shaped_label(x, y, w, colour, *extra, clip, clipped))
             else:
                 for left, top, across, down, image, flips in _QUADS[kind](
                     x, y, w, h, extra, density
@@ -116,9 +116,9 @@ class Widgets(Batcher):
 
     def _shaped_label(
         self, x: float, y: float, scale: float, colour: RGBA, font: Font, text: str,
-        density: float, clip: tuple[float, ...], clipped: int,
+        clip: tuple[float, ...], clipped: int,
     ) -> bytes:  # fmt: skip
-        fineness = density * scale if self.atlas.smooth else 1
+        density, fineness = self._glyphs.density or 1, self._glyphs.density_for(font, scale)
         glyphs = self._shaped.lay_out([Block(text, font, None, 0, 0, False, 0, fineness)])
         rows = self._glyphs.looks.rows[glyphs.look]
         boxes = rows["box"]

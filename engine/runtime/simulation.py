@@ -250,7 +250,9 @@ class Simulation:
         picture: Image = renderer.screenshot(frame, scale)
         return picture
 
-    def frame(self, painter: "Painter", alpha: float = 1, window: tuple[float, float] | None = None) -> "Frame":
+    def frame(
+        self, painter: "Painter", alpha: float = 1, window: tuple[float, float] | None = None
+    ) -> "Frame":
         """The picture as arrays, for a window of the game's size or of that many real pixels."""
         stage, game, top = self.stage, self.game, self.world
         worlds = [

@@ -236,6 +236,13 @@ class Renderer:
             else:
                 gl.glVertexAttribPointer(location, 1, gl.GL_FLOAT, False, 0, 0)
         gl.glDrawArraysInstanced(gl.GL_TRIANGLE_STRIP, 0, 4, len(batch.x))
+        if batch.wraps:
+            # The GPU finds the few that cross an edge far sooner than numpy would.
+            for axes in (1, 0), (0, 1), (1, 1):
+                gl.glUniform2f(program["across"], *axes)
+                gl.glDrawArraysInstanced(gl.GL_TRIANGLE_STRIP, 0, 4, len(batch.x))
+            gl.glUniform2f(program["across"], 0, 0)
+            self.draw_calls += 3
         if batch.shading:
             self._shaded.end_quads()
         self.draw_calls += 1

@@ -225,7 +225,8 @@ vec4 image_at(vec2 at) {
         vec2 first = floor(at - 0.5) + 0.5, share = at - first;
         vec4 sum = vec4(0.0);
         for (int tap = 0; tap < 4; tap++) {
-            vec2 side = vec2(tap & 1, tap >> 1), near = first + side, weight = abs(1.0 - side - share);
+            vec2 side = vec2(tap & 1, tap >> 1), near = first + side;
+            vec2 weight = abs(1.0 - side - share);
             weight *= step(bounds.xy, near) * step(near, bounds.zw + 1.0);
             sum += fetch(near) * weight.x * weight.y;
         }
