@@ -4,6 +4,7 @@ Each function takes many shapes, and gives rows of `Figures.boxes`.
 """
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from engine.render.frame import Column
 from engine.render.quads import spans
@@ -61,7 +62,7 @@ def polygons(
 
 
 def _boxes(
-    centers: Column, halves: Column, along: object, radii: object, borders: object
+    centers: Column, halves: Column, along: ArrayLike, radii: ArrayLike, borders: ArrayLike
 ) -> Column:
     boxes = np.empty((len(centers), 8), np.float32)
     boxes[:, :2], boxes[:, 2:4], boxes[:, 4:6] = centers, halves, along

@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.assets.images.image import Image
 from engine.render.atlas import Atlas, Region, Upload
-from engine.render.frame import MOST_MIPMAPS
+from engine.render.frame import MOST_MIPMAPS, Column
 
 
 class SmoothAtlas(Atlas):
@@ -33,7 +33,7 @@ class SmoothAtlas(Atlas):
         right = min(w, _halved(changed[0] + changed[2], levels) << levels)
         bottom = min(h, _halved(changed[1] + changed[3], levels) << levels)
         straight = image.region(left, top, right - left, bottom - top)
-        pixels = straight.astype(np.uint16)
+        pixels: Column = straight.astype(np.uint16)
         pixels[..., :3] = (pixels[..., :3] * straight[..., 3:] + 127) // 255
         yield Upload(region.x + left, region.y + top, region.page, pixels.astype(np.uint8))
         for level in range(1, levels + 1):

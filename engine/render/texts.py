@@ -79,8 +79,8 @@ class Texts(Batcher):
         offsets = self._offsets[:, part] * lens.zoom
         if density := self._glyphs.density:
             # A font's pictures lie a whole number of real pixels from where their text starts.
-            start = xy + self._styles[owners, 14:].T * lens.zoom
-            onto_pixels = np.floor(start * density + 0.5) / density - start
+            pen = xy + self._styles[owners, 14:].T * lens.zoom
+            onto_pixels = np.floor(pen * density + 0.5) / density - pen
             is_fine = table.rows["flags"][looks] & FINE != 0
             hard = offsets if lens.density else np.floor(offsets)
             upright = np.where(is_fine, offsets + onto_pixels * (lens.turn[:2] == (1, 0)), hard)

@@ -99,7 +99,7 @@ class Widgets(Batcher):
             if kind == CLIP:
                 clip, clipped = (x, y, x + w, y + h), CLIPPED * extra
             elif kind == LABEL and not extra[0]._is_plain(extra[1]):
-                looks.append(self._shaped_label(x, y, w, colour, *extra, clip, clipped))
+                looks.append(self._shaped_label(x, y, w, colour, extra[0], extra[1], clip, clipped))
             else:
                 for left, top, across, down, image, flips in _QUADS[kind](
                     x, y, w, h, extra, density

@@ -60,12 +60,12 @@ def test_each_sprite_shows_its_frame_centred():
 
 
 @pytest.mark.gl
-def test_additive_swarms_add_light_and_wrapped_ones_are_cut_off():
+def test_additive_swarms_add_light_and_wrapped_ones_come_round_again():
     light = swarm_at(2, 1, images=BLUE, additive=True)
     wrapped = swarm_at(5, 3, wrap=Rect(5, 0, 3, 4))
     assert picture(swarm_at(1, 1), light, wrapped) == [
         "rr......",
         "rmbb....",
-        ".....r..",
-        ".....r..",
+        ".....r.r",
+        ".....r.r",
     ]
