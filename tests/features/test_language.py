@@ -20,7 +20,10 @@ from engine import (
     tr,
 )
 from engine.features.language import language_of, translated
+from engine.features.ui.widget import WidgetPainter
+from engine.runtime.live.driver import Driver
 from engine.testing import play_script, random_inputs
+from tests.fake_platform import FakePlatform
 
 STORY = "Once there was a cave. " * 9
 GERMAN = f"""
@@ -203,3 +206,21 @@ Game("Plain", options_screen).simulate().step(2)
 assert not [name for name in sys.modules if "languages" in name or name in ("polib", "babel")]
 """
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_short_label_in_a_menu_has_room_to_double(game):
+    painter = WidgetPainter(game.simulate().world, Menu([]))
+    assert painter.room(tr("Go on")) >= painter.room("Идти дальше") > painter.room("Go on")
+
+
+def test_a_window_starts_in_the_systems_language_until_one_is_chosen(game, monkeypatch):
+    monkeypatch.setenv("LC_ALL", "ru_RU.UTF-8")
+    platform = FakePlatform(Driver(sim := game.simulate()))
+    try:
+        platform.frames(2)
+        assert language_of(sim.world) == "ru"
+        sim.world.store(Settings(language="de"))
+        platform.frames(1)
+        assert language_of(sim.world) == "de"
+    finally:
+        platform.loop.close()

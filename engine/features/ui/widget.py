@@ -7,6 +7,7 @@ shows before its first tick, and looks the same after a restore.
 from dataclasses import dataclass, field
 
 from engine.assets.colour import Colour
+from engine.core.message import Message
 from engine.core.rect import Rect
 from engine.core.world import World
 from engine.features.motion.position import Position
@@ -20,6 +21,7 @@ __all__ = ["Cancelled", "Theme", "Widget", "WidgetPainter", "dismiss", "read_com
 
 MARGIN = 4
 PADDING = 6
+_LEAST_LETTERS = 13
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +98,11 @@ class WidgetPainter:
 
     def room(self, text: str) -> int:
         """The width to lay out for a text, which is the same in every language."""
-        return self.style.room(text) // self.scale
+        room = self.style.room(text)
+        # The shortest words grow the most, and a menu has width to spare.
+        if isinstance(text, Message) and room > self.style.room(text.plain):
+            room = max(room, self.style.room("n" * _LEAST_LETTERS))
+        return room // self.scale
 
     def fitted(self, text: str, width: float) -> str:
         """The words to draw, cut short with an ellipsis if they are wider than that."""

@@ -18,7 +18,11 @@ from engine.core.world import World
 from engine.runtime.codec.library_types import load_numpy_random, state_access
 
 _BUILT_IN = {kind.__name__: kind for kind in (int, float, str, bool, list, dict, set, tuple)}
-_DEPENDENCIES = frozenset(("esper", "numpy", "pyglet", "PIL", "msgspec"))
+_DEPENDENCIES = frozenset((
+    "PIL", "backports", "cffi", "click", "esper", "filelock", "lazy_loader", "msgspec", "numpy",
+    "pathvalidate", "platformdirs", "polib", "psutil", "pyglet", "soundfile", "typer", "uharfbuzz",
+    "uniseg",
+))  # fmt: skip
 """These are libraries wherever they lie, as in a built game."""
 _NO_MODULE = ModuleType("")
 _game_packages: set[str] = set()

@@ -97,7 +97,7 @@ def layout_of(kind: type) -> Layout:
     if kind is CellType:
         return Layout(_read_cell, _write_cell, lambda _: CellType(), False, True)
     if hasattr(kind, "cache_info"):
-        return Layout(lambda cached: {"function": cached.__wrapped__}, is_data=False)
+        return Layout(_read_cached, is_data=False)
     if issubclass(kind, (io.IOBase, int, float, str, bytes, BaseException, *_loaded(*_SERVICES))):
         return OUTSIDE
     is_own = issubclass(kind, (esper.Processor, *_WRAPPERS)) or not is_library(kind)
@@ -195,6 +195,11 @@ def _write_cell(cell: CellType, contents: dict[str, Any]) -> None:
         cell.cell_contents = contents[""]
     else:
         del cell.cell_contents
+
+
+def _read_cached(cached: Any) -> Contents:
+    # Not all that has a `cache_info` wraps a function.
+    return {"function": getattr(cached, "__wrapped__", None)}
 
 
 def _read_function(function: FunctionType) -> Contents:
