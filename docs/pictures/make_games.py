@@ -12,7 +12,7 @@ from engine.runtime.recorder import Recorder
 from engine.tools.gif import export_gif
 
 # The seconds at which each picture starts and stops, and its frames a second.
-CLIPS = {"snake": (100, 108, 20), "invaders": (16, 24, 20), "dungeon": (22, 26, 12)}
+CLIPS = {"snake": (100, 108, 20), "invaders": (16, 24, 20), "dungeon": (21, 25, 12)}
 
 
 def make_picture(name: str) -> None:

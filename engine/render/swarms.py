@@ -12,7 +12,7 @@ from engine.core.world import World
 from engine.features.swarms.swarm import Swarm
 from engine.render.atlas import Atlas
 from engine.render.batcher import Batcher, Run
-from engine.render.frame import ADDITIVE, CLIPPED, Batch, Kind, Lens, Looks, pack_look
+from engine.render.frame import ADDITIVE, CLIPPED, Batch, Kind, Lens, Looks, Shading, pack_look
 
 _WHITE = (255, 255, 255, 255)
 
@@ -27,8 +27,12 @@ class _Dressed:
     looks: Looks
 
     def fits(self, swarm: Swarm) -> bool:
-        same = self.additive == swarm.additive and self.wrap == swarm.wrap
+        same = self.additive == _adds(swarm) and self.wrap == swarm.wrap
         return same and self.images is swarm.images
+
+
+def _adds(swarm: Swarm) -> bool:
+    return swarm.additive and not swarm.multiply
 
 
 class Swarms(Batcher):
@@ -70,6 +74,7 @@ class Swarms(Batcher):
                 velocity=(columns["vx"], columns["vy"]) if self._lead else None,
                 lead=self._lead,
                 wraps=looks.clipped,
+                shading=Shading(multiplies=True) if swarm.multiply else None,
             )
 
     def _dress(self, entity: int, swarm: Swarm) -> _Dressed:
@@ -77,7 +82,7 @@ class Swarms(Batcher):
         if known and known.fits(swarm):
             return known
         area = swarm.wrap or Rect(0, 0, 0, 0)
-        flags = (ADDITIVE if swarm.additive else 0) | (CLIPPED if swarm.wrap else 0)
+        flags = (ADDITIVE if _adds(swarm) else 0) | (CLIPPED if swarm.wrap else 0)
         clip = area.left, area.top, area.right, area.bottom
         packed = [
             pack_look(-w / 2, -h / 2, w, h, x, y, w, h, *_WHITE, page, flags, 0, *clip)
@@ -86,4 +91,4 @@ class Swarms(Batcher):
         looks = Looks()
         looks.clipped = swarm.wrap is not None
         looks.write(list(range(len(packed))), b"".join(packed))
-        return _Dressed(swarm.images, swarm.additive, swarm.wrap, looks)
+        return _Dressed(swarm.images, _adds(swarm), swarm.wrap, looks)

@@ -220,6 +220,25 @@ def test_each_camera_sees_the_same_light_and_shadow_even_from_outside_its_view(s
     assert found == pytest.approx([0, 255, 0, 255], abs=1)
 
 
+@pytest.mark.parametrize("smooth", [False, True, "text"])
+@pytest.mark.parametrize("degrees", [30, 90, 200])
+def test_lights_shadows_and_relief_turn_with_the_camera(smooth, degrees):
+    camera = Camera((96, 64), zoom=2, center=(500, 300), degrees=degrees, origin=(8, 0))
+    sim = start(
+        (camera,),
+        (Position(440, 300), Light(FAR, softness=0, intensity=0.5)),
+        (Position(496, 300), Box(4, 8), Occluder()),
+        (Position(498, 310), Sprite(BLOCK)),
+        resources=[Ambient(), NormalMaps({BLOCK: FACING_RIGHT})],
+        size=(112, 64),
+        smooth=smooth,
+    )
+    seen = shades(sim, scale=2.5)
+    places = [camera.to_screen(point) for point in ((488, 300), (508, 300), (506, 290), (498, 310))]
+    found = [seen[int(x * 2.5), int(y * 2.5)] for x, y in places]
+    assert found == pytest.approx([128, 0, 128, 0], abs=2)
+
+
 def test_a_camera_of_one_unlit_layer_and_a_scene_above_are_left_alone():
     sim = start(
         (Camera((64, 64)),),

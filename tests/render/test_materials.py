@@ -9,6 +9,7 @@ import pytest
 from engine import (
     Ambient,
     BadValue,
+    Camera,
     Effect,
     Game,
     Image,
@@ -17,6 +18,7 @@ from engine import (
     Position,
     Sprite,
     Still,
+    burst,
     tween,
 )
 from engine.runtime import platforms
@@ -192,6 +194,20 @@ def test_a_multiplying_sprite_darkens_what_is_behind_by_its_colour_and_alpha(res
     assert colours(sim)[:, 0] == pytest.approx(wanted / (1 + len(resources)), abs=2)
     sim.world.get(1, Sprite).multiply = False
     assert colours(sim)[0, 0] == pytest.approx(colours(sim)[2, 0])
+
+
+def test_particles_and_their_swarm_can_multiply():
+    sim = start((2, 2), background="yellow")
+    burst(sim.world, 1, 1, count=1, speed=0, fade=False, colour="cyan", multiply=True)
+    sim.step()
+    assert seen(sim) == "gg gg"
+
+
+@both_styles
+def test_a_material_turns_with_its_camera(smooth):
+    flag = Position(2, 2), Sprite(FLAG), Material.outline("red")
+    sim = start((4, 4), flag, (Camera((4, 4), degrees=90),), smooth=smooth)
+    assert seen(sim) == ".rr. rgwr rrbr .rr."
 
 
 def test_a_fault_is_told_by_the_line_of_the_authors_own_file(tmp_path):

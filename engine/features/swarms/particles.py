@@ -54,6 +54,7 @@ class Particles:
     layer: float = 0
     additive: bool = False
     screen: bool = False
+    multiply: bool = False
 
     def __post_init__(self) -> None:
         colour: Any = self.colour
@@ -75,7 +76,7 @@ class Particles:
 
 
 _after_launch = attrgetter(
-    "colour", "size", "gravity", "drag", "fade", "layer", "additive", "screen", "image"
+    "colour", "size", "gravity", "drag", "fade", "layer", "additive", "multiply", "screen", "image"
 )
 
 
@@ -190,11 +191,10 @@ def _swarm_for(world: World, kind: Any) -> Swarm:
     for _, cloud, swarm in world.query(Cloud, Swarm):
         if cloud.particles is kind or _after_launch(cloud.particles) == wanted:
             return swarm
-    entity = world.spawn(
-        Cloud(kind),
-        Swarm(kind.image, kind.layer, additive=kind.additive, screen=kind.screen, extra=["age"]),
-    )
-    return world.get(entity, Swarm)
+    swarm = Swarm(kind.image, kind.layer, additive=kind.additive, screen=kind.screen, extra=["age"])
+    swarm.multiply = kind.multiply
+    world.spawn(Cloud(kind), swarm)
+    return swarm
 
 
 def _age(swarm: Swarm, kind: Any, dt: float) -> None:

@@ -64,6 +64,7 @@ class Swarm(_Roomy):
     wrap: Rect | None
     """`move_swarms` keeps the sprites in this area, and they are cut off at its border."""
     columns: dict[str, Column]
+    multiply: bool = False
 
     def __init__(
         self,
@@ -71,6 +72,7 @@ class Swarm(_Roomy):
         layer: float = 0,
         *,
         additive: bool = False,
+        multiply: bool = False,
         screen: bool = False,
         visible: bool = True,
         wrap: Rect | None = None,
@@ -78,7 +80,7 @@ class Swarm(_Roomy):
     ) -> None:
         self.images = images  # type: ignore[assignment]
         self.layer, self.additive, self.screen = layer, additive, screen
-        self.visible, self.wrap = visible, wrap
+        self.visible, self.wrap, self.multiply = visible, wrap, multiply
         own = [extra] if isinstance(extra, str) else extra
         self.columns = {}
         for name in ("x", "y", "vx", "vy", *map(_checked_name, own)):
