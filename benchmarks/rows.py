@@ -180,6 +180,7 @@ ROWS: list[Row] = [
     particles("500k", 500_000, (), Grows("particles-50k")),
     texts("200", 200, BOTH, Beats(5, "arcade"), Beats(2, "pygame")),
     texts("2k", 2_000, PYGAME, Grows("texts-200")),
+    texts("ttf-200", 200, (), options={"loaded": True}, title="the same 200 in a TTF font, shaped"),
     bmfont("500", 500, ()),
     bmfont("5k", 5_000, (), Grows("bmfont-500")),
     shot("55", 55, BOTH, NO_SLOWER),

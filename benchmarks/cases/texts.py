@@ -1,7 +1,11 @@
 """Labels about 11 pixels high, each with a new text on every frame."""
 
 from itertools import count, islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from zlib import crc32
+
+from PIL import ImageFont
 
 from benchmarks import stages
 from benchmarks.work import Work, movers
@@ -20,10 +24,14 @@ def _digest(texts):
     return [crc32("\n".join(texts).encode())]
 
 
-def texts_hesper(n):
-    from engine import Position, Text, standard_systems
+def texts_hesper(n, loaded=False):
+    from engine import Font, Position, Text, standard_systems
 
-    scores = _scores(n)
+    scores, font = _scores(n), None
+    if loaded:
+        with TemporaryDirectory() as folder:
+            (file := Path(folder, "font.ttf")).write_bytes(ImageFont.load_default(10).font_bytes)
+            font = Font.load(file, 11)
 
     def relabel(world):
         for (_, label), text in zip(world.query(Text), next(scores), strict=True):
@@ -31,7 +39,7 @@ def texts_hesper(n):
 
     def scene(world):
         for x, y in _places(n):
-            world.spawn(Position(x, y), Text("", align="left"))
+            world.spawn(Position(x, y), Text("", align="left", font=font))
         world.add_systems(relabel, standard_systems)
 
     sim = stages.hesper_sim(scene)

@@ -1,6 +1,7 @@
 """Text that is more than one glyph after another: shaped, outlined, or with colours and icons."""
 
 from array import array
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,12 +12,14 @@ from engine.assets.fonts.markup import StyledText
 from engine.render.atlas import Atlas
 from engine.render.frame import Column
 from engine.render.glyphs import SHIFTS, Glyphs
+from engine.render.short_labels import label_rows
 
 SHADOW, OUTLINE, LETTER, OWN_COLOUR = range(4)
 """Which colour a glyph takes. They are drawn in this order, and the last two together."""
 
 _WHITE = 255, 255, 255, 255
 _FIELDS = 10
+_FEWEST_AT_ONCE = 4
 
 
 class Block(NamedTuple):
@@ -52,22 +55,48 @@ class ShapedTexts:
     def __init__(self, glyphs: Glyphs, atlas: Atlas) -> None:
         self._glyphs, self._atlas = glyphs, atlas
         self._generation = glyphs.generation
-        self._kept: dict[Block, array[float]] = {}
+        self._kept: dict[Block, bytes] = {}
 
     def lay_out(self, blocks: list[Block]) -> ShapedGlyphs:
         """The glyphs of each block in turn, in drawing order."""
         if self._generation != self._glyphs.generation:
             self._kept, self._generation = {}, self._glyphs.generation
-        rows = [self._kept.get(block) or self._rows(block) for block in blocks]
+        found = list(map(self._kept.get, blocks))
+        if found.count(None) >= _FEWEST_AT_ONCE:
+            self._fill_labels(blocks, found)
+        pairs = zip(blocks, found, strict=True)
+        rows = [self._rows(block) if own is None else own for block, own in pairs]
         self._kept = dict(zip(blocks, rows, strict=True))
         table = np.frombuffer(b"".join(rows)).reshape(-1, _FIELDS)
-        owners = np.repeat(np.arange(len(rows)), [len(own) // _FIELDS for own in rows])
+        owners = np.repeat(np.arange(len(rows)), np.fromiter(map(len, rows), int) // (8 * _FIELDS))
         looks, roles = table[:, 0].astype(np.uint32), table[:, 5].astype(np.int64)
         return ShapedGlyphs(
             owners, looks, table[:, 1:3].T, table[:, 3], table[:, 4], roles, table[:, 6:]
         )
 
-    def _rows(self, block: Block) -> "array[float]":
+    def _fill_labels(self, blocks: list[Block], found: list[bytes | None]) -> None:
+        """Lay out those missing blocks that are one run each, a style at a time."""
+        styles: dict[tuple[object, ...], list[int]] = {}
+        for place, block in enumerate(blocks):
+            text = block.text
+            plain = type(text) is not StyledText and text.isascii() and text.isprintable()
+            if found[place] is None and plain and block.width is None and block.font._has_ascii:
+                styles.setdefault((id(block.font), *block[3:]), []).append(place)
+        for places in styles.values():
+            if len(places) < _FEWEST_AT_ONCE:
+                continue
+            block = blocks[places[0]]
+            font, face, outline = block.font, block.font._faces[0], block.outline
+            top = font._ascent - face.ascent - int(font.line_height * block.valign)
+            layers = [(outline, 1, SHADOW)] * block.shadow + [(outline, 0, OUTLINE)] * bool(outline)
+            layers.append((0, 0, LETTER))
+            look_of = partial(self._glyphs.shaped_row, self._atlas, font, face)
+            labels = [blocks[place].text for place in places]
+            rows = label_rows(face, labels, block.align, top, block.density, layers, look_of)
+            for place, own in zip(places, rows, strict=True):
+                found[place] = own.tobytes()
+
+    def _rows(self, block: Block) -> bytes:
         font, outline = block.font, block.outline
         row_of, atlas = self._glyphs.shaped_row, self._atlas
         colours = block.text.colours if isinstance(block.text, StyledText) else None
@@ -99,4 +128,4 @@ class ShapedTexts:
                         outlines.extend((row, x, y, density, character, OUTLINE, *_WHITE))
                     if block.shadow:
                         shadows.extend((row, x + 1, y + 1, density, character, SHADOW, *_WHITE))
-        return shadows + outlines + letters
+        return (shadows + outlines + letters).tobytes()

@@ -42,6 +42,7 @@ class Texts(Batcher):
         self._degrees: Column | None = None
         self._styles: Column = np.zeros((0, 16))
         self._fonts: list[Font] = []
+        self._paints: tuple[Column, Column, Column] | None = None
 
     def prepare(self, world: World, alpha: float) -> Iterable[Run]:
         rows = world.query(Position, Text) if world.count(Text) else ()
@@ -108,6 +109,7 @@ class Texts(Batcher):
             for r, g, b, a in (rgba(text.colour), rgba(text.shadow or "white")):
                 values += r, g, b, a * alpha + 0.5
             values += text.offset
+        self._paints = None
         self._styles = floats(values).reshape(-1, 16)
         self._fonts = [font or Font.default() for font in fonts]
         self._order = np.lexsort((self._styles[:, 1], self._styles[:, 0])).tolist()
@@ -133,17 +135,14 @@ class Texts(Batcher):
     def _shaped_glyphs(
         self, texts: list[Text], strings: list[str], owners: list[int]
     ) -> "_Columns":
-        own = [texts[owner] for owner in owners]
         glyphs = self._shaped.lay_out([self._block(texts[n], strings[n]) for n in owners])
-        shown = np.array([np.inf if text.shown is None else int(text.shown) for text in own])
-        alphas = np.clip([text.alpha for text in own], 0, 1)
-        roles = [(text.shadow, text.outline, text.colour, None) for text in own]
-        palettes = np.array([[rgba(colour or "white") for colour in role] for role in roles], float)
-        tints = palettes[glyphs.block, glyphs.role]
+        if self._paints is None:
+            self._paints = _paints_of(texts)
+        owner, (shown, alphas, palettes) = np.array(owners)[glyphs.block], self._paints
+        tints = palettes[owner, glyphs.role]
         tints = np.where((glyphs.role == OWN_COLOUR)[:, None], glyphs.colour, tints)
-        tints[:, 3] = tints[:, 3] * alphas[glyphs.block] + 0.5
-        owner = np.array(owners)[glyphs.block]
-        scale, drawn = self._styles[:, 2][owner], glyphs.character < shown[glyphs.block]
+        tints[:, 3] = tints[:, 3] * alphas[owner] + 0.5
+        scale, drawn = self._styles[:, 2][owner], glyphs.character < shown[owner]
         scales, offsets = (scale / glyphs.density).astype(np.float32), (glyphs.xy * scale).T
         columns = owner, glyphs.look, scales, tints.astype(np.uint8), offsets
         return _Columns(*(column[drawn] for column in columns))
@@ -203,6 +202,14 @@ def _angles(world: World, rows: Sequence[tuple[Any, ...]]) -> Column | None:
         elif rotation := world.find(entity, Rotation):
             degrees[index] = rotation.degrees
     return degrees
+
+
+def _paints_of(texts: list[Text]) -> tuple[Column, Column, Column]:
+    """For each text: how many characters show, its alpha, and the colour of each role."""
+    shown = np.array([np.inf if text.shown is None else int(text.shown) for text in texts])
+    roles = [(text.shadow, text.outline, text.colour, None) for text in texts]
+    palettes = np.array([[rgba(colour or "white") for colour in role] for role in roles], float)
+    return shown, np.clip([text.alpha for text in texts], 0, 1), palettes
 
 
 def _in_language(world: World, text: Text) -> Text:

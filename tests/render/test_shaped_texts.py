@@ -8,6 +8,7 @@ import PIL.ImageFont
 import pytest
 
 from engine import BadValue, Font, Game, Image, Markup, Position, Text
+from engine.render import shaped_texts
 from tests.bitmap_fonts import as_text, write_font
 from tests.conftest import unavailable
 from tests.system_fonts import SAMPLES, font_file, font_for
@@ -88,6 +89,24 @@ def test_shaped_text_lands_where_plain_text_does(style):
     plain, rich = (Text(own, "gold", **style) for own in (words, Markup(f"[gold]{words}")))
     expected = pixels(start((128, 160), plain, at=(70, 130)))
     assert expected.any() and (pixels(start((128, 160), rich, at=(70, 130))) == expected).all()
+
+
+@pytest.mark.parametrize("style", [{}, {"outline": "red", "shadow": "blue", **CORNER}])
+def test_labels_that_change_together_are_drawn_as_each_is_alone(style, monkeypatch):
+    smooth, hard = font_for("Latin", 13), Font.load(font_file("Latin"), 13, smooth=False)
+    fonts = smooth, hard, smooth.with_fallback(font_for("Thai", 30)), Font.default()
+
+    def picture():
+        labels = [
+            Text(words, font=font, offset=(50 + 100 * column, 20 + 20 * row), **style)
+            for column, font in enumerate(fonts)
+            for row, words in enumerate(["AV office 12", "", " ", "To. Wavy!", "1", "é\nb"])
+        ]
+        return pixels(start((450, 200), *labels))
+
+    together = picture()
+    monkeypatch.setattr(shaped_texts, "_FEWEST_AT_ONCE", 1000)
+    assert together.any() and (together == picture()).all()
 
 
 def test_plain_and_shaped_text_share_one_order():

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 from unicodedata import category, normalize
 
 from engine.assets.fonts.glyph import Glyph
@@ -61,7 +62,7 @@ class CharacterFace(Face):
 
     def shape(self, line: str, start: int, stop: int, rtl: bool, script: str) -> list[Shaped]:
         firsts = [i for i in range(start, stop) if i == start or category(line[i])[0] != "M"]
-        letters = list(zip(firsts, [*firsts[1:], stop], strict=True))
+        letters = list(pairwise([*firsts, stop]))
         glyphs: list[Shaped] = []
         for first, end in reversed(letters) if rtl else letters:
             letter = normalize("NFC", line[first:end])

@@ -48,8 +48,8 @@ class Font(Asset):
     """A typeface at one size, with a `line_height`. Get one from `Font.default` or `Font.load`."""
 
     __slots__ = (
-        *("_ascent", "_by_character", "_faces", "_glyph_bytes", "_glyphs", "_parts"),
-        *("_set", "_set_characters", "line_height"),
+        *("_ascent", "_by_character", "_faces", "_glyph_bytes", "_glyphs", "_has_ascii"),
+        *("_parts", "_set", "_set_characters", "line_height"),
     )
 
     def __init__(self, faces: Sequence[Face], parts: Sequence[bytes]) -> None:
@@ -61,6 +61,7 @@ class Font(Asset):
         self._ascent = max(above for above, _ in rooms)
         self.line_height: int = self._ascent + max(below for _, below in rooms)
         only = faces[0] if len(faces) == 1 else None
+        self._has_ascii = only is not None or all(map(faces[0].index, ASCII))
         self._by_character = isinstance(only, CharacterFace) and not only.kerning
 
     @staticmethod
