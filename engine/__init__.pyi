@@ -17,7 +17,7 @@ from .assets.sheets.sheet import Sheet
 from .assets.sheets.slices import Slice
 from .core.commands import Leaving, Quitting, SoundPlayed
 from .core.errors import BadFile, BadType, BadValue, HesperError, NoDisplay, NotFound
-from .core.input import Input
+from .core.input import Input, PlayerJoined, PlayerLeft
 from .core.message import tr
 from .core.pace import real_time
 from .core.rect import Cell, Point, Rect
@@ -119,15 +119,15 @@ __all__ = [
     "Gui", "HesperError", "Image", "Input", "Item", "Jumped", "Label", "Landed", "Layout",
     "Leaving", "Lifetime", "Light", "Listens", "Markup", "Mask", "Material", "Menu", "Migration",
     "NoDisplay", "NormalMaps", "NotFound", "Occluder", "Panel", "Parent", "Particles",
-    "PathFollower", "Platformer", "Point", "PointReached", "Position", "Progress", "Properties",
-    "Quitting", "RayHit", "Rect", "Rotation", "SaveFailed", "Saved", "ScreenWrap", "Script",
-    "ScriptEnded", "Settings", "Sheet", "Simulation", "Skin", "Slice", "Slider", "Slot", "Snapshot",
-    "Solid", "Sound", "SoundPlayed", "Sprite", "Still", "Swarm", "TailSegment", "Text", "TextField",
-    "Theme", "Tile", "TileCollider", "TileLayer", "TileLeaving", "TileMap", "TileReached",
-    "TiledLayer", "TiledMap", "TiledObject", "TiledTile", "TiledTileset", "Tileset",
-    "TouchControls", "Tween", "Tweens", "Typed", "Typewriter", "Vec", "Velocity", "Wait", "WaitFor",
-    "World", "YSorted", "animate", "attach", "bounce", "burst", "camera_follow", "collides",
-    "collisions", "contact", "crowd_separate", "draw_circle", "draw_image", "draw_line",
+    "PathFollower", "Platformer", "PlayerJoined", "PlayerLeft", "Point", "PointReached", "Position",
+    "Progress", "Properties", "Quitting", "RayHit", "Rect", "Rotation", "SaveFailed", "Saved",
+    "ScreenWrap", "Script", "ScriptEnded", "Settings", "Sheet", "Simulation", "Skin", "Slice",
+    "Slider", "Slot", "Snapshot", "Solid", "Sound", "SoundPlayed", "Sprite", "Still", "Swarm",
+    "TailSegment", "Text", "TextField", "Theme", "Tile", "TileCollider", "TileLayer", "TileLeaving",
+    "TileMap", "TileReached", "TiledLayer", "TiledMap", "TiledObject", "TiledTile", "TiledTileset",
+    "Tileset", "TouchControls", "Tween", "Tweens", "Typed", "Typewriter", "Vec", "Velocity", "Wait",
+    "WaitFor", "World", "YSorted", "animate", "attach", "bounce", "burst", "camera_follow",
+    "collides", "collisions", "contact", "crowd_separate", "draw_circle", "draw_image", "draw_line",
     "draw_polygon", "draw_rect", "draws", "drives", "eased", "entities_at", "entities_in_circle",
     "entities_in_rect", "expire", "field_of_view", "find_asset", "find_path", "follow_parents",
     "follow_paths", "grid_move", "grow_tail", "keep_record", "land_platformers", "main",

@@ -155,6 +155,11 @@ class Host:
     """The game's languages, if it has any. Only drawing looks inside."""
     language: str = ""
     """What whoever is at this window reads, if there is one. Not state: it overrides `Settings`."""
+    players: int = 1
+    local_player: int | None = None
+    """Online: whose view is drawn on this machine. Not state."""
+    wants_lobby: bool = False
+    """Whether the game has asked for the lobby screen. Not state: the window looks."""
 
     @property
     def ledger(self) -> Ledger:

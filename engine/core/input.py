@@ -37,6 +37,15 @@ class Input:
     """The game's action names. With None, any name is accepted."""
     modifiers: tuple[str, ...] = ()
     """Of "ctrl" (or Cmd) and "shift": those that were down when this tick's keys were pressed."""
+    others: tuple["Input", ...] = ()
+    """In the first player's input: the other players'. Read them through `world.inputs`."""
+    presence: str = "here"
+    """Online, a seat goes from "here" through one tick of "leaving" to "away", and "joining"."""
+
+    @property
+    def connected(self) -> bool:
+        """Whether this player is there. It is false only online, for a seat that is empty."""
+        return self.presence in ("here", "joining")
 
     def held(self, action: str) -> bool:
         """Whether the action is down."""
@@ -71,12 +80,27 @@ class Input:
 
     def with_actions(self, actions: Collection[str] | None) -> "Input":
         """The same input, for a game with those action names."""
-        return replace(self, actions=actions)
+        others = self.others and tuple(other.with_actions(actions) for other in self.others)
+        return replace(self, actions=actions, others=others)
 
     def _check(self, action: str) -> bool:
         if self.actions is not None and action not in self.actions:
             raise unknown_action(action, self.actions)
         return False
+
+
+@dataclass(frozen=True, slots=True)
+class PlayerLeft:
+    """Sent to every scene when an online player drops out. Their input is idle from now on."""
+
+    player: int
+
+
+@dataclass(frozen=True, slots=True)
+class PlayerJoined:
+    """Sent to every scene when a player takes an empty seat in a match that is under way."""
+
+    player: int
 
 
 def unknown_action(action: str, known: Collection[str]) -> NotFound:

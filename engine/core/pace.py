@@ -34,6 +34,8 @@ class Pace:
     """Input that no tick has seen yet, one for each of the next ticks."""
     missed: tuple[str, ...] = ()
     """Presses that the scene's own systems saw at a full stop, and the built-in ones didn't."""
+    missed_by_others: tuple[tuple[str, ...], ...] = ()
+    """The same for the players after the first."""
 
 
 class Stride:

@@ -1,7 +1,8 @@
 """One step of a world that isn't at its usual speed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import zip_longest
 from typing import Any
 
 from engine.core import commands
@@ -11,6 +12,7 @@ from engine.core.pace import WHOLE, Pace, Stride, is_real_time
 from engine.core.schedule import standard_systems
 from engine.core.systems import System, as_system, name_of
 
+_IDLE = Input()
 _MOST_WAITING = 32
 _MOST_TEXT = 1000
 _INTERRUPTIONS = (commands.Enter, commands.Pop, commands.Quit, commands.Load, commands.Save)
@@ -19,7 +21,7 @@ _INTERRUPTIONS = (commands.Enter, commands.Pop, commands.Quit, commands.Load, co
 def paced_step(world: Any, pace: Pace) -> None:
     """Run the ticks that are due, and then the real-time systems."""
     given, stride = world.input, world.cache(Stride)
-    if pace.scale == 1 and not (pace.stopped or pace.waiting or pace.missed):
+    if pace.scale == 1 and not (pace.stopped or pace.waiting or _missed(pace)):
         del world._resources[Pace]
         world._tick()
         return
@@ -38,15 +40,33 @@ def paced_step(world: Any, pace: Pace) -> None:
 
 def _hold(pace: Pace, given: Input) -> None:
     """Keep what is new in the input. As ever, what follows a press waits for the tick after."""
-    if not (given.presses or given.releases or given.wheel or given.text or given.controls):
+    if not any(map(_is_news, (given, *given.others))):
         return
     new, waiting = given.with_actions(None), pace.waiting
     if waiting:
         last = waiting[-1]
-        follows = any(action in last.presses for action in new.presses + new.releases)
+        follows = any(
+            action in before.presses
+            for before, after in _seat_by_seat(last, new)
+            for action in after.presses + after.releases
+        )
         if not (follows and pace.scale and len(waiting) < _MOST_WAITING):
-            waiting, new = waiting[:-1], _merged(last, new)
+            waiting, new = waiting[:-1], _for_each_seat(_merged, last, new)
     pace.waiting = (*waiting, new)
+
+
+def _is_news(given: Input) -> bool:
+    return bool(given.presses or given.releases or given.wheel or given.text or given.controls)
+
+
+def _seat_by_seat(one: Input, other: Input) -> Iterator[tuple[Input, Input]]:
+    idle = Input(actions=other.actions)
+    return zip_longest((one, *one.others), (other, *other.others), fillvalue=idle)
+
+
+def _for_each_seat(join: Callable[[Input, Input], Input], one: Input, other: Input) -> Input:
+    first, *others = (join(*pair) for pair in _seat_by_seat(one, other))
+    return replace(first, others=tuple(others)) if others else first
 
 
 def _merged(old: Input, new: Input) -> Input:
@@ -66,12 +86,29 @@ def _joined(old: tuple[str, ...], new: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _next_input(pace: Pace, given: Input) -> Input:
-    if not pace.waiting:
-        return Input(given.down, partial=given.partial, mouse=given.mouse, actions=given.actions)
-    held, pace.waiting = pace.waiting[0], pace.waiting[1:]
-    down = tuple(sorted({*(held if pace.waiting else given).down, *held.presses}))
-    mouse = held.mouse if held.presses else given.mouse
-    return replace(held, down=down, partial=given.partial, mouse=mouse, actions=given.actions)
+    def brought_up_to_date(held: Input, now: Input) -> Input:
+        down = tuple(sorted({*(held if pace.waiting else now).down, *held.presses}))
+        mouse = held.mouse if held.presses else now.mouse
+        return replace(
+            held, down=down, partial=now.partial, mouse=mouse, actions=now.actions,
+            presence=now.presence,
+        )  # fmt: skip
+
+    oldest, pace.waiting = pace.waiting[0] if pace.waiting else _IDLE, pace.waiting[1:]
+    return _for_each_seat(brought_up_to_date, oldest, given)
+
+
+def _missed(pace: Pace) -> Input | None:
+    """The presses that the built-in systems have yet to see."""
+    if not (pace.missed or pace.missed_by_others):
+        return None
+    others = tuple(Input(presses=presses) for presses in pace.missed_by_others)
+    return Input(presses=pace.missed, others=others)
+
+
+def _with_missed(missed: Input, seen: Input) -> Input:
+    down = tuple(sorted({*seen.down, *missed.presses}))
+    return replace(seen, down=down, presses=_joined(missed.presses, seen.presses))
 
 
 def _run_due_ticks(world: Any, pace: Pace, stride: Stride, given: Input) -> None:
@@ -82,7 +119,7 @@ def _run_due_ticks(world: Any, pace: Pace, stride: Stride, given: Input) -> None
         while pace.shown > WHOLE:
             pace.shown -= WHOLE
             world.input = _next_input(pace, given)
-            missed, pace.missed = pace.missed, ()
+            missed, pace.missed, pace.missed_by_others = _missed(pace), (), ()
             schedule.steps = [
                 (_in_game_time(system, missed), kinds or None)
                 for system, kinds in every_step
@@ -100,15 +137,14 @@ def _run_due_ticks(world: Any, pace: Pace, stride: Stride, given: Input) -> None
         schedule.steps, pace.shown = every_step, min(pace.shown, WHOLE)
 
 
-def _in_game_time(system: System, missed: tuple[str, ...]) -> System:
+def _in_game_time(system: System, missed: Input | None) -> System:
     if system is not standard_systems and not (missed and hasattr(system, "drives")):
         return system
 
     def run(world: Any) -> None:
         seen = world.input
         if missed:
-            down = tuple(sorted({*seen.down, *missed}))
-            world.input = replace(seen, down=down, presses=_joined(missed, seen.presses))
+            world.input = _for_each_seat(_with_missed, missed, seen)
         if system is standard_systems:
             world._run_standard(lambda each: not is_real_time(each))
         else:
@@ -129,7 +165,8 @@ def _hear_at_full_stop(world: Any, pace: Pace, given: Input) -> None:
     if not pace.waiting:
         return
     world.input = _next_input(pace, given)
-    pace.missed = _joined(pace.missed, world.input.presses)
+    missed = _for_each_seat(_with_missed, _missed(pace) or _IDLE, world.input)
+    pace.missed, pace.missed_by_others = missed.presses, tuple(o.presses for o in missed.others)
     own: list[Callable[[Any], object]] = [
         system for system, kinds in world._schedule.steps if kinds is None
     ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -26,7 +26,7 @@ from engine.core.ticks import DT, each_tick, to_ticks
 
 T = TypeVar("T")
 
-_ASSIGNABLE = frozenset({"input", "random", "scene", "tick", "time_scale"})
+_ASSIGNABLE = frozenset({"input", "inputs", "random", "scene", "tick", "time_scale"})
 _CURES = {
     "dt": "A tick always lasts 1/60 s. To change the pace, set world.time_scale.",
     "size": "Give the size to Game.",
@@ -59,6 +59,8 @@ class World(Entities, CommandQueue):
         self.random: Random = PortableRandom(seed)
         """The source of all chance in a game."""
         self.input = Input()
+        self._has_seats = False
+        """Whether the scene has read `inputs`. Not state: it only divides the devices."""
         self.scene = ""
         """The name of the scene that filled this world."""
         self._resources: dict[type, Any] = {}
@@ -93,6 +95,18 @@ class World(Entities, CommandQueue):
     def size(self) -> tuple[int, int]:
         """The game's size in pixels."""
         return self._host.size
+
+    @property
+    def inputs(self) -> tuple[Input, ...]:
+        """This tick's input for each player. The first is `input`."""
+        self._has_seats = True
+        given = self.input
+        idle = self._host.players - 1 - len(given.others)
+        return given, *given.others, *([Input(actions=given.actions)] * idle if idle > 0 else ())
+
+    @inputs.setter
+    def inputs(self, inputs: Sequence[Input]) -> None:
+        self.input = replace(inputs[0], others=tuple(inputs[1:]))
 
     @property
     def time_scale(self) -> float:

@@ -1,7 +1,8 @@
 """Turns keys, buttons and sticks into one Input value for each tick."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, field, replace
 
 from engine.core.controls import KEYS
 from engine.core.input import FULL_STRENGTH, Input, unknown_action
@@ -39,6 +40,15 @@ class Pending:
     modifiers: tuple[str, ...] = ()
     clicks: tuple[tuple[int, int], ...] = ()
     """Where the pointer was at each change of "click" that a device made."""
+    others: tuple["Pending", ...] = ()
+    """In the first player's: the other players'."""
+
+    def unshared(self) -> "Pending":
+        """The same, with copies of the other players'."""
+        if not self.others:
+            return self
+        copies = (Pending(*(copy(getattr(o, n)) for n in self.__slots__)) for o in self.others)
+        return replace(self, others=tuple(copies))
 
 
 class Controls:
@@ -51,6 +61,10 @@ class Controls:
         self._pushed: dict[str, int] = {}
         self._quiet = Input(actions=actions)
         self._turned = 0.0
+
+    def seat(self, player: int) -> "Controls":
+        """The controls of one of the game's players."""
+        return self
 
     def rebind(self, changes: Mapping[str, Sequence[str]]) -> None:
         """Use the player's bindings in place of the game's, for the actions that have some."""

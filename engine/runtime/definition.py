@@ -6,7 +6,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal
 
 from engine.assets.colour import Colour, rgba
-from engine.core.controls import check_control
+from engine.core.controls import MAX_PADS, check_control
 from engine.core.errors import BadType, BadValue
 from engine.core.systems import check_callable
 from engine.core.world import World
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from engine.runtime.codec.decoder import Migration
     from engine.runtime.touch_controls import TouchControls
 
-Bot = Callable[[World], Iterable[str]]
+Bot = Callable[[World], Iterable[str]] | Callable[[World, int], Iterable[str]]
 _LARGEST_SIDE = 8192
 
 
@@ -74,6 +74,9 @@ class GameDefinition:
         size: tuple[int, int] = (320, 180),
         *,
         actions: Mapping[str, str | Iterable[str]] | None = None,
+        players: int = 1,
+        online: Callable[[World], object] | None = None,
+        relay: str | None = None,
         background: Colour = "black",
         smooth: bool | Literal["text"] = False,
         expand: bool = False,
@@ -97,6 +100,12 @@ class GameDefinition:
         if smooth not in (False, True, "text"):
             raise BadValue(f'smooth is True, False or "text", not {smooth!r}.')
         self.smooth, self.expand = smooth if smooth == "text" else bool(smooth), bool(expand)
+        if type(players) is not int or not 1 <= players <= MAX_PADS:
+            raise BadValue(f"A game has 1 to {MAX_PADS} players, not {players!r}.")
+        check_callable(online or scene, "The online scene", ("world",))
+        if relay is not None and not str(relay).startswith(("ws://", "wss://")):
+            raise BadValue(f"A relay's address starts with wss:// or ws://, unlike {relay!r}.")
+        self.players, self.online, self.relay = players, online or scene, relay
         self.icon = icon if icon is None else _checked_icon(icon)
         self.title, self.scene, self.size = title, scene, (size[0], size[1])
         self.full_name = name or title

@@ -14,7 +14,10 @@ class Game(GameDefinition):
     `actions` adds to or rebinds the default actions, as in `{"jump": ["space", "pad:a"]}`.
     `smooth=True` draws at the window's own resolution, and `smooth="text"` draws only text so.
     `expand=True` fills a window of another shape with more of the world, in place of black bars.
+    `players` is the number of seats, up to four, whose input is in `world.inputs`.
+    `online` is the scene that an online match starts in, and `relay` where the lobby hosts one.
     `bot(world)` returns the actions to hold on this tick; a class is instantiated once a run.
+    A `bot(world, player)` plays every seat.
     `status(world)` gives what `--headless` reports, merged over the scenes from the bottom up.
     `icon` is an image for the window and for builds.
     `touch` restyles the stick and buttons that a page shows on a touch screen; False hides them.

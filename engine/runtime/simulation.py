@@ -12,7 +12,7 @@ from engine.core import commands
 from engine.core.checks import number, numbers
 from engine.core.command_queue import Scene
 from engine.core.commands import Command, Host
-from engine.core.errors import BadType, BadValue, HesperError
+from engine.core.errors import BadType, BadValue
 from engine.core.input import FULL_STRENGTH, Input
 from engine.core.slots import Ledger
 from engine.core.systems import check_callable
@@ -20,8 +20,10 @@ from engine.core.ticks import DT, each_tick
 from engine.core.world import World
 from engine.features.settings import Settings
 from engine.runtime import platforms
+from engine.runtime.bots import Bots
 from engine.runtime.controls import Controls
 from engine.runtime.garbage import keep_scratch_memory
+from engine.runtime.seats import Seats, comings_and_goings
 from engine.runtime.stage import Stage
 
 if TYPE_CHECKING:
@@ -29,7 +31,7 @@ if TYPE_CHECKING:
 
     from engine.render.frame import Frame
     from engine.render.painter import Painter
-    from engine.runtime.definition import Bot, GameDefinition
+    from engine.runtime.definition import GameDefinition
     from engine.runtime.progress.snapshot import Snapshot
     from engine.runtime.saves.disk import Disk
     from engine.runtime.saves.keeper import Keeper
@@ -65,9 +67,13 @@ class Simulation:
         keep_scratch_memory()
         self.game, self.disk = game, disk
         self.controls = Controls(game.actions)
+        if game.players > 1:
+            self.controls = Seats(game.actions, game.players, lambda: self.world._has_seats)
         self.observers: list[Callable[[Simulation, Input], None]] = []
         """Each is called after every tick, with the input that the tick had."""
-        self._bot: Bot | None = None
+        self.own_settings: Settings | None = None
+        """Online: this machine's, which it is drawn by in place of the match's."""
+        self._bot: Bots | None = None
         self._keeper: Keeper | None = None
         settings = Settings(effect=game.effect.on if game.effect else True)
         host = Host(
@@ -77,6 +83,7 @@ class Simulation:
             {type(value): value for value in (settings, *deepcopy(tuple(stored)))},
             dict(saves or {}),
             check_storable=_check_storable,
+            players=game.players,
             smooth=game.smooth is True,
             translations=game.translations,
         )
@@ -113,35 +120,35 @@ class Simulation:
         """Whether the game has quit. Steps after that do nothing."""
         return self.stage.ended
 
-    def hold(self, action: str, strength: float = 1) -> None:
+    def hold(self, action: str, strength: float = 1, *, player: int = 0) -> None:
         """Press an action and keep it down; less than 1 is a stick pushed part of the way."""
         if not 0 <= strength <= 1:
             raise BadValue(f"A strength goes from 0 to 1, but {strength!r} was given.")
-        self.controls.push(action, round(strength * FULL_STRENGTH))
+        self._seat(player).push(action, round(strength * FULL_STRENGTH))
 
-    def release(self, action: str) -> None:
+    def release(self, action: str, *, player: int = 0) -> None:
         """Let go of an action."""
-        self.controls.push(action, 0)
+        self._seat(player).push(action, 0)
 
-    def tap(self, action: str) -> None:
+    def tap(self, action: str, *, player: int = 0) -> None:
         """Press an action and let go. The next tick sees it pressed and held."""
         for steps in (0, FULL_STRENGTH, 0):
-            self.controls.push(action, steps)
+            self._seat(player).push(action, steps)
 
-    def type(self, text: str) -> None:
+    def type(self, text: str, *, player: int = 0) -> None:
         """Type text, which the next tick sees whole."""
         if not isinstance(text, str):
             raise BadType(f"type takes text, not {text!r}. Put it in quotes.")
-        self.controls.type(text)
+        self._seat(player).type(text)
 
-    def point(self, x: float, y: float) -> None:
+    def point(self, x: float, y: float, *, player: int = 0) -> None:
         """Move the mouse to a game pixel."""
         numbers((x, y), "(x, y)", "The mouse's place")
-        self.controls.pending.mouse = (int(x // 1), int(y // 1))
+        self._seat(player).pending.mouse = (int(x // 1), int(y // 1))
 
-    def scroll(self, clicks: float) -> None:
+    def scroll(self, clicks: float, *, player: int = 0) -> None:
         """Turn the mouse wheel; away from the player is positive."""
-        self.controls.scroll(clicks)
+        self._seat(player).scroll(clicks)
 
     def step(self, ticks: int = 1) -> None:
         """Run ticks with the input given so far."""
@@ -156,17 +163,9 @@ class Simulation:
 
     def ask_bot(self) -> None:
         """Hold the actions that the game's bot wants now, and let go of the rest."""
-        if self._bot is None:
-            bot = self.game.bot
-            if bot is None:
-                raise HesperError(f"{self.game.title} has no bot. Give one as Game(..., bot=...).")
-            self._bot = bot() if isinstance(bot, type) else bot
-        wanted, held = sorted(self._bot(self.world) or ()), self.controls.pending.strengths
-        for action in sorted(held.keys() - wanted):
-            self.release(action)
-        for action in wanted:
-            if action not in held:
-                self.hold(action)
+        bots = self._bot = self._bot or Bots(self.game)
+        for player in bots.seats:
+            bots.steer(self.world, player, self.controls.seat(player))
 
     def fail_saves(self, reason: str | None = "no space left on device") -> None:
         """Make saving and storing end in `SaveFailed` with that reason; or with None, succeed."""
@@ -189,6 +188,8 @@ class Simulation:
         if news and not stage.ended:
             self._kept().receive(news)
             stage.settle()
+        if given.others and not stage.ended:
+            stage.announce(comings_and_goings(given))
         if not stage.ended:
             stage.tick(given if given.actions else given.with_actions(self.game.actions))
             for observer in self.observers:
@@ -216,7 +217,7 @@ class Simulation:
         """All state, and the input that no tick has seen yet."""
         from engine.runtime.progress.snapshot import take_snapshot
 
-        return take_snapshot(self.stage, self.controls.pending)
+        return take_snapshot(self.stage, self.controls.pending.unshared())
 
     def restore(self, snapshot: "Snapshot") -> None:
         """Go back, or forward, to a snapshot of this game. If that fails, nothing changes.
@@ -227,7 +228,7 @@ class Simulation:
 
         pending = restore_snapshot(self.stage, snapshot)
         self.controls.rebind(self.stage.settings.bindings)
-        self.controls.pending, self._bot = pending, None
+        self.controls.pending, self._bot = pending.unshared(), None
 
     def draw(self, alpha: float = 1) -> None:
         """Draw a frame offscreen, `alpha` of the way from the last drawn tick to the latest."""
@@ -263,12 +264,20 @@ class Simulation:
             worlds.append((notice.world, 1))
         darkness = 1 - abs(2 * stage.fade_left / stage.fade - 1) if stage.fade_left else 0
         # The player's setting stands for the first effect's `on`, and switches the whole chain.
-        chain = game.effects if stage.settings.effect else ()
+        chain = game.effects if (self.own_settings or stage.settings).effect else ()
         effects = [effect for effect in chain if effect.on or effect is game.effect]
         painter.fit(window or game.size, game.size, game.smooth, game.expand)
         frame = painter.frame(worlds, game.size, game.background, darkness, effects)
         frame.seconds = stage.ticks * DT
         return frame
+
+    def _seat(self, player: int) -> Controls:
+        if player not in range(self.game.players):
+            raise BadValue(
+                f"{self.game.title} has players={self.game.players}, so there is no player "
+                f"{player!r}. They are counted from 0."
+            )
+        return self.controls.seat(player)
 
     def _kept(self) -> "Keeper":
         if self._keeper is None:

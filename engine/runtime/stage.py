@@ -140,6 +140,13 @@ class Stage:
             "the tick can't end. Switch from a system or handler, not from the scene itself."
         )
 
+    def announce(self, events: Sequence[object]) -> None:
+        """Send events to every scene, top first, between ticks."""
+        for event in events:
+            for running in reversed(self.stack):
+                _deliver(running.world, event)
+            self.settle()
+
     def end(self) -> None:
         """Tell every scene that the game is over, so that it can save."""
         if self.ended:

@@ -9,6 +9,7 @@ from engine.core.controls import KEYS
 from engine.core.input import Input
 from engine.runtime.controls import Controls
 from engine.runtime.game import Game
+from engine.runtime.seats import seated
 from engine.runtime.simulation import Simulation
 
 _TYPED = (*"aeiostzAQ019 -_'.é字\b\b\b\n", "hello", "x" * 40)
@@ -56,9 +57,15 @@ def run_monkey(
 def random_inputs(game: Game, seed: int = 0) -> Iterator[Input]:
     """Endless input for `sim.advance`: held keys, taps, sticks, the mouse, its wheel and text.
 
-    It depends only on the seed and on the game's actions and size.
+    Every seat gets its own. It depends only on the seed and the game's actions, size and players.
     """
-    random, controls = Random(seed), Controls(game.actions)
+    others = (Random(f"{seed} {player}") for player in range(1, game.players))
+    players = [_one_players(game, random) for random in (Random(seed), *others)]
+    return map(seated, zip(*players, strict=True))
+
+
+def _one_players(game: Game, random: Random) -> Iterator[Input]:
+    controls = Controls(game.actions)
     actions = [action for action in sorted(game.actions) if game.actions[action]]
     weights = [_PAUSE_WEIGHT if action == "pause" else 1 for action in actions]
     release_at: dict[str, int] = {}

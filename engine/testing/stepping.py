@@ -10,27 +10,29 @@ from engine.core.world import World
 from engine.runtime.simulation import Simulation
 
 _STEP = re.compile(r"(?P<actions>[^:]+)(:(?P<ticks>[1-9][0-9]*))?")
+_SEAT = re.compile(r"([0-9])\.(.+)")
 
 
 def play_script(sim: Simulation, script: str) -> None:
     """Play steps such as `"action right:30 right+up:10 -:60"`.
 
+    `1.left` is the action of player 1, counting from 0.
     A name alone is a tap, and takes one tick. `:30` holds it for 30 ticks, `+` joins actions and
     `-` is none. All are let go at the end. A script with a mistake in it runs no tick.
     """
     if not isinstance(sim, Simulation):
         raise BadType("play_script takes a Simulation. For a World, assign world.input instead.")
-    held: list[str] = []
+    held: list[tuple[int, str]] = []
     for actions, ticks in [_parse(word, sim) for word in script.split()]:
-        for action in held:
-            if action not in actions:
-                sim.release(action)
-        for action in actions:
-            (sim.hold if ticks else sim.tap)(action)
+        for player, action in held:
+            if (player, action) not in actions:
+                sim.release(action, player=player)
+        for player, action in actions:
+            (sim.hold if ticks else sim.tap)(action, player=player)
         held = actions if ticks else []
         sim.step(ticks or 1)
-    for action in held:
-        sim.release(action)
+    for player, action in held:
+        sim.release(action, player=player)
 
 
 def step_until(
@@ -65,12 +67,16 @@ def step_until(
     return ticks
 
 
-def _parse(word: str, sim: Simulation) -> tuple[list[str], int | None]:
+def _parse(word: str, sim: Simulation) -> tuple[list[tuple[int, str]], int | None]:
     step = _STEP.fullmatch(word)
     if not step:
         raise BadValue(f"{word!r} is not a step. Write action, action:TICKS, a+b:TICKS or -:TICKS.")
-    actions = [] if step["actions"] == "-" else step["actions"].split("+")
-    for action in actions:
+    actions = []
+    for name in [] if step["actions"] == "-" else step["actions"].split("+"):
+        seat = None if name in sim.game.actions else _SEAT.fullmatch(name)
+        player, action = (int(seat[1]), seat[2]) if seat else (0, name)
+        sim._seat(player)
         if action not in sim.game.actions:
             raise unknown_action(action, sim.game.actions)
+        actions.append((player, action))
     return actions, int(step["ticks"]) if step["ticks"] else None

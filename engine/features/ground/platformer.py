@@ -179,11 +179,15 @@ def _equip(world: World) -> None:
 
 
 def _input_of(world: World, player: int) -> Input:
-    if player != 0:
+    if player == 0:
+        return world.input
+    inputs = world.inputs
+    if player not in range(len(inputs)):
         raise BadValue(
-            f"A Platformer's player is {player!r}. Give 0, or None to drive it yourself."
+            f"A Platformer's player is {player!r}, but the game has players={len(inputs)}. "
+            "Count from 0, or give None to drive it yourself."
         )
-    return world.input
+    return inputs[player]
 
 
 def _read_input(body: Platformer, keys: Input) -> None:

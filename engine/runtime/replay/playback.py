@@ -67,6 +67,10 @@ class Contents(msgspec.Struct):
     """The error that its last tick ended in, if any."""
     news: dict[int, tuple[News, ...]] | None = None
     """What storage told the game, by tick. A replay from Hesper 0.1 has None."""
+    others: list[Packed] = []
+    """The inputs of the players after the first."""
+    online: bool = False
+    """Whether it is of an online match, which starts in the game's `online` scene."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,13 +92,20 @@ class Replay:
     def load(cls, path: str | os.PathLike[str]) -> "Replay":
         """Read a replay file, or raise `BadFile`. Nothing is imported or run."""
         with reading(str(path)):
-            envelope = unseal(read_file(Path(path)), "replay")
+            data = read_file(Path(path))
+        return cls.from_bytes(data, str(path))
+
+    @classmethod
+    def from_bytes(cls, data: bytes, source: str) -> "Replay":
+        """As `load`, from a file's bytes and what to call it."""
+        with reading(source):
+            envelope = unseal(data, "replay")
             contents = msgspec.convert(envelope.body, Contents, builtin_types=[bytes])
-            tape = Tape.unpacked(contents.inputs)
+            tape = Tape.unpacked(contents.inputs, contents.others)
             tape.news = contents.news or {}
             if any(check.position > len(tape) for check in contents.checks):
                 raise BadFile("some of its inputs are missing")
-        return cls(str(path), envelope.game, envelope.version, contents, tape, envelope.format)
+        return cls(source, envelope.game, envelope.version, contents, tape, envelope.format)
 
     @property
     def envelope(self) -> Envelope:
@@ -124,7 +135,8 @@ class Playback:
                     raise BadFile("its saves are damaged")
                 open_save(game, data)
         ledger = contents.news is not None
-        self.sim = Simulation(game, seed, stored=stored, saves=contents.saves, ledger=ledger)
+        scene = game.online if contents.online else None
+        self.sim = Simulation(game, seed, scene, stored=stored, saves=contents.saves, ledger=ledger)
         if contents.snapshot is not None:
             with reading(replay.source):
                 document = from_envelope(game, replay.envelope, contents.snapshot)

@@ -3,13 +3,14 @@
 import pickle
 import zlib
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from operator import attrgetter
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 import numpy as np
 from msgspec import Meta
 
+from engine.core.controls import MAX_PADS
 from engine.core.errors import BadFile
 from engine.core.input import FULL_STRENGTH, Input
 from engine.runtime.saves.news import News
@@ -34,9 +35,15 @@ class Packed(NamedTuple):
     text: list[str]
     controls: list[tuple[str, ...]]
     modifiers: list[tuple[str, ...]] | None = None
+    presence: list[Literal["here", "leaving", "away", "joining"]] | None = None
+    others: list[Annotated[int, Meta(ge=0, lt=MAX_PADS)]] | None = None
+    """How many other players the tick has. Each has a tape of its own."""
 
 
-_buttons_of = attrgetter(*Packed._fields[1:])
+_buttons_of = attrgetter(*Packed._fields[1:-1])
+_LATER_COLUMNS = (), "here", 0
+"""What each column stands at in a file from before there was one."""
+_IDLE = Input()
 
 
 _Buttons = tuple[Any, ...]
@@ -68,7 +75,7 @@ class _ButtonTable:
         if len(self.latest) == _BLOCK:
             self._sealed.append(zlib.compress(pickle.dumps(self.latest), 1))
             self.latest, self._indexes = [], {}
-        buttons = _buttons_of(given)
+        buttons = *_buttons_of(given), len(given.others)
         # 1 and 1.0 are equal as keys, but not to a digest.
         which = self._indexes.setdefault((buttons, type(given.wheel)), len(self.latest))
         if which == len(self.latest):
@@ -82,6 +89,8 @@ class Tape:
     def __init__(self) -> None:
         self.news: dict[int, tuple[News, ...]] = {}
         """What storage told the game, by the index of the tick that it came before."""
+        self.others: list[Tape] = []
+        """The other players' inputs, each as long as this tape."""
         self._buttons = _ButtonTable()
         self._rows = array("i")
         self._last: Input | None = None
@@ -92,8 +101,13 @@ class Tape:
 
     def __getitem__(self, index: int) -> Input:
         which, x, y = self._rows[index * _COLUMNS : (index + 1) * _COLUMNS]
-        down, presses, releases, partial, wheel, text, controls, held = self._buttons[which]
-        return Input(down, presses, releases, partial, (x, y), wheel, text, controls, None, held)
+        buttons = self._buttons[which]
+        down, presses, releases, partial, wheel, text, controls, held, presence, count = buttons
+        others = tuple(tape[index] for tape in self.others[:count]) if count else ()
+        return Input(
+            down, presses, releases, partial, (x, y), wheel, text, controls, None, held, others,
+            presence,
+        )  # fmt: skip
 
     def tick(self, index: int) -> tuple[Input, tuple[News, ...]]:
         """All that came from outside for a tick, as `Simulation.advance` takes it."""
@@ -103,6 +117,8 @@ class Tape:
         """Add the next tick's input."""
         if news:
             self.news[len(self)] = news
+        if given.others or self.others:
+            self._append_others(given.others)
         if given is not self._last:
             self._last, self._last_row = given, (self._buttons.index(given), *given.mouse)
         self._rows.extend(self._last_row)
@@ -110,8 +126,17 @@ class Tape:
     def cut(self, length: int) -> None:
         """Keep only that many inputs."""
         del self._rows[length * _COLUMNS :]
+        for tape in self.others:
+            tape.cut(length)
         while self.news and next(reversed(self.news)) >= length:
             self.news.popitem()
+
+    def _append_others(self, others: tuple[Input, ...]) -> None:
+        self.others += [Tape() for _ in others[len(self.others) :]]
+        for seat, tape in enumerate(self.others):
+            for _ in range(len(self) - len(tape)):
+                tape.append(_IDLE)
+            tape.append(others[seat] if seat < len(others) else _IDLE)
 
     def packed(self) -> Packed:
         """The tape for a file. The mouse is given as moves, since those are small."""
@@ -123,10 +148,13 @@ class Tape:
         return Packed(columns.view(np.uint8).T.tobytes(), *table)
 
     @classmethod
-    def unpacked(cls, packed: Packed) -> "Tape":
+    def unpacked(cls, packed: Packed, others: Sequence[Packed] = ()) -> "Tape":
         """The tape that `packed` described, for reading."""
-        modifiers = [()] * len(packed.down) if packed.modifiers is None else packed.modifiers
-        buttons = list(zip(*packed[1:-1], modifiers, strict=True))
+        later = [
+            [default] * len(packed.down) if column is None else column
+            for default, column in zip(_LATER_COLUMNS, packed[-3:], strict=True)
+        ]
+        buttons = list(zip(*packed[1:-3], *later, strict=True))
         planes = np.frombuffer(packed.rows, np.uint8).reshape(4 * _COLUMNS, -1)
         tape = cls()
         tape._buttons.latest = buttons
@@ -143,4 +171,7 @@ class Tape:
             elif len(column) and column.max() >= len(buttons):
                 raise BadFile("its inputs are damaged")
             columns[:, index] = column
+        tape.others = list(map(cls.unpacked, others))
+        if any(len(other) != len(tape) for other in tape.others):
+            raise BadFile("some of its inputs are missing")
         return tape
