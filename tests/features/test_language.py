@@ -22,7 +22,8 @@ from engine import (
 from engine.features.language import language_of, translated
 from engine.features.ui.widget import WidgetPainter
 from engine.runtime.live.driver import Driver
-from engine.testing import play_script, random_inputs
+from engine.runtime.recorder import Recorder
+from engine.testing import check_replay, play_script, random_inputs
 from tests.fake_platform import FakePlatform
 
 STORY = "Once there was a cave. " * 9
@@ -224,3 +225,17 @@ def test_a_window_starts_in_the_systems_language_until_one_is_chosen(game, monke
         assert language_of(sim.world) == "de"
     finally:
         platform.loop.close()
+
+
+def test_a_replay_that_changes_the_language_outlives_its_catalogues(game, tmp_path):
+    recorder = Recorder(game, 0)
+    keys = "down down action down action down down down down down right pause pause down action"
+    for action in keys.split():
+        recorder.step()
+        recorder.sim.tap(action)
+        recorder.step()
+    assert label(recorder.sim) == "1 Münze"
+    recorder.save(tmp_path / "german.replay")
+    (tmp_path / "de.po").rename(tmp_path / "fr.po")
+    patched = Game("Coins", level, translations=tmp_path)
+    assert check_replay(patched, tmp_path / "german.replay").digest() == recorder.sim.digest()

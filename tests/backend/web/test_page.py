@@ -20,10 +20,10 @@ SMALL = {"viewport": {"width": 320, "height": 180}}
 # Lets a test listen to all that is sent to the speakers.
 EAVESDROP = """
 const connect = AudioNode.prototype.connect;
-AudioNode.prototype.connect = function (to) {
+AudioNode.prototype.connect = function (to, ...sides) {
     window.ear ??= new AnalyserNode(this.context);
     if (to === this.context.destination) connect.call(this, ear);
-    return connect.call(this, to);
+    return connect.call(this, to, ...sides);
 };
 window.loudness = () => {
     const samples = new Float32Array(2048);
