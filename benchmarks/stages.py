@@ -16,10 +16,10 @@ def hesper_image(picture: Any) -> Any:
     return Image.from_array(np.asarray(picture))
 
 
-def hesper_sim(scene: Callable[[Any], object]) -> Any:
+def hesper_sim(scene: Callable[[Any], object], smooth: bool = False) -> Any:
     from engine import Game
 
-    return Game("Benchmark", scene, SIZE).simulate(seed=1)
+    return Game("Benchmark", scene, SIZE, smooth=smooth).simulate(seed=1)
 
 
 def hesper_work(sim: Any, check: Callable[[], Any], **options: Any) -> Work:

@@ -1,8 +1,8 @@
 """Entities that move and wrap, in several styles, with `churn` of them replaced every tick.
 
 The styles are "plain", "loop" (Hesper's user writes the loop, as the peers' users always do),
-"read" (a loop of the game's own also looks at every position), "rotating", "animated", "sorted"
-and "images".
+"read" (a loop of the game's own also looks at every position), "rotating", "animated", "sorted",
+"images" and "smooth".
 """
 
 from dataclasses import dataclass
@@ -113,7 +113,7 @@ def moving_hesper(n, style="plain", churn=0):
         )
 
     turning = style == "rotating"
-    sim = stages.hesper_sim(scene)
+    sim = stages.hesper_sim(scene, smooth=style == "smooth")
     # The check reads every Position, which takes them out of numpy for a while.
     return stages.hesper_work(sim, check, settles=20)
 
