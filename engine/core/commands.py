@@ -52,7 +52,8 @@ class SoundRequest(NamedTuple):
 
     event: SoundPlayed | SoundChanged
     tick: int
-    world: Any
+    world: Callable[[], Any]
+    """A weak reference, since without speakers nothing takes the requests."""
     point: tuple[float, float] | None
 
 

@@ -5,6 +5,7 @@ from copy import deepcopy
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any
+from weakref import ref
 
 from engine.core import commands
 from engine.core.command_queue import Answers, Scene
@@ -180,7 +181,7 @@ class Stage:
         if type(point := getattr(event, "at", None)) is int:
             position = world.get(point, Position)
             point = position.x, position.y
-        return SoundRequest(event, self.ticks, world, point)
+        return SoundRequest(event, self.ticks, ref(world), point)
 
     def _carry_out(self, command: Command, asker: World) -> None:
         # Two systems may both end a scene on one tick. The first has its way.

@@ -94,8 +94,9 @@ class Soundtrack:
         elif event.loop:
             self.mixer.restart(event)
         else:
-            locate = request.point and _Follower(request.world, event, request.point)
-            channel = self.mixer.play(event, locate or None)
+            world, point = request.world(), request.point
+            locate = _Follower(world, event, point) if point and world is not None else None
+            channel = self.mixer.play(event, locate)
         self._done.append(_Done(tick, what, channel))
 
     def _follow_loops(self, stage: Stage, silent: bool) -> None:

@@ -1,3 +1,5 @@
+import gc
+import weakref
 from io import BytesIO
 
 import numpy as np
@@ -359,3 +361,12 @@ def test_a_slip_fails_at_the_call_and_changes_nothing(options, error, cause):
         world.play(LOW, **{"loop": True} | options)
     assert not world._loops
     assert not world._bus.queue
+
+
+def test_requests_that_no_speakers_take_keep_no_scene_alive():
+    sim = Recording(campfire).sim
+    first = weakref.ref(sim.world)
+    sim.world.switch(campfire)
+    sim.step(2)
+    gc.collect()
+    assert first() is None
