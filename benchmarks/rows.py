@@ -101,6 +101,10 @@ texts = family("texts", "{n:,} texts that change every frame", "texts.texts")
 bmfont = family(
     "bmfont", "loading a BMFont of {n:,} glyphs and pairs", "fonts.bmfont", driver=None, frames=10
 )
+buttons = family("buttons", "{n:,} idle buttons", "buttons.buttons")
+relabelled = family(
+    "relabelled", "{n:,} buttons, 20 changing a frame", "buttons.buttons", options={"changing": 20}
+)
 boxes = family("boxes", "{n:,} moving boxes against {n:,}", PAIRS, driver=None)
 huge = family("huge", "{n:,} moving boxes against {n:,}, 8 of them huge", PAIRS, driver=None)
 shot = family("shot", "one moving box against {n:,}", PAIRS, options={"shots": 1}, driver=None)
@@ -183,6 +187,8 @@ ROWS: list[Row] = [
     texts("ttf-200", 200, (), options={"loaded": True}, title="the same 200 in a TTF font, shaped"),
     bmfont("500", 500, ()),
     bmfont("5k", 5_000, (), Grows("bmfont-500")),
+    buttons("200", 200, ARCADE, Beats(10, "arcade")),
+    relabelled("200", 200, ARCADE, Beats(10, "arcade")),
     shot("55", 55, BOTH, NO_SLOWER),
     boxes("200", 200, ARCADE + PYGAMES, NO_SLOWER),
     boxes("2k", 2_000, ARCADE + PYGAMES, *FIVE, STRIPS),

@@ -11,9 +11,10 @@ from dataclasses import astuple
 import numpy as np
 import pytest
 
-from engine import Light, Occluder, Settings, Simulation
+from engine import Button, Light, Occluder, Settings, Simulation
 from engine.runtime.codec.files import compact
 from engine.runtime.saves.disk import Disk
+from engine.testing import click
 from engine.tools.loading.discovery import import_path, load_game
 from tests.time_travel import ROOT, python
 
@@ -74,6 +75,9 @@ def test_dungeon_continues_from_its_save(stored, capsys):
     sim.world.save()
     sim.step()
     assert len(compact(sim.stage.host.saves["save"])) < 20_000
+    click(sim, "bomb")
+    sim.step()
+    assert [button.note for _, button in sim.world.query(Button)] == ["1", "", "", "", "2", "0"]
     sim.autoplay(600)
 
 

@@ -3,21 +3,15 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from engine import Font, Image, Position, Rect, Sprite, Text, World, tween
-from games.dungeon import art, creature_art
+from engine import Font, Image, Layout, Position, Rect, Sprite, Text, World, tween
+from games.dungeon import art, creature_art, inventory
 from games.dungeon.combat import Health, Player
 from games.dungeon.floors import FLOORS
-from games.dungeon.items import USES, Used
-from games.dungeon.quest import GOOD, HINT, PLAIN, Quest, Said
+from games.dungeon.quest import GOOD, PLAIN, Quest, Said
 from games.dungeon.view import CHART, DARKNESS, PANE, PANEL, SIZE
 
 BACKGROUND, EDGE, FAINT = "#171426", "#3b3559", "#857fa6"
 
-SLOTS = {
-    item: Rect(10 + 40 * index, 190, 36, 36)
-    for index, item in enumerate(("potion", "bomb", "map", "key"))
-}
-_ICONS = {"potion": art.POTION, "bomb": art.BOMB, "map": art.SCROLL, "key": art.KEY}
 _LEFT, _RIGHT, _WIDTH = 10, PANEL + PANE + 10, PANEL - 20
 _HEARTS, _HEARTS_A_ROW = 16, 8
 _LOG_TOP, _LOG_LINES, _LINE = 226, 18, 12
@@ -85,17 +79,7 @@ def build_hud(world: World) -> None:
     for index in range(_HEARTS):
         row, column = divmod(index, _HEARTS_A_ROW)
         parts[f"heart {index}"] = _icon(world, 18 + 20 * column, 94 + 19 * row, art.HEARTS[0])
-    for x, name, image in (22, "power", art.SWORD), (96, "gold", art.COINS.frames[0]):
-        _icon(world, x, 144, image)
-        parts[name] = write(world, x + 17, 137, "", GOOD if name == "gold" else "white", scale=2)
-    _heading(world, _LEFT, 172, "BAG")
-    for number, (item, slot) in enumerate(SLOTS.items(), 1):
-        fill(world, slot, DARKNESS)
-        _frame(world, slot)
-        parts[f"{item} icon"] = _icon(world, slot.center[0], slot.y + 15, _ICONS[item])
-        parts[item] = write(world, slot.right - 2, slot.bottom - 11, "", "white", align="right")
-        write(world, slot.x + 2, slot.y, str(number) if item in USES else "", HINT)
-        write(world, slot.center[0], slot.bottom + 3, item.title(), FAINT, align="center")
+    _build_bag(world)
     _heading(world, _LEFT, 256, "GOAL")
     write(world, _LEFT, 272, quest.floor.goal, width=_WIDTH)
     _heading(world, _LEFT, 356, "CONTROLS")
@@ -113,14 +97,30 @@ def build_hud(world: World) -> None:
     tween(world, banner, Text, 0.6, delay=1.6, alpha=0, despawn=True)
 
 
+def _build_bag(world: World) -> None:
+    _heading(world, _LEFT, 130, "BAG")
+    inventory.build_inventory(world)
+
+
+def _replace_old_bag(world: World, hud: Hud) -> None:
+    """A save from release 0.1.0 has a bag of sprites and text where the grid now goes."""
+    area = Rect(0, 128, PANEL - 2, 120)
+    for kind in Sprite, Text:
+        for entity, position, look in world.query(Position, kind):
+            if look.screen and area.contains((position.x, position.y)):  # type: ignore[attr-defined]
+                world.despawn(entity)
+    for entity, _ in world.query(Layout):
+        world.despawn(entity)
+    hud.parts, hud.shown = {name: e for name, e in hud.parts.items() if world.alive(e)}, ()
+    _build_bag(world)
+
+
 def update_hud(world: World) -> None:
-    """Show any change in Dot's health or belongings, and use an item that is clicked."""
+    """Show any change in Dot's health or belongings."""
     hud, quest = world.resource(Hud), world.resource(Quest)
     _, _, health = world.single(Player, Health)
-    if "click" in world.input.presses and health.now:
-        for item in USES:
-            if SLOTS[item].contains(world.input.mouse):
-                world.emit(Used(item))
+    if "potion icon" in hud.parts:
+        _replace_old_bag(world, hud)
     facts = (health.now, health.most, quest.power, quest.slain, *quest.bag.values())
     if facts == hud.shown:
         return
@@ -129,10 +129,7 @@ def update_hud(world: World) -> None:
         heart = world.get(hud.parts[f"heart {index}"], Sprite)
         heart.image = art.HEARTS[min(max(health.now - 2 * index, 0), 2)]
         heart.visible = 2 * index < health.most
-    for name, value in (quest.bag | {"power": quest.power}).items():
-        world.get(hud.parts[name], Text).text = str(value) if value or name == "gold" else ""
-    for item in SLOTS:
-        world.get(hud.parts[f"{item} icon"], Sprite).alpha = 1 if quest.bag[item] else 0.25
+    inventory.update_inventory(world)
     world.get(hud.parts["score"], Text).text = f"Score {quest.score}"
 
 

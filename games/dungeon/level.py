@@ -2,8 +2,20 @@
 
 import numpy as np
 
-from engine import World, YSorted, standard_systems
-from games.dungeon import combat, content, hero, hud, items, light, monsters, rules, spikes, view
+from engine import Clicked, World, YSorted, standard_systems
+from games.dungeon import (
+    combat,
+    content,
+    hero,
+    hud,
+    inventory,
+    items,
+    light,
+    monsters,
+    rules,
+    spikes,
+    view,
+)
 from games.dungeon.board import Arrived, Board, Bumped, Stepped, place
 from games.dungeon.cells import CREATURES
 from games.dungeon.combat import Died, Health, Hurt, Player
@@ -68,6 +80,7 @@ def _wire(world: World) -> None:
     world.on(Died, combat.clear_away)
     world.on(items.Gained, items.gain)
     world.on(items.Used, items.use)
+    world.on(Clicked, inventory.use_clicked)
     world.on(Said, hud.add_to_log)
     world.add_systems(
         spikes.cycle_spikes,

@@ -3,16 +3,16 @@
 from engine.core.rect import Rect
 from engine.features.ui.brush import common, inset
 from engine.features.ui.layout import ANCHORS, SHARES, Panel
-from engine.features.ui.node import Node
+from engine.features.ui.node import WidgetNode
 
 
-def arrange(root: Node, screen: Rect) -> None:
+def arrange(root: WidgetNode, screen: Rect) -> None:
     """Lay out a widget that is in no panel, and all that is in it."""
     _want(root)
     _anchor(root, screen, None)
 
 
-def padding(node: Node) -> float:
+def padding(node: WidgetNode) -> float:
     """The room between a panel's edge and its widgets."""
     panel = node.widget
     return (
@@ -20,15 +20,15 @@ def padding(node: Node) -> float:
     )
 
 
-def _gap(node: Node) -> float:
+def _gap(node: WidgetNode) -> float:
     return node.style.pad if node.widget.gap is None else node.widget.gap
 
 
-def _flowing(node: Node) -> list[Node]:
+def _flowing(node: WidgetNode) -> list[WidgetNode]:
     return [child for child in node.children if child.layout.anchor is None]
 
 
-def _want(node: Node) -> None:
+def _want(node: WidgetNode) -> None:
     """Work out the widths that a widget and those in it would like."""
     width = node.natural[0]
     if isinstance(node.widget, Panel):
@@ -48,7 +48,9 @@ def _total(lengths: list[float], gap: float) -> float:
     return total
 
 
-def _grown(lengths: list[float], children: list[Node], room: float, gap: float) -> list[float]:
+def _grown(
+    lengths: list[float], children: list[WidgetNode], room: float, gap: float
+) -> list[float]:
     """The lengths, with those that grow taking up the difference from the room that there is."""
     shares = [child.layout.grow for child in children]
     if not (whole := _total(shares, 0)):
@@ -57,21 +59,21 @@ def _grown(lengths: list[float], children: list[Node], room: float, gap: float) 
     return [max(a + spare * share / whole, 0) for a, share in zip(lengths, shares, strict=True)]
 
 
-def _columns(node: Node, children: list[Node], room: float) -> list[float]:
+def _columns(node: WidgetNode, children: list[WidgetNode], room: float) -> list[float]:
     panel, gap = node.widget, _gap(node)
     if panel.flow == "row":
         return _grown([child.wanted for child in children], children, room, gap)
     return [max((room - gap * (panel.columns - 1)) / panel.columns, 0)] * panel.columns
 
 
-def _width_in(node: Node, child: Node, cell: float) -> float:
+def _width_in(node: WidgetNode, child: WidgetNode, cell: float) -> float:
     panel = node.widget
     if panel.flow == "row" or (panel.align == "stretch" and child.layout.width is None):
         return cell
     return min(child.wanted, cell)
 
 
-def _rows(node: Node, children: list[Node], columns: list[float]) -> list[list[float]]:
+def _rows(node: WidgetNode, children: list[WidgetNode], columns: list[float]) -> list[list[float]]:
     """The height that each widget needs, row by row."""
     count = len(columns)
     heights = [
@@ -81,7 +83,7 @@ def _rows(node: Node, children: list[Node], columns: list[float]) -> list[list[f
     return [heights[start : start + count] for start in range(0, len(heights), count or 1)]
 
 
-def _height(node: Node, width: float) -> float:
+def _height(node: WidgetNode, width: float) -> float:
     if node.layout.height is not None:
         return node.layout.height
     if not isinstance(node.widget, Panel):
@@ -91,7 +93,7 @@ def _height(node: Node, width: float) -> float:
     return _total([max(row) for row in rows], _gap(node)) + trim
 
 
-def _anchor(node: Node, area: Rect, clip: Rect | None) -> None:
+def _anchor(node: WidgetNode, area: Rect, clip: Rect | None) -> None:
     layout = node.layout
     (across, down), (dx, dy) = ANCHORS[layout.anchor or "center"], layout.margins
     w = min(node.wanted, max(area.w - 2 * dx, 0)) if layout.width is None else layout.width
@@ -105,7 +107,7 @@ def _anchor(node: Node, area: Rect, clip: Rect | None) -> None:
     _place(node, x, y, w, h, clip)
 
 
-def _place(node: Node, x: float, y: float, w: float, h: float, clip: Rect | None) -> None:
+def _place(node: WidgetNode, x: float, y: float, w: float, h: float, clip: Rect | None) -> None:
     left, top = (x + 0.5) // 1, (y + 0.5) // 1
     node.rect = Rect(left, top, (x + w + 0.5) // 1 - left, (y + h + 0.5) // 1 - top)
     node.clip, node.overflow, node.scroll = clip, 0, 0
@@ -113,7 +115,7 @@ def _place(node: Node, x: float, y: float, w: float, h: float, clip: Rect | None
         _fill(node)
 
 
-def _fill(node: Node) -> None:
+def _fill(node: WidgetNode) -> None:
     panel, gap, children = node.widget, _gap(node), _flowing(node)
     inner, sideways = inset(node.rect, padding(node)), panel.flow == "row"
     columns = _columns(node, children, inner.w)

@@ -14,7 +14,7 @@ from engine.features.drawing.text import ALIGN
 from engine.features.ui.brush import Brush, inset, mixed, shade
 from engine.features.ui.layout import Gui
 from engine.features.ui.menu import Item
-from engine.features.ui.node import Attention, Behaviour, Node, behaves
+from engine.features.ui.node import Attention, Behaviour, WidgetNode, behaves
 from engine.features.ui.theme import play
 
 
@@ -97,7 +97,7 @@ def _check(widget: object, words: object, icon: object, colour: Colour | None) -
         rgba(colour)
 
 
-def icon_size(node: Node) -> Point:
+def icon_size(node: WidgetNode) -> Point:
     """The size at which a widget shows its icon, if it has one."""
     if (icon := getattr(node.widget, "icon", None)) is None:
         return 0, 0
@@ -105,7 +105,7 @@ def icon_size(node: Node) -> Point:
     return icon.width * height / icon.height, height
 
 
-def draw_face(node: Node, brush: Brush, attention: Attention) -> Colour:
+def draw_face(node: WidgetNode, brush: Brush, attention: Attention) -> Colour:
     """Draw what a button's words stand on, and give their colour."""
     theme, widget, rect, unit = brush.theme, node.widget, node.rect, brush.style.unit
     own, selected = getattr(widget, "colour", None), getattr(widget, "selected", False)
@@ -152,7 +152,7 @@ class _Buttons(Behaviour):
     )  # fmt: skip
     interactive = True
 
-    def measure(self, node: Node) -> Point:
+    def measure(self, node: WidgetNode) -> Point:
         button, style, (w, h) = node.widget, node.style, icon_size(node)
         words = [style.room(str(text)) for text in (button.label, button.note) if text != ""]
         trim = style.row - style.line
@@ -163,7 +163,7 @@ class _Buttons(Behaviour):
         across = sum(words) + w + style.pad * (len(words) * 2 + 2 - (not w) + bool(button.label))
         return across, max(h + trim, style.row)
 
-    def draw(self, node: Node, brush: Brush, attention: Attention) -> None:
+    def draw(self, node: WidgetNode, brush: Brush, attention: Attention) -> None:
         button, style, theme, (w, h) = node.widget, node.style, brush.theme, icon_size(node)
         ink = draw_face(node, brush, attention)
         label, note = style.words(str(button.label)), style.words(str(button.note))
@@ -199,7 +199,7 @@ class _Buttons(Behaviour):
             brush.label(note, right + style.unit, top + style.unit, shade(theme.panel, -0.5), 1)
             brush.label(note, right, top, ink, 1)
 
-    def activate(self, world: World, gui: Gui, node: Node) -> None:
+    def activate(self, world: World, gui: Gui, node: WidgetNode) -> None:
         play(world, node.style.theme.choose_sound)
         world.emit(Clicked(node.entity), node.channel)
 
@@ -208,14 +208,14 @@ class _Buttons(Behaviour):
 class _Captions(Behaviour):
     values = attrgetter("text", "text.__class__", "icon", "icon_size", "colour", "align", "scale")
 
-    def measure(self, node: Node) -> Point:
+    def measure(self, node: WidgetNode) -> Point:
         style, text = node.style, str(node.widget.text)
         growth = style.room(text) / (style.width(text) or 1)
         return self._lead(node) + ceil(
             style.font.measure(text)[0] * style.unit * growth * node.widget.scale
         ), 0
 
-    def height(self, node: Node, width: float) -> float:
+    def height(self, node: WidgetNode, width: float) -> float:
         caption, style = node.widget, node.style
         count = style.count_lines(str(caption.text), self._room(node, width))
         words: float = count * style.line * caption.scale
@@ -225,7 +225,7 @@ class _Captions(Behaviour):
             else max(words, icon_size(node)[1])
         )
 
-    def draw(self, node: Node, brush: Brush, attention: Attention) -> None:
+    def draw(self, node: WidgetNode, brush: Brush, attention: Attention) -> None:
         caption, style, rect, (w, h) = node.widget, node.style, node.rect, icon_size(node)
         lines = style.lines(style.words(str(caption.text)), self._room(node, rect.w))
         share, lead = ALIGN[caption.align], self._lead(node)
@@ -238,14 +238,14 @@ class _Captions(Behaviour):
             top = (level + (index - len(lines) / 2) * step) // 1
             brush.label(line, x, top, colour, share, caption.scale)
 
-    def is_solid(self, node: Node) -> bool:
+    def is_solid(self, node: WidgetNode) -> bool:
         return bool(node.widget.hint)
 
-    def _lead(self, node: Node) -> float:
+    def _lead(self, node: WidgetNode) -> float:
         width = icon_size(node)[0]
         return width + node.style.pad if width and node.widget.text != "" else width
 
-    def _room(self, node: Node, width: float) -> float:
+    def _room(self, node: WidgetNode, width: float) -> float:
         # A pixel to spare, since rectangles are rounded.
         return float(width + 1 - self._lead(node)) / float(node.widget.scale)
 
@@ -267,12 +267,12 @@ def draw_bar(brush: Brush, rect: Rect, share: float, colour: Colour) -> None:
 class _Bars(Behaviour):
     values = attrgetter("value", "label", "label.__class__", "colour")
 
-    def measure(self, node: Node) -> Point:
+    def measure(self, node: WidgetNode) -> Point:
         style, label = node.style, str(node.widget.label)
         height = style.line + 2 * style.unit if label else 2 * style.pad
         return max(6 * style.line, style.room(label) + 2 * style.pad), height
 
-    def draw(self, node: Node, brush: Brush, attention: Attention) -> None:
+    def draw(self, node: WidgetNode, brush: Brush, attention: Attention) -> None:
         bar, rect, style = node.widget, node.rect, node.style
         fill = rgba(bar.colour or style.theme.accent)
         share = min(bar.value, 1) if bar.value > 0 else 0
@@ -285,5 +285,5 @@ class _Bars(Behaviour):
                 brush.clip(part)
                 brush.label(label, rect.center[0], (rect.center[1] - style.line / 2) // 1, ink, 0.5)
 
-    def is_solid(self, node: Node) -> bool:
+    def is_solid(self, node: WidgetNode) -> bool:
         return bool(node.widget.hint)

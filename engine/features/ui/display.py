@@ -7,7 +7,7 @@ from engine.features.ui.brush import Brush, Stroke, inset, shade
 from engine.features.ui.buttons import icon_size
 from engine.features.ui.dragging import Draggable
 from engine.features.ui.layout import Gui
-from engine.features.ui.node import Attention, Node
+from engine.features.ui.node import Attention, WidgetNode
 from engine.features.ui.panels import draw_scrollbar
 from engine.features.ui.tree import Tree, dialogs, stacking, tree_of
 from engine.features.ui.values import OptionList
@@ -16,6 +16,7 @@ Layered = tuple[float, list[Stroke]]
 """A layer, and what is drawn in it."""
 
 _IDLE, _NO_GUI = Attention(), Gui()
+_FLOATING_LAYER = 1e9
 _TOOLTIP_LINES = 14
 
 
@@ -50,10 +51,12 @@ class DisplayLists:
             found += zip(self._places, lists, strict=True)
             lists = [layered for _, layered in sorted(found, key=lambda pair: pair[0])]
         if above := _floating(world, gui, tree):
-            lists = [*lists, (lists[-1][0], above)]
+            lists = [*lists, (max(lists[-1][0], _FLOATING_LAYER), above)]
         return lists
 
-    def _add(self, world: World, gui: Gui, tree: Tree, node: Node, at: tuple[float, int]) -> None:
+    def _add(
+        self, world: World, gui: Gui, tree: Tree, node: WidgetNode, at: tuple[float, int]
+    ) -> None:
         lists = []
         if node is tree.modal:
             brush = Brush(node.style)
@@ -73,7 +76,7 @@ class DisplayLists:
             self._places.append(at)
 
 
-def _picture(gui: Gui, node: Node) -> list[Stroke]:
+def _picture(gui: Gui, node: WidgetNode) -> list[Stroke]:
     entity, attention = node.entity, _IDLE
     if entity in (gui.hovered, gui.pressed, gui.focus, gui.editing, gui.opened, gui.dragged):
         over = entity == gui.hovered and gui.opened is None
@@ -111,7 +114,7 @@ def _floating(world: World, gui: Gui, tree: Tree) -> list[Stroke] | None:
     return brush.strokes
 
 
-def explained(gui: Gui, tree: Tree) -> Node | None:
+def explained(gui: Gui, tree: Tree) -> WidgetNode | None:
     """The widget whose tooltip shows: the one that is pointed at, or a panel round it."""
     node = tree.nodes.get(gui.explained or 0)
     if node is None or gui.explain_in != 0 or gui.gesture:
@@ -119,7 +122,7 @@ def explained(gui: Gui, tree: Tree) -> Node | None:
     return next((each for each in node.lineage() if getattr(each.widget, "hint", "")), None)
 
 
-def _draw_carried(world: World, gui: Gui, node: Node, brush: Brush) -> None:
+def _draw_carried(world: World, gui: Gui, node: WidgetNode, brush: Brush) -> None:
     style, widget, draggable = node.style, node.widget, world.find(node.entity, Draggable)
     if image := (draggable and draggable.image) or getattr(widget, "icon", None):
         height = icon_size(node)[1] or image.height * style.unit
@@ -132,7 +135,7 @@ def _draw_carried(world: World, gui: Gui, node: Node, brush: Brush) -> None:
     brush.label(words, x + style.pad, (y + (h - style.line) / 2) // 1, brush.theme.text)
 
 
-def _draw_tooltip(world: World, node: Node, brush: Brush) -> None:
+def _draw_tooltip(world: World, node: WidgetNode, brush: Brush) -> None:
     """Beside the widget, where no finger hides it. Of several paragraphs, the first is a title."""
     style, theme, (width, height), near = node.style, brush.theme, world.size, node.shown
     room = min(_TOOLTIP_LINES * style.line, width - 4 * style.pad)

@@ -4,7 +4,7 @@ from engine.core.rect import Rect
 from engine.core.world import World
 from engine.features.ui.dragging import Draggable, drop
 from engine.features.ui.layout import Gui
-from engine.features.ui.node import Node
+from engine.features.ui.node import WidgetNode
 from engine.features.ui.panels import scroll_to_show
 from engine.features.ui.steering import STEPS, Command
 from engine.features.ui.text_field import TextField, edit_in_place
@@ -47,18 +47,18 @@ def follow_keys(world: World, gui: Gui, tree: Tree, command: Command) -> None:
             node.behaviour.activate(world, gui, node)
 
 
-def _works(node: Node) -> bool:
+def _works(node: WidgetNode) -> bool:
     return node.enabled or not node.behaviour.interactive
 
 
-def stops(tree: Tree) -> list[Node]:
+def stops(tree: Tree) -> list[WidgetNode]:
     """The widgets that can take the focus. A panel that scrolls does, if nothing in it can."""
     nodes = [node for node in tree.reachable() if node.focusable]
     holders = {above for node in nodes if node.enabled for above in node.lineage()}
     return [node for node in nodes if node.enabled or (node.overflow and node not in holders)]
 
 
-def give_focus(world: World, gui: Gui, node: Node | None) -> None:
+def give_focus(world: World, gui: Gui, node: WidgetNode | None) -> None:
     """Move the focus to a widget, if there is one, and scroll it into view."""
     if node is not None:
         gui.focus, gui.editing, gui.pointing = node.entity, None, False
@@ -81,7 +81,7 @@ def _press_shortcuts(world: World, gui: Gui, tree: Tree) -> None:
             node.behaviour.activate(world, gui, node)
 
 
-def _tab(world: World, gui: Gui, tree: Tree, node: Node | None, way: int) -> None:
+def _tab(world: World, gui: Gui, tree: Tree, node: WidgetNode | None, way: int) -> None:
     if nodes := stops(tree):
         node = node or tree.nodes.get(gui.editing or 0)
         to = nodes[(nodes.index(node) + way if node in nodes else min(way, 0)) % len(nodes)]
@@ -90,7 +90,7 @@ def _tab(world: World, gui: Gui, tree: Tree, node: Node | None, way: int) -> Non
             gui.editing = to.entity
 
 
-def _neighbour(node: Node, nodes: list[Node], way: str) -> Node | None:
+def _neighbour(node: WidgetNode, nodes: list[WidgetNode], way: str) -> WidgetNode | None:
     """The nearest widget that way. What is scrolled out of sight counts only in its own list."""
     along, sign, here = int(way in ("up", "down")), STEPS[way], node.rect
     home, best, least = node.scroller(), None, (2, 0.0)
@@ -110,7 +110,7 @@ def _apart(a: Rect, b: Rect, axis: int) -> float:
     return max(a[axis] - b[axis] - b[2 + axis], b[axis] - a[axis] - a[2 + axis], 0)
 
 
-def _work_list(world: World, gui: Gui, node: Node, name: str) -> None:
+def _work_list(world: World, gui: Gui, node: WidgetNode, name: str) -> None:
     options = OptionList(world, gui, node)
     if name in ("up", "down"):
         options.go_to(gui.option + STEPS[name])

@@ -32,29 +32,29 @@ class Behaviour:
     interactive: ClassVar[bool] = False
     """Whether it can be pressed, and take the focus."""
 
-    def measure(self, node: "Node") -> Point:
+    def measure(self, node: "WidgetNode") -> Point:
         """The size that it would like."""
         return 0, 0
 
-    def height(self, node: "Node", width: float) -> float:
+    def height(self, node: "WidgetNode", width: float) -> float:
         """The height that it needs, at that width."""
         return node.natural[1]
 
-    def draw(self, node: "Node", brush: Brush, attention: Attention) -> None:
+    def draw(self, node: "WidgetNode", brush: Brush, attention: Attention) -> None:
         """Draw it in `node.rect`."""
 
-    def is_solid(self, node: "Node") -> bool:
+    def is_solid(self, node: "WidgetNode") -> bool:
         """Whether it takes the pointer from what is under it."""
         return True
 
-    def hold(self, world: World, gui: Gui, node: "Node", first: bool) -> bool:
+    def hold(self, world: World, gui: Gui, node: "WidgetNode", first: bool) -> bool:
         """Follow the pointer while it is held down. Returns whether it does so at all."""
         return False
 
-    def activate(self, world: World, gui: Gui, node: "Node") -> None:
+    def activate(self, world: World, gui: Gui, node: "WidgetNode") -> None:
         """It was clicked, or confirmed."""
 
-    def step(self, world: World, node: "Node", way: str) -> bool:
+    def step(self, world: World, node: "WidgetNode", way: str) -> bool:
         """Take a direction while it has the focus. Returns False to let the focus move."""
         return False
 
@@ -72,7 +72,7 @@ def behaves(kind: type) -> Callable[[type[Behaviour]], type[Behaviour]]:
     return register
 
 
-class Node:
+class WidgetNode:
     """One entity's widget. It is no part of the state, and is worked out from the components."""
 
     widget: Any
@@ -80,7 +80,7 @@ class Node:
     style: Style
     layout = NO_LAYOUT
     position: Point | None = None
-    parent: "Node | None" = None
+    parent: "WidgetNode | None" = None
     layer: float = WIDGET_LAYER
     channel: str | None = None
     focusable = True
@@ -98,7 +98,7 @@ class Node:
 
     def __init__(self, entity: int) -> None:
         self.entity = entity
-        self.children: list[Node] = []
+        self.children: list[WidgetNode] = []
 
     @property
     def enabled(self) -> bool:
@@ -115,13 +115,13 @@ class Node:
         """The part of it that isn't clipped."""
         return common(self.rect, self.clip)
 
-    def lineage(self) -> "Iterator[Node]":
+    def lineage(self) -> "Iterator[WidgetNode]":
         """Itself, and then the panels round it."""
-        node: Node | None = self
+        node: WidgetNode | None = self
         while node:
             yield node
             node = node.parent
 
-    def scroller(self) -> "Node | None":
+    def scroller(self) -> "WidgetNode | None":
         """The innermost panel that scrolls: itself, or one round it."""
         return next((node for node in self.lineage() if node.overflow), None)

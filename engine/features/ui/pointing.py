@@ -4,7 +4,7 @@ from engine.core.world import World
 from engine.features.ui.brush import inset
 from engine.features.ui.dragging import Draggable, drop
 from engine.features.ui.layout import Gui
-from engine.features.ui.node import Node
+from engine.features.ui.node import WidgetNode
 from engine.features.ui.panels import axis, scroll_to, scrollbar
 from engine.features.ui.steering import Command, is_clicking
 from engine.features.ui.tree import Tree, widget_at_pointer
@@ -42,7 +42,7 @@ def follow_pointer(world: World, gui: Gui, tree: Tree, command: Command) -> None
         scroll_to(panel, panel.scroll - given.wheel * _LINES_A_CLICK * panel.style.line)
 
 
-def _press(world: World, gui: Gui, tree: Tree, under: Node | None) -> None:
+def _press(world: World, gui: Gui, tree: Tree, under: WidgetNode | None) -> None:
     mouse = world.input.mouse
     gui.focus, gui.dragged, gui.gesture, gui.explain_in = None, None, "", None
     gui.pressed, gui.origin = under.entity if under else None, mouse
@@ -93,7 +93,7 @@ def _move(world: World, gui: Gui, tree: Tree) -> None:
         scroll_to(node, gui.scrolled_from + moved[way] * node.overflow / travel)
 
 
-def _release(world: World, gui: Gui, tree: Tree, under: Node | None) -> None:
+def _release(world: World, gui: Gui, tree: Tree, under: WidgetNode | None) -> None:
     _move(world, gui, tree)
     node = tree.nodes[gui.pressed or 0]
     if gui.gesture == "drag":

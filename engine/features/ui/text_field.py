@@ -10,7 +10,7 @@ from engine.features.ui.brush import Brush, Stroke, Style, inset, mixed, shade
 from engine.features.ui.editing import TextField, edit, is_stop, move_caret
 from engine.features.ui.layout import Gui, Layout
 from engine.features.ui.menu import Changed
-from engine.features.ui.node import Attention, Behaviour, Node, behaves
+from engine.features.ui.node import Attention, Behaviour, WidgetNode, behaves
 from engine.features.ui.steering import Command
 from engine.features.ui.theme import play
 from engine.features.ui.tree import Dialog, add_dialog
@@ -159,12 +159,12 @@ class _Fields(Behaviour):
         place = box.caret, box.anchor, box.scrolled, _caret_shows(box)
         return box.title, type(box.title), box.text, box.limit, box.active, place
 
-    def measure(self, node: Node) -> tuple[float, float]:
+    def measure(self, node: WidgetNode) -> tuple[float, float]:
         box, style = node.widget, node.style
         inner = max(style.width("N") * (min(box.limit, 16) + 1), style.room(box.title))
         return inner + 2 * style.pad, style.row
 
-    def draw(self, node: Node, brush: Brush, attention: Attention) -> None:
+    def draw(self, node: WidgetNode, brush: Brush, attention: Attention) -> None:
         box, style, theme, text = node.widget, node.style, brush.theme, _text_of(node)
         border = theme.accent if attention.open else shade(theme.border, 0.25 * attention.hovered)
         brush.frame(node.rect, "field", shade(theme.panel, -0.35), border)
@@ -172,23 +172,23 @@ class _Fields(Behaviour):
             brush.label(style.fitted(box.title, text.area.w), text.area.x, text.area.y, theme.faint)
         text.draw(brush, attention.open)
 
-    def hold(self, world: World, gui: Gui, node: Node, first: bool) -> bool:
+    def hold(self, world: World, gui: Gui, node: WidgetNode, first: bool) -> bool:
         gui.editing, node.widget.idle_ticks, node.widget.waiting = node.entity, 0, False
         _text_of(node).point(world.input.mouse[0], extend=not first)
         return True
 
-    def activate(self, world: World, gui: Gui, node: Node) -> None:
+    def activate(self, world: World, gui: Gui, node: WidgetNode) -> None:
         box = node.widget
         gui.editing, box.idle_ticks, box.waiting = node.entity, 0, True
         move_caret(box, len(box.text), False)
 
 
-def _text_of(node: Node) -> FieldText:
+def _text_of(node: WidgetNode) -> FieldText:
     style, rect = node.style, node.rect
     return FieldText(node.widget, style, inset(rect, style.pad, (rect.h - style.line) // 2))
 
 
-def edit_in_place(world: World, gui: Gui, node: Node, command: Command) -> bool:
+def edit_in_place(world: World, gui: Gui, node: WidgetNode, command: Command) -> bool:
     """Edit a field that has a Layout. Returns False if the player steps out of it instead."""
     box, given, theme = node.widget, world.input, node.style.theme
     if command.name in ("up", "down") and not KEYS.isdisjoint(given.controls):

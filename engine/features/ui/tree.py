@@ -12,7 +12,7 @@ from engine.features.motion.position import Position
 from engine.features.ui.arranging import arrange
 from engine.features.ui.brush import Stroke, Style
 from engine.features.ui.layout import WIDGET_LAYER, Gui, Layout, Panel
-from engine.features.ui.node import BATCHER, BEHAVIOURS, NO_LAYOUT, Node
+from engine.features.ui.node import BATCHER, BEHAVIOURS, NO_LAYOUT, WidgetNode
 from engine.features.ui.steering import is_clicking
 from engine.features.ui.theme import Theme, world_theme
 
@@ -48,11 +48,11 @@ class Tree:
     """Get a world's with `tree_of`."""
 
     def __init__(self) -> None:
-        self.nodes: dict[int, Node] = {}
+        self.nodes: dict[int, WidgetNode] = {}
         """The widgets that show, by entity, from the bottom up."""
         self.orphans: list[int] = []
         """Those whose panel has gone."""
-        self.modal: Node | None = None
+        self.modal: WidgetNode | None = None
         self.version = 0
         self.click: tuple[object, int, int | None] | None = None
         """An input, its tick, and the widget that took its press or release."""
@@ -80,7 +80,7 @@ class Tree:
             self._signature, self.version = signature, self.version + 1
 
     def _rebuild(self, world: World, groups: list[Any], layouts: dict[int, Layout]) -> None:
-        every: dict[int, Node] = {}
+        every: dict[int, WidgetNode] = {}
         for kind, _, entities, all_values, placed in groups:
             behaviour = BEHAVIOURS[kind]
             for entity, values in zip(entities, all_values, strict=True):
@@ -91,7 +91,7 @@ class Tree:
                     )
                 node = self.nodes.get(entity)
                 if node is None or node.values != values or node.behaviour is not behaviour:
-                    node = Node(entity)
+                    node = WidgetNode(entity)
                     node.behaviour, node.values = behaviour, values
                 node.widget, node.layout = world.get(entity, kind), layouts.get(entity, NO_LAYOUT)
                 node.children, node.parent, node.position = [], None, None
@@ -107,7 +107,9 @@ class Tree:
             arrange(root, screen)
         self._styles = used
 
-    def _link(self, world: World, every: dict[int, Node], layouts: dict[int, Layout]) -> list[Node]:
+    def _link(
+        self, world: World, every: dict[int, WidgetNode], layouts: dict[int, Layout]
+    ) -> list[WidgetNode]:
         """Put each widget that shows in its panel, and give those that are in none, in order."""
         roots, self.orphans = [], []
         for _, node in sorted(every.items()):
@@ -136,7 +138,7 @@ class Tree:
             root.layer = WIDGET_LAYER if root.layout.layer is None else root.layout.layer
         return sorted(roots, key=attrgetter("layer"))
 
-    def _dress(self, world: World, node: Node, theme: Theme, used: dict[int, Style]) -> None:
+    def _dress(self, world: World, node: WidgetNode, theme: Theme, used: dict[int, Style]) -> None:
         """Pass down what a widget gets from its panel, and measure it."""
         layout, parent, key = node.layout, node.parent, id(theme)
         if key not in used:
@@ -155,12 +157,12 @@ class Tree:
             for child in node.children:
                 self._dress(world, child, child.layout.theme or theme, used)
 
-    def reachable(self) -> list[Node]:
+    def reachable(self) -> list[WidgetNode]:
         """The widgets that no modal panel covers, from the bottom up."""
         nodes = list(self.nodes.values())
         return nodes[nodes.index(self.modal) :] if self.modal else nodes
 
-    def node_at(self, point: Point, ignore: int | None = None) -> Node | None:
+    def node_at(self, point: Point, ignore: int | None = None) -> WidgetNode | None:
         """The top widget that takes the pointer at a point."""
         x, y = point
         for node in reversed(self.nodes.values()):
@@ -180,7 +182,7 @@ def tree_of(world: World) -> Tree:
     return tree
 
 
-def stacking(node: Node) -> tuple[float, int]:
+def stacking(node: WidgetNode) -> tuple[float, int]:
     """A widget's place among dialogs: the layer and the entity of its outermost panel."""
     *_, root = node.lineage()
     return root.layer, root.entity

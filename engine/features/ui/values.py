@@ -10,7 +10,7 @@ from engine.features.ui.brush import Brush, inset, shade
 from engine.features.ui.buttons import draw_bar, draw_face
 from engine.features.ui.layout import Gui
 from engine.features.ui.menu import Changed, Choice, Slider
-from engine.features.ui.node import Attention, Behaviour, Node, behaves
+from engine.features.ui.node import Attention, Behaviour, WidgetNode, behaves
 from engine.features.ui.steering import STEPS
 from engine.features.ui.theme import play
 
@@ -24,7 +24,7 @@ def words_for(option: object) -> str:
     return option.name.replace("_", " ").capitalize() if isinstance(option, Enum) else str(option)
 
 
-def change(world: World, node: Node, value: object) -> None:
+def change(world: World, node: WidgetNode, value: object) -> None:
     """Give a Choice or Slider a value, and emit Changed if it is a new one."""
     if value != node.widget.value:
         node.widget.value = value
@@ -32,13 +32,13 @@ def change(world: World, node: Node, value: object) -> None:
         world.emit(Changed(node.widget.key, value, node.entity), node.channel)
 
 
-def _lead(node: Node) -> float:
+def _lead(node: WidgetNode) -> float:
     """The room that a control's label takes at its left."""
     label = str(node.widget.label)
     return node.style.room(label) + 2 * node.style.pad if label else 0
 
 
-def _draw_label(node: Node, brush: Brush, room: float) -> None:
+def _draw_label(node: WidgetNode, brush: Brush, room: float) -> None:
     style, rect = node.style, node.rect
     ink = style.theme.text if node.widget.enabled else style.theme.faint
     label = style.fitted(str(node.widget.label), room - style.pad)
@@ -57,13 +57,13 @@ class _Choices(Behaviour):
     def values(choice: Choice) -> object:
         return choice.label, type(choice.label), choice.enabled, tuple(choice.options), choice.value
 
-    def measure(self, node: Node) -> Point:
+    def measure(self, node: WidgetNode) -> Point:
         style = node.style
         if _is_toggle(node.widget):
             return _lead(node) + 2 * style.line + style.pad * (2 - bool(_lead(node))), style.row
         return _lead(node) + _widest(node) + style.line + 3 * style.pad, style.row
 
-    def draw(self, node: Node, brush: Brush, attention: Attention) -> None:
+    def draw(self, node: WidgetNode, brush: Brush, attention: Attention) -> None:
         if _is_toggle(node.widget):
             self._draw_toggle(node, brush, attention)
             return
@@ -79,7 +79,7 @@ class _Choices(Behaviour):
             brush.label(words, rect.x + style.pad, top, ink)
         brush.arrow(right + style.line * 0.6, level, ink)
 
-    def _draw_toggle(self, node: Node, brush: Brush, attention: Attention) -> None:
+    def _draw_toggle(self, node: WidgetNode, brush: Brush, attention: Attention) -> None:
         style, theme, rect, on = node.style, brush.theme, node.rect, node.widget.value
         high = style.line - style.unit
         left, top = rect.right - style.pad - 2 * high, (rect.center[1] - high / 2) // 1
@@ -93,7 +93,7 @@ class _Choices(Behaviour):
             ink = theme.faint if not node.enabled else theme.panel if on else theme.text
             brush.rounded(knob, ink, pill=True)
 
-    def activate(self, world: World, gui: Gui, node: Node) -> None:
+    def activate(self, world: World, gui: Gui, node: WidgetNode) -> None:
         choice = node.widget
         if _is_toggle(choice):
             change(world, node, not choice.value)
@@ -103,14 +103,14 @@ class _Choices(Behaviour):
         OptionList(world, gui, node).go_to(at)
 
 
-def _widest(node: Node) -> float:
+def _widest(node: WidgetNode) -> float:
     return max(node.style.room(words_for(option)) for option in node.widget.options)
 
 
 class OptionList:
     """The list of a drop-down that is open. It goes below it, or above if there is more room."""
 
-    def __init__(self, world: World, gui: Gui, node: Node) -> None:
+    def __init__(self, world: World, gui: Gui, node: WidgetNode) -> None:
         self.gui, self.node, self.options = gui, node, node.widget.options
         style, rect, (width, height) = node.style, node.rect, world.size
         edge, wanted = 2 * style.unit, min(len(self.options), _MOST_ROWS)
@@ -166,10 +166,10 @@ class _Sliders(Behaviour):
     values = attrgetter("label", "label.__class__", "note", "enabled", "value", "low", "high")
     interactive = True
 
-    def measure(self, node: Node) -> Point:
+    def measure(self, node: WidgetNode) -> Point:
         return _lead(node) + 6 * node.style.line + self._trail(node), node.style.row
 
-    def draw(self, node: Node, brush: Brush, attention: Attention) -> None:
+    def draw(self, node: WidgetNode, brush: Brush, attention: Attention) -> None:
         slider, style, theme, track = node.widget, node.style, brush.theme, self.track(node)
         _draw_label(node, brush, track.x - node.rect.x - style.pad)
         top = (node.rect.center[1] - style.line / 2) // 1
@@ -184,7 +184,7 @@ class _Sliders(Behaviour):
             lit = 0.5 * attention.hovered
             brush.rounded(knob, shade(ink, lit) if slider.enabled else theme.faint, pill=True)
 
-    def hold(self, world: World, gui: Gui, node: Node, first: bool) -> bool:
+    def hold(self, world: World, gui: Gui, node: WidgetNode, first: bool) -> bool:
         slider, track, x = node.widget, self.track(node), world.input.mouse[0]
         if first and x < track.x - node.style.pad:
             return False
@@ -192,19 +192,19 @@ class _Sliders(Behaviour):
         change(world, node, slider.nearest(slider.low + share * (slider.high - slider.low)))
         return True
 
-    def step(self, world: World, node: Node, way: str) -> bool:
+    def step(self, world: World, node: WidgetNode, way: str) -> bool:
         if sideways := way in ("left", "right"):
             change(world, node, node.widget.stepped(STEPS[way]))
         return sideways
 
-    def track(self, node: Node) -> Rect:
+    def track(self, node: WidgetNode) -> Rect:
         """Where the knob's middle runs."""
         rect, style = node.rect, node.style
         left, high = min(_lead(node), rect.w // 2) + style.pad * 3 // 2, style.pad + style.unit
         width = rect.w - left - style.pad * 3 // 2 - self._trail(node)
         return Rect(rect.x + left, (rect.center[1] - high / 2) // 1, max(width, 1), high)
 
-    def _trail(self, node: Node) -> float:
+    def _trail(self, node: WidgetNode) -> float:
         # Room for "100%" at least, so that the track keeps its length as the note changes.
         note, style = str(node.widget.note), node.style
         return max(style.room(note), style.width("100%")) + style.pad if note else 0

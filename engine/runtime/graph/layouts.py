@@ -39,7 +39,7 @@ _WRAPPERS = (UserList, UserDict, ChainMap)
 _SERVICES = "logging.Filterer", "threading.Thread", "socket.socket", "unittest.mock.NonCallableMock"
 
 
-class Layout(NamedTuple):
+class Anatomy(NamedTuple):
     """How the instances of one class are taken apart."""
 
     read: Callable[[Any], Contents]
@@ -57,11 +57,11 @@ def _nothing(thing: object) -> Contents:
     return ()
 
 
-VALUE = Layout(_nothing)
+VALUE = Anatomy(_nothing)
 """Plain data with nothing in it that can change, such as an image or an enum's member."""
-OUTSIDE = Layout(_nothing, is_data=False)
+OUTSIDE = Anatomy(_nothing, is_data=False)
 """No part of the game, such as a logger, a file or the World."""
-UNRESTORABLE = Layout(_nothing, is_data=False, by_name=True)
+UNRESTORABLE = Anatomy(_nothing, is_data=False, by_name=True)
 """Changes, and can't be put back, such as a generator."""
 
 
@@ -71,14 +71,14 @@ def children(contents: Contents) -> tuple[Any, ...]:
 
 
 @per_class
-def layout_of(kind: type) -> Layout:
+def layout_of(kind: type) -> Anatomy:
     """The layout of a class's instances."""
     if kind in ATOMS or issubclass(kind, Asset | Enum | np.generic | type):
         return VALUE
     if access := state_access(kind):
         if access.get is attributes:
-            return Layout(attributes, put_attributes, lambda _: access.make(), by_name=True)
-        return Layout(
+            return Anatomy(attributes, put_attributes, lambda _: access.make(), by_name=True)
+        return Anatomy(
             lambda thing: (access.get(thing),),
             lambda thing, contents: access.put(thing, contents[0]),
             lambda _: access.make(),
@@ -86,23 +86,23 @@ def layout_of(kind: type) -> Layout:
     if is_dataclass(kind):
         return _dataclass_layout(kind)
     if issubclass(kind, tuple | frozenset):
-        return Layout(tuple, is_data=kind in (tuple, frozenset) or is_named_tuple(kind))
+        return Anatomy(tuple, is_data=kind in (tuple, frozenset) or is_named_tuple(kind))
     if issubclass(kind, np.ndarray):
-        return Layout(_read_array, _write_array, np.empty_like, kind is np.ndarray)
+        return Anatomy(_read_array, _write_array, np.empty_like, kind is np.ndarray)
     if issubclass(kind, _CONTAINERS) or kind is array:
         return _container_layout(kind)
     for base, read in _CALLABLES:
         if issubclass(kind, base):
-            return Layout(read, is_data=False)
+            return Anatomy(read, is_data=False)
     if kind is CellType:
-        return Layout(_read_cell, _write_cell, lambda _: CellType(), False, True)
+        return Anatomy(_read_cell, _write_cell, lambda _: CellType(), False, True)
     if hasattr(kind, "cache_info"):
-        return Layout(_read_cached, is_data=False)
+        return Anatomy(_read_cached, is_data=False)
     if issubclass(kind, (io.IOBase, int, float, str, bytes, BaseException, *_loaded(*_SERVICES))):
         return OUTSIDE
     is_own = issubclass(kind, (esper.Processor, *_WRAPPERS)) or not is_library(kind)
     if is_own and holds_only_attributes(kind):
-        return Layout(attributes, put_attributes, _new, False, True)
+        return Anatomy(attributes, put_attributes, _new, False, True)
     changes = is_own or issubclass(kind, (Iterator, *_loaded("queue.Queue")))
     return UNRESTORABLE if changes else OUTSIDE
 
@@ -126,12 +126,12 @@ def _new(thing: object) -> object:
     return object.__new__(type(thing))
 
 
-def _dataclass_layout(kind: Any) -> Layout:
+def _dataclass_layout(kind: Any) -> Anatomy:
     if not holds_only_attributes(kind):
         return UNRESTORABLE
     names, frozen = field_slots(kind), kind.__dataclass_params__.frozen
     if names is None and not frozen:
-        return Layout(attributes, put_attributes, _new, by_name=True)
+        return Anatomy(attributes, put_attributes, _new, by_name=True)
     names = names or tuple(field.name for field in fields(kind))
 
     def read(record: object) -> Contents:
@@ -141,7 +141,7 @@ def _dataclass_layout(kind: Any) -> Layout:
         for name in contents.keys() & names:
             object.__setattr__(record, name, contents[name])
 
-    return Layout(read, write if names and not frozen else None, _new, by_name=True)
+    return Anatomy(read, write if names and not frozen else None, _new, by_name=True)
 
 
 def has_cached_properties(kind: type) -> bool:
@@ -149,7 +149,7 @@ def has_cached_properties(kind: type) -> bool:
     return any(isinstance(v, cached_property) for base in kind.__mro__ for v in vars(base).values())
 
 
-def _container_layout(kind: type) -> Layout:
+def _container_layout(kind: type) -> Anatomy:
     if issubclass(kind, dict):
         base: Any = OrderedDict if issubclass(kind, OrderedDict) else dict
         read: Callable[[Any], Contents] = dict
@@ -165,13 +165,13 @@ def _container_layout(kind: type) -> Layout:
         fill(container, contents)
 
     if kind in _CONTAINERS or not kind.__dictoffset__:
-        return Layout(read, write, is_data=kind in _CONTAINERS)
+        return Anatomy(read, write, is_data=kind in _CONTAINERS)
 
     def write_both(container: Any, contents: tuple[Contents, dict[str, Any]]) -> None:
         write(container, contents[0])
         put_attributes(container, contents[1])
 
-    return Layout(lambda thing: (read(thing), attributes(thing)), write_both, is_data=False)
+    return Anatomy(lambda thing: (read(thing), attributes(thing)), write_both, is_data=False)
 
 
 def _read_array(values: Any) -> Contents:

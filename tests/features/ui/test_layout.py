@@ -7,6 +7,8 @@ from engine import (
     BadValue,
     Button,
     Caption,
+    Draggable,
+    Gui,
     Image,
     Layout,
     Panel,
@@ -17,6 +19,7 @@ from engine import (
     Theme,
 )
 from engine.features.ui.tree import tree_of
+from engine.runtime.codec.names import find_type, stable_name
 from tests.features.ui.players import rect, start
 
 
@@ -137,3 +140,8 @@ def test_only_a_panel_holds_widgets_and_none_holds_itself():
         start(lambda world: world.spawn(Panel(), Layout(1)))
     with pytest.raises(BadValue, match="of its own"):
         start(lambda world: world.spawn(Panel(), Button()))
+
+
+def test_a_save_knows_each_widget_by_its_name():
+    for kind in Button, Caption, Draggable, Gui, Layout, Panel, Progress, Skin:
+        assert find_type(stable_name(kind)) is kind

@@ -2,11 +2,12 @@ import numpy as np
 import pytest
 
 from engine import Animated, Camera, Listens, Sprite, TileMap, World
+from engine.testing import locate
 from games.dungeon import art
 from games.dungeon.board import At, Board, Bumped
 from games.dungeon.cells import center
 from games.dungeon.combat import Health, Player
-from games.dungeon.hud import SLOTS, Hud
+from games.dungeon.hud import Hud
 from games.dungeon.light import IN_SIGHT, REMEMBERED
 from games.dungeon.monsters import Fighter
 from games.dungeon.quest import Finished, Quest, Said
@@ -150,7 +151,7 @@ def test_a_potion_heals_by_key_or_click_and_is_never_wasted(drawn):
     sim = drawn("#### #@!# ####", health=3)
     walk(sim, "right", "potion")
     assert (health(sim), bag(sim)["potion"]) == (11, 1)
-    sim.point(*SLOTS["potion"].center)
+    sim.point(*locate(sim.world, "potion"))
     walk(sim, "click")
     assert (health(sim), bag(sim)["potion"]) == (16, 0)
     bag(sim)["potion"] = 1
