@@ -161,6 +161,9 @@ ROWS: list[Row] = [
     move("20k", 20_000, ALL, Beats(4, "arcade"), Beats(2.5, "pygame"), Memory(1.5)),
     move("100k", 100_000, ALL, Beats(4, "arcade"), Beats(2.5, "pygame"), Memory(1.5)),
     move("200k", 200_000, (), Grows("move-20k")),
+    family("smooth", "{n:,} entities moving, with smooth=True", "sprites.moving")(
+        "20k", 20_000, (), Grows("move-20k", 1.1), options={"style": "smooth"}
+    ),
     *(row for style in STYLES for row in styled(style)),
     churn("20k", 20_000, BOTH, Beats(4, "arcade"), warm=600),
     hitch("100k", 100_000, (), Under(FRAME, "worst frame less median", "hitch"), frames=400),

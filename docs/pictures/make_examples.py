@@ -26,6 +26,7 @@ PLAYS = {
     "breakout": [("", 1), ("action", 1), ("", 56)],
     "horde": [("", 59), ("action", 1)] * 15 + [("right", 25)],
     "lights": [("", 345)],
+    "orbits": [("", 6), ("action", 1), ("", 85)],
     "cutscene": [("", 200), ("action", 1), ("", 130)],
 }
 
