@@ -7,14 +7,19 @@ from contextlib import nullcontext
 from importlib import import_module
 from pathlib import Path
 
+from engine.runtime.codec.names import BUILT_PACKAGES
 from engine.tools.alerts import alerting, has_no_terminal
 from engine.tools.cli import run_game
 
 _PATH_OPTIONS = ("--screenshot", "--record")
 
 
-def start(title: str, module: str, attribute: str, working_folder: str) -> None:
-    """Play as `hesper play` does, in the bundle's copy of the folder that it was built in."""
+def start(title: str, module: str, attribute: str, working_folder: str, own: list[str]) -> None:
+    """Play as `hesper play` does, in the bundle's copy of the folder that it was built in.
+
+    `own` names the game's top packages and modules.
+    """
+    BUILT_PACKAGES.update(own)
     if "--dev" in sys.argv:
         sys.exit("A built game has no --dev. Run it from its source with hesper play.")
     sys.argv[1:] = anchored(sys.argv[1:])

@@ -39,7 +39,7 @@ def started(monkeypatch, tmp_path):
         monkeypatch.syspath_prepend(tmp_path)
         (tmp_path / "built_game.py").write_text(GAME.format(line))
         with pytest.raises(SystemExit) as ended:
-            frozen.start('Say "hi"', "built_game", "game", ".")
+            frozen.start('Say "hi"', "built_game", "game", ".", [])
         assert ended.value.code
         return boxes
 

@@ -18,12 +18,8 @@ from engine.core.world import World
 from engine.runtime.codec.library_types import load_numpy_random, state_access
 
 _BUILT_IN = {kind.__name__: kind for kind in (int, float, str, bool, list, dict, set, tuple)}
-_DEPENDENCIES = frozenset((
-    "PIL", "backports", "cffi", "click", "esper", "filelock", "lazy_loader", "msgspec", "numpy",
-    "pathvalidate", "platformdirs", "polib", "psutil", "pyglet", "soundfile", "typer", "uharfbuzz",
-    "uniseg",
-))  # fmt: skip
-"""These are libraries wherever they lie, as in a built game."""
+BUILT_PACKAGES: set[str] = set()
+"""In a built game, where libraries lie beside it, the top packages that are its own."""
 _NO_MODULE = ModuleType("")
 _game_packages: set[str] = set()
 
@@ -139,11 +135,11 @@ def _is_library_module(name: str) -> bool:
         return False
     if package == "engine" or package in sys.stdlib_module_names:
         return True
+    if BUILT_PACKAGES:
+        return package not in BUILT_PACKAGES
     # A game's folder may hold its virtual environment, whose code is not the game's.
     file = getattr(sys.modules.get(package), "__dict__", {}).get("__file__") or ""
-    return package in _DEPENDENCIES or not {"site-packages", "dist-packages"}.isdisjoint(
-        Path(file).parts
-    )
+    return not {"site-packages", "dist-packages"}.isdisjoint(Path(file).parts)
 
 
 def _is_scene(function: Any, first_scene: Callable[..., Any]) -> bool:

@@ -104,11 +104,9 @@ def _code_options(
 ) -> list[str]:
     here = place_in_bundle(source.working_folder, source).as_posix()
     script = scratch / "hesper_start.py"
-    script.write_text(
-        "from engine.tools.frozen import start\n"
-        f"start({source.game.title!r}, {source.module!r}, {source.attribute!r}, {here!r})\n",
-        "utf-8",
-    )
+    own = sorted({module.name.partition(".")[0] for module in modules})
+    arguments = source.game.title, source.module, source.attribute, here, own
+    script.write_text(f"from engine.tools.frozen import start\nstart{arguments!r}\n", "utf-8")
     hooks = scratch / "hooks"
     hooks.mkdir()
     for package, names in _UNNEEDED.items():
