@@ -38,6 +38,7 @@ from .features.collision.contact import Contact, contact
 from .features.collision.crowd import Crowd, crowd_separate
 from .features.collision.damage import Damaged, Damaging, Destructible, mask_damage
 from .features.collision.pairs import collisions
+from .features.collision.polygon import Polygon
 from .features.collision.shape_kinds import collides
 from .features.collision.solid import Solid
 from .features.collision.spatial import (
@@ -119,22 +120,22 @@ __all__ = [
     "Gui", "HesperError", "Image", "Input", "Item", "Jumped", "Label", "Landed", "Layout",
     "Leaving", "Lifetime", "Light", "Listens", "Markup", "Mask", "Material", "Menu", "Migration",
     "NoDisplay", "NormalMaps", "NotFound", "Occluder", "Panel", "Parent", "Particles",
-    "PathFollower", "Platformer", "PlayerJoined", "PlayerLeft", "Point", "PointReached", "Position",
-    "Progress", "Properties", "Quitting", "RayHit", "Rect", "Rotation", "SaveFailed", "Saved",
-    "ScreenWrap", "Script", "ScriptEnded", "Settings", "Sheet", "Simulation", "Skin", "Slice",
-    "Slider", "Slot", "Snapshot", "Solid", "Sound", "SoundPlayed", "Sprite", "Still", "Swarm",
-    "TailSegment", "Text", "TextField", "Theme", "Tile", "TileCollider", "TileLayer", "TileLeaving",
-    "TileMap", "TileReached", "TiledLayer", "TiledMap", "TiledObject", "TiledTile", "TiledTileset",
-    "Tileset", "TouchControls", "Tween", "Tweens", "Typed", "Typewriter", "Vec", "Velocity", "Wait",
-    "WaitFor", "World", "YSorted", "animate", "attach", "bounce", "burst", "camera_follow",
-    "collides", "collisions", "contact", "crowd_separate", "draw_circle", "draw_image", "draw_line",
-    "draw_polygon", "draw_rect", "draws", "drives", "eased", "entities_at", "entities_in_circle",
-    "entities_in_rect", "expire", "field_of_view", "find_asset", "find_path", "follow_parents",
-    "follow_paths", "grid_move", "grow_tail", "keep_record", "land_platformers", "main",
-    "mask_damage", "maths", "move", "move_swarms", "nearest", "options_screen", "path_distances",
-    "pause_menu", "pick", "pointer_taken", "raycast", "real_time", "result_menu", "rgba",
-    "run_dialogues", "run_gui", "run_menus", "run_platformers", "run_scripts", "run_text_fields",
-    "run_tweens", "screen_wrap", "slide", "spawn_map", "standard_systems", "stop_tweens",
-    "storable", "swarm_hits", "tail_follow", "tail_of", "tile_collision", "to_ticks", "tr", "tween",
-    "typewrite", "update_particles",
+    "PathFollower", "Platformer", "PlayerJoined", "PlayerLeft", "Point", "PointReached", "Polygon",
+    "Position", "Progress", "Properties", "Quitting", "RayHit", "Rect", "Rotation", "SaveFailed",
+    "Saved", "ScreenWrap", "Script", "ScriptEnded", "Settings", "Sheet", "Simulation", "Skin",
+    "Slice", "Slider", "Slot", "Snapshot", "Solid", "Sound", "SoundPlayed", "Sprite", "Still",
+    "Swarm", "TailSegment", "Text", "TextField", "Theme", "Tile", "TileCollider", "TileLayer",
+    "TileLeaving", "TileMap", "TileReached", "TiledLayer", "TiledMap", "TiledObject", "TiledTile",
+    "TiledTileset", "Tileset", "TouchControls", "Tween", "Tweens", "Typed", "Typewriter", "Vec",
+    "Velocity", "Wait", "WaitFor", "World", "YSorted", "animate", "attach", "bounce", "burst",
+    "camera_follow", "collides", "collisions", "contact", "crowd_separate", "draw_circle",
+    "draw_image", "draw_line", "draw_polygon", "draw_rect", "draws", "drives", "eased",
+    "entities_at", "entities_in_circle", "entities_in_rect", "expire", "field_of_view",
+    "find_asset", "find_path", "follow_parents", "follow_paths", "grid_move", "grow_tail",
+    "keep_record", "land_platformers", "main", "mask_damage", "maths", "move", "move_swarms",
+    "nearest", "options_screen", "path_distances", "pause_menu", "pick", "pointer_taken", "raycast",
+    "real_time", "result_menu", "rgba", "run_dialogues", "run_gui", "run_menus", "run_platformers",
+    "run_scripts", "run_text_fields", "run_tweens", "screen_wrap", "slide", "spawn_map",
+    "standard_systems", "stop_tweens", "storable", "swarm_hits", "tail_follow", "tail_of",
+    "tile_collision", "to_ticks", "tr", "tween", "typewrite", "update_particles",
 ]  # fmt: skip
