@@ -5,10 +5,11 @@ from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import is_dataclass, replace
 from functools import wraps
+from math import ceil
 from typing import Any, TypeVar, cast
 
 from engine.core import commands
-from engine.core.checks import check_class, check_instance
+from engine.core.checks import check_class, check_instance, number
 from engine.core.commands import Command, Host
 from engine.core.errors import BadType, BadValue, NotFound
 from engine.core.slots import Ledger, Slot, replaced
@@ -54,6 +55,10 @@ class CommandQueue(SoundRequests):
         self._commands: list[Command] = []
         self._loops = {}
 
+    def add_resource(self, resource: T) -> T:
+        """Keep one value for the whole world."""
+        raise NotImplementedError
+
     def switch(self, scene: Scene, *resources: object, fade: float = 0) -> None:
         """Replace all scenes with a new one, which gets copies of the resources.
 
@@ -70,6 +75,21 @@ class CommandQueue(SoundRequests):
         if event is not None:
             check_instance(event, "an event")
         self._commands.append(commands.Pop(deepcopy(event)))
+
+    def keep_history(self, seconds: float = 10, megabytes: float = 32) -> None:
+        """Remember that much of this scene's past, in about that much memory, for `rewind`."""
+        if not 0 < number(megabytes, "The memory for a history") < 1e6:
+            raise BadValue(f"A history can't have {megabytes!r} megabytes. Give more than 0.")
+        self.add_resource(commands.KeptHistory(to_ticks(seconds), ceil(megabytes * 2**20)))
+
+    def rewind(self, seconds: float, event: object = None) -> None:
+        """Undo this tick, and that much of the player's time before it, as far as history goes.
+
+        The scene that keeps the history then gets a copy of the event, and any over it are gone.
+        """
+        if event is not None:
+            check_instance(event, "an event")
+        self._commands.append(commands.Rewind(to_ticks(seconds) if seconds else 0, deepcopy(event)))
 
     def quit(self) -> None:
         """End the game."""

@@ -122,7 +122,23 @@ class DeleteSave:
     slot: str
 
 
-Command = Enter | Pop | Quit | Store | Save | Load | DeleteSave
+@dataclass(frozen=True, slots=True)
+class Rewind:
+    """Undo so many steps, and then hand the scene an event."""
+
+    steps: int
+    event: object = None
+
+
+@dataclass(frozen=True, slots=True)
+class KeptHistory:
+    """The resource that `world.keep_history` adds."""
+
+    steps: int
+    nbytes: int
+
+
+Command = Enter | Pop | Quit | Store | Save | Load | DeleteSave | Rewind
 
 
 @dataclass(slots=True)

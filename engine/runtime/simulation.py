@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from engine.core import commands
 from engine.core.checks import number, numbers
 from engine.core.command_queue import Scene
-from engine.core.commands import Command, Host
-from engine.core.errors import BadType, BadValue
+from engine.core.commands import Command, Host, KeptHistory
+from engine.core.errors import BadType, BadValue, HesperError
 from engine.core.input import FULL_STRENGTH, Input
 from engine.core.slots import Ledger
 from engine.core.systems import check_callable
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from engine.render.frame import Frame
     from engine.render.painter import Painter
     from engine.runtime.definition import GameDefinition
+    from engine.runtime.progress.past import Past
     from engine.runtime.progress.snapshot import Snapshot
     from engine.runtime.saves.disk import Disk
     from engine.runtime.saves.keeper import Keeper
@@ -75,6 +76,8 @@ class Simulation:
         """Online: this machine's, which it is drawn by in place of the match's."""
         self._bot: Bots | None = None
         self._keeper: Keeper | None = None
+        self._past: Past | None = None
+        self._in_recorded_tick = False
         settings = Settings(effect=game.effect.on if game.effect else True)
         host = Host(
             game.size,
@@ -191,7 +194,11 @@ class Simulation:
         if given.others and not stage.ended:
             stage.announce(comings_and_goings(given))
         if not stage.ended:
-            stage.tick(given if given.actions else given.with_actions(self.game.actions))
+            seen = given if given.actions else given.with_actions(self.game.actions)
+            if self._past or KeptHistory in stage.stack[-1].world._resources:
+                self._tick_with_history(seen)
+            else:
+                stage.tick(seen)
             for observer in self.observers:
                 observer(self, given)
 
@@ -217,7 +224,9 @@ class Simulation:
         """All state, and the input that no tick has seen yet."""
         from engine.runtime.progress.snapshot import take_snapshot
 
-        return take_snapshot(self.stage, self.controls.pending.unshared())
+        snapshot = take_snapshot(self.stage, self.controls.pending.unshared())
+        snapshot._past = self._past
+        return snapshot
 
     def restore(self, snapshot: "Snapshot") -> None:
         """Go back, or forward, to a snapshot of this game. If that fails, nothing changes.
@@ -227,6 +236,7 @@ class Simulation:
         from engine.runtime.progress.snapshot import restore_snapshot
 
         pending = restore_snapshot(self.stage, snapshot)
+        self._past = snapshot._past
         self.controls.rebind(self.stage.settings.bindings)
         self.controls.pending, self._bot = pending.unshared(), None
 
@@ -286,7 +296,38 @@ class Simulation:
             self._keeper = Keeper(self.stage)
         return self._keeper
 
+    def _tick_with_history(self, given: Input) -> None:
+        from engine.runtime.progress.past import recorded
+
+        stage, kept = self.stage, self.world._resources.get(KeptHistory)
+        if kept and not stage.fade_left:
+            self._past = recorded(self._past, stage, given, kept)
+            self._in_recorded_tick = True
+        try:
+            stage.tick(given)
+        finally:
+            self._in_recorded_tick = False
+        if self._past and not self._past.is_of(stage):
+            self._past = None
+
+    def _rewind(self, command: commands.Rewind) -> None:
+        from engine.runtime.progress.past import rewound
+
+        stage = self.stage
+        if self._past and self._past.is_of(stage) and not stage.ended:
+            count, self._in_recorded_tick = command.steps + self._in_recorded_tick, False
+            self._past = rewound(self._past, stage, count)
+            if command.event is not None:
+                self.world.run(lambda world: world.emit(command.event))
+        elif not any(world.has_resource(KeptHistory) for world in self.worlds):
+            raise HesperError("There is nothing to rewind. Call world.keep_history in the scene.")
+
     def _keep(self, command: Command) -> None:
+        if isinstance(command, commands.Rewind):
+            self._rewind(command)
+            return
+        if isinstance(command, commands.Load):
+            self._past = None
         if isinstance(command, commands.Quit):
             if self.disk:
                 self.disk.flush()

@@ -15,7 +15,7 @@ from engine.runtime.graph.constants import Constants
 from engine.runtime.progress.loading import SceneLoader
 from engine.runtime.progress.saving import SceneEncoder
 from engine.runtime.stage import Stage
-from engine.runtime.state.history import Moment
+from engine.runtime.state.history import Hidden, Moment, put_hidden
 from engine.runtime.state.stage_state import SceneState, StageState
 
 
@@ -32,13 +32,21 @@ class _Taken(NamedTuple):
 class Snapshot:
     """A game's whole state at one moment. It never changes, and can be restored many times."""
 
-    __slots__ = ("_document", "_name", "_taken")
+    __slots__ = ("_document", "_hidden", "_name", "_past", "_taken")
 
-    def __init__(self, source: _Taken | Document, name: str = "") -> None:
+    def __init__(
+        self,
+        source: _Taken | Document,
+        name: str = "",
+        hidden: tuple[Hidden, ...] = (),
+        past: Any = None,
+    ) -> None:
         """Games get one from `Simulation.snapshot`. `name` is that of the file that it is from."""
         self._taken = source if isinstance(source, _Taken) else None
         self._document = source if isinstance(source, Document) else None
-        self._name = name
+        self._name, self._hidden = name, hidden
+        self._past = past
+        """What the game could rewind to. Like what is hidden in each scene, it is in no file."""
 
     def __repr__(self) -> str:
         return f"<Snapshot of tick {self._taken.state.ticks}>" if self._taken else "<Snapshot>"
@@ -47,14 +55,16 @@ class Snapshot:
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Snapshot, (self._encoded(),)
+        return Snapshot, (self._encoded(), "", self._hidden, self._past)
 
     @property
     def nbytes(self) -> int:
         """About how much memory it holds, beyond what it shares with the snapshot before it."""
+        size: int = sum(state.nbytes for hidden in self._hidden for _, state in hidden)
         if self._taken is None:
-            return len(self._encoded().data)
-        return sum(m.checkpoint.nbytes + 8 * len(m.state.entities) for m in self._taken.moments)
+            return size + len(self._encoded().data)
+        moments = self._taken.moments
+        return size + sum(m.checkpoint.nbytes + 8 * len(m.state.entities) for m in moments)
 
     def _encoded(self) -> Document:
         if self._document is None:
@@ -69,7 +79,8 @@ def take_snapshot(stage: Stage, pending: Pending) -> Snapshot:
     scenes = [SceneState(r, moment.state) for r, moment in zip(stage.stack, moments, strict=True)]
     moments += map(Moment.of, stage.leaving)
     state, first = StageState.of(stage, scenes), stage.game.scene
-    return Snapshot(_Taken(stage.host, first, state, moments, [*stage.leaving], _copied(pending)))
+    taken = _Taken(stage.host, first, state, moments, [*stage.leaving], _copied(pending))
+    return Snapshot(taken, hidden=tuple(moment.hidden for moment in moments))
 
 
 def restore_snapshot(stage: Stage, snapshot: Snapshot) -> Pending:
@@ -78,7 +89,10 @@ def restore_snapshot(stage: Stage, snapshot: Snapshot) -> Pending:
         raise BadType(f"restore takes what snapshot() returned, not {type(snapshot).__name__}.")
     taken = snapshot._taken
     if taken is None or taken.host is not stage.host:
-        return _load(stage, snapshot._encoded(), snapshot._name)
+        pending = _load(stage, snapshot._encoded(), snapshot._name)
+        for running, hidden in zip(stage.stack, snapshot._hidden, strict=False):
+            put_hidden(running.world, hidden)
+        return pending
     for moment in taken.moments:
         moment.restore()
     taken.state.put_on(stage)

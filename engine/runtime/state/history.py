@@ -12,6 +12,12 @@ from engine.runtime.graph.journal import Checkpoint, Journal, Untrackable
 from engine.runtime.graph.layouts import UNRESTORABLE, layout_of
 from engine.runtime.state.world_state import WorldState, encode_world
 
+Hidden = tuple[tuple[Any, Any], ...]
+"""Caches' classes and their `hidden_state()`, such as a physics solver's.
+
+It bears on later ticks, so a snapshot has it, but no digest or file does.
+"""
+
 
 class Moment(NamedTuple):
     """A world's data, and the contents of every object in it and in its systems."""
@@ -19,12 +25,16 @@ class Moment(NamedTuple):
     world: World
     state: WorldState
     checkpoint: Checkpoint
+    hidden: Hidden = ()
 
     @classmethod
     def of(cls, world: World) -> "Moment":
         """The world as it is now."""
         world._settle()
-        return _history_of(world).moment(world)
+        moment = _history_of(world).moment(world)
+        caches = world._caches.items()
+        hidden = [(k, c.hidden_state()) for k, c in caches if hasattr(c, "hidden_state")]
+        return moment._replace(hidden=tuple(hidden)) if hidden else moment
 
     def restore(self) -> None:
         """Put the world back as it was."""
@@ -33,6 +43,13 @@ class Moment(NamedTuple):
         _history_of(world).population.restore(world, self.state.entities)
         self.checkpoint.restore()
         self.state.put_into(world)
+        put_hidden(world, self.hidden)
+
+
+def put_hidden(world: World, hidden: Hidden) -> None:
+    """Make again each cache that has a `hidden_state`, from that state."""
+    for make, state in hidden:
+        world._caches[make] = make(state)
 
 
 class History:

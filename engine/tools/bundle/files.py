@@ -90,6 +90,7 @@ def unused_libraries(modules: Sequence[Module], files: Sequence[Path]) -> list[s
         or {"Sound", "from_bytes"} <= words
         or any(file.suffix.lower() in _SOUNDS for file in files),
         "uharfbuzz": "Font" in words or any(file.suffix.lower() in _FONTS for file in files),
+        "rapier3d": "RigidBody" in words,
         "babel": any("babel" in name for module in modules for name in module.imports()),
     }
     return [library for library, needed in used.items() if not needed]

@@ -95,7 +95,7 @@ WHEELS = (
     ),
 )
 
-DESKTOP_ONLY = {"to_pillow": "Pillow"}
+DESKTOP_ONLY = {"to_pillow": "Pillow", "RigidBody": "the extra physics"}
 """Names of the engine's that need a library with no wheel for the browser, and that library."""
 
 DESKTOP_MODULES = (

@@ -1,0 +1,1 @@
+"""Rigid bodies, on the library that the extra `physics` installs."""
