@@ -4,8 +4,8 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from math import ceil
 from pathlib import Path
 from statistics import fmean, median
@@ -23,7 +23,7 @@ class Failure(Exception):
     """A row can't be trusted, or can't be run."""
 
 
-def environment(driver: str | None) -> dict[str, str]:
+def environment(driver: str | None, display: str = "") -> dict[str, str]:
     """A worker's environment. A row that draws nothing gets the no-op driver, for Arcade's sake."""
     env = os.environ | {"SDL_VIDEODRIVER": "dummy", "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
     env["PYGLET_AUDIO"] = env["ARCADE_SOUND_BACKENDS"] = "silent"
@@ -35,15 +35,28 @@ def environment(driver: str | None) -> dict[str, str]:
     if driver in ("noop", None):
         # With its own thread, the no-op driver now and then crashes in glBufferSubData.
         env |= {"GALLIUM_NOOP": "1", "GALLIUM_THREAD": "0"}
+    if display:
+        env["DISPLAY"] = display
     if sys.platform == "linux" and not env.get("DISPLAY"):
         env["ARCADE_HEADLESS"] = "1"
     return env
 
 
+@contextmanager
+def virtual_display() -> Iterator[str]:
+    """The name of a new X display, for a peer that can't run without one."""
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1920x1080x24", "-noreset"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield ":" + server.stdout.readline().strip()  # type: ignore[union-attr]
+        finally:
+            server.terminate()
+
+
 class Worker:
     """A process that holds one contender's scene through all the rounds of a row."""
 
-    def __init__(self, contender: str, python: str, driver: str | None) -> None:
+    def __init__(self, contender: str, python: str, driver: str | None, display: str = "") -> None:
         self.contender = contender
         # Arcade and pyglet advise -O, which drops their checks.
         flags = [] if contender == "hesper" else ["-O"]
@@ -52,7 +65,7 @@ class Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             cwd=ROOT,
-            env=environment(driver),
+            env=environment(driver, display),
             text=True,
         )
 
@@ -101,10 +114,14 @@ def measure(row: Row, peers_python: str, seconds: float, profile: bool) -> tuple
     """Time Hesper for that long and each peer for half of it. Also gives the GL renderer."""
     sizes = {"hesper": row.n} | dict.fromkeys(row.peers, row.peer_n or row.n)
     with ExitStack() as stack:
-        workers = {}
+        workers, needed = (
+            {},
+            row.peers_need_display and "ARCADE_HEADLESS" in environment(row.driver),
+        )
+        display = stack.enter_context(virtual_display()) if needed else ""
         for name, n in sizes.items():
             python = sys.executable if name == "hesper" else peers_python
-            workers[name] = worker = Worker(name, python, row.driver)
+            workers[name] = worker = Worker(name, python, row.driver, display * (name != "hesper"))
             stack.callback(worker.close)
             worker.send("set_up", row.case, name, n, row.options, row.warm, bool(row.driver))
         ready = {name: worker.reply() for name, worker in workers.items()}

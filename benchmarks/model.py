@@ -134,6 +134,8 @@ class Row:
     """The peers run at this size, and their figures are scaled up in proportion."""
     tolerance: float = 1e-4
     """How far the contenders' checks may differ."""
+    peers_need_display: bool = False
+    """arcade.gui can't be imported without one. It draws there with the same driver."""
 
     def verdicts(self, results: Mapping[str, Result]) -> list[Verdict]:
         return [target.judge(results[self.name], results) for target in self.targets]

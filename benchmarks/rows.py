@@ -101,9 +101,13 @@ texts = family("texts", "{n:,} texts that change every frame", "texts.texts")
 bmfont = family(
     "bmfont", "loading a BMFont of {n:,} glyphs and pairs", "fonts.bmfont", driver=None, frames=10
 )
-buttons = family("buttons", "{n:,} idle buttons", "buttons.buttons")
+buttons = family("buttons", "{n:,} idle buttons", "buttons.buttons", peers_need_display=True)
 relabelled = family(
-    "relabelled", "{n:,} buttons, 20 changing a frame", "buttons.buttons", options={"changing": 20}
+    "relabelled",
+    "{n:,} buttons, 20 changing a frame",
+    "buttons.buttons",
+    options={"changing": 20},
+    peers_need_display=True,
 )
 boxes = family("boxes", "{n:,} moving boxes against {n:,}", PAIRS, driver=None)
 huge = family("huge", "{n:,} moving boxes against {n:,}, 8 of them huge", PAIRS, driver=None)

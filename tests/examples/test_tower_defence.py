@@ -137,6 +137,7 @@ def test_a_real_mouse_wins(window, tmp_path):
             real.screenshot().save(Path(folder, f"towers-window-{name}.png"))
 
     assert win(click, drag, until, look)["lives"]
+    real.until(lambda: real.pixels().mean() < 70, "the ending's card")
     look("won")
     assert real.close() == 0
 

@@ -19,6 +19,15 @@ _COMMAND = {"left_super", "right_super"}
 _MODIFIERS = {f"{s}_{key}" for s in ("left", "right") for key in ("shift", "ctrl", "alt", "super")}
 
 
+class _Utf8(str):
+    """On X11 pyglet hands over as many bytes as the text's length, too few if it has accents."""
+
+    __slots__ = ()
+
+    def __len__(self) -> int:
+        return len(self.encode())
+
+
 class Keyboard:
     """Reports a pyglet window's keys and text to `sink`. Keep it for as long as the window.
 
@@ -101,7 +110,9 @@ class Keyboard:
         if command == "paste" and selected is not None:
             self._sink.type(pasted(self._window.get_clipboard_text()))
         elif selected:
-            self._window.set_clipboard_text(selected)
+            self._window.set_clipboard_text(
+                _Utf8(selected) if sys.platform == "linux" else selected
+            )
             self._sink.type("\b" * (command == "cut"))
 
     def _on_key_release(self, symbol: int, modifiers: int) -> None:

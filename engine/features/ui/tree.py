@@ -1,7 +1,7 @@
 """A world's widgets, laid out and in drawing order. It is worked out again when they change."""
 
 from collections.abc import Callable, Iterator
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
 from engine.core.errors import BadValue
@@ -17,6 +17,7 @@ from engine.features.ui.steering import is_clicking
 from engine.features.ui.theme import Theme, world_theme
 
 _layout_values = attrgetter(*Layout.__slots__)
+_component = itemgetter(1)
 _DEEPEST = 64
 
 
@@ -65,25 +66,22 @@ class Tree:
         for kind, behaviour in BEHAVIOURS.items():
             if kind in members:
                 rows = world.query(kind, Layout) if kind in DIALOGS else world.query(kind)
-                values = type(behaviour).values
+                values = list(map(type(behaviour).values, map(_component, rows)))
                 placed = [(e, at.x, at.y) for e, _, at in world.query(kind, Position)]
-                groups.append((kind, [id(row[1]) for row in rows], [row[0] for row in rows],
-                               [values(row[1]) for row in rows], placed))  # fmt: skip
+                groups.append((kind, id(rows), rows, values, placed))
         layouts = world.query(Layout) if Layout in members else ()
-        signature = [
-            groups,
-            [(e, id(layout), _layout_values(layout)) for e, layout in layouts],
-            world_theme(world),
-        ]
+        # A query gives the very same rows until a component is added, replaced or removed.
+        settings = list(map(_layout_values, map(_component, layouts)))
+        signature = [groups, id(layouts), layouts, settings, world_theme(world)]
         if signature != self._signature:
             self._rebuild(world, groups, dict(layouts))
             self._signature, self.version = signature, self.version + 1
 
     def _rebuild(self, world: World, groups: list[Any], layouts: dict[int, Layout]) -> None:
         every: dict[int, WidgetNode] = {}
-        for kind, _, entities, all_values, placed in groups:
+        for kind, _, rows, all_values, placed in groups:
             behaviour = BEHAVIOURS[kind]
-            for entity, values in zip(entities, all_values, strict=True):
+            for (entity, widget, *_), values in zip(rows, all_values, strict=True):
                 if entity in every:
                     raise BadValue(
                         f"Entity {entity} is both a {type(every[entity].widget).__name__} and a "
@@ -93,7 +91,7 @@ class Tree:
                 if node is None or node.values != values or node.behaviour is not behaviour:
                     node = WidgetNode(entity)
                     node.behaviour, node.values = behaviour, values
-                node.widget, node.layout = world.get(entity, kind), layouts.get(entity, NO_LAYOUT)
+                node.widget, node.layout = widget, layouts.get(entity, NO_LAYOUT)
                 node.children, node.parent, node.position = [], None, None
                 every[entity] = node
             for entity, x, y in placed:
