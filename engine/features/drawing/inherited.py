@@ -33,7 +33,8 @@ class Inherited:
         """A copy of the text, as it is to be drawn. Letters are never mirrored or squeezed."""
         if not (self.visible and (scale := min(self.scale))):
             return replace(own, visible=False)
-        width = None if own.width is None else own.width * scale
+        # The hair keeps rounding from wrapping the lines anew.
+        width = None if own.width is None else own.width * scale * (1 + 1e-12)
         offset, alpha = self.placed(own.offset), own.alpha * self.alpha
         return replace(own, scale=own.scale * scale, width=width, offset=offset, alpha=alpha)
 

@@ -11,6 +11,7 @@ from engine.core.rect import Point, Rect
 from engine.core.vec import Vec
 from engine.core.world import World
 from engine.features.drawing.camera import Camera
+from engine.features.drawing.inherited import Inherited
 from engine.features.drawing.sprite import Sprite, YSorted
 from engine.features.drawing.text import ALIGN, VALIGN, Text
 from engine.features.motion.position import Position, Rotation, Still
@@ -47,8 +48,11 @@ def pick(world: World, point: Position | Point, kind: type | None = None) -> int
     found = top(lambda screen, *_: (x, y) if screen else None, *_widgets(world, (x, y)))
     if found is None and not cameras:
         return top(lambda screen, *_: None if screen else (x, y))
+    # In a game that expands, the panes at its edges go on into the margins.
+    w, h = world.size
+    within = min(max(x, 0), w - 1), min(max(y, 0), h - 1)
     for camera in reversed(cameras):
-        if found is None and camera.pane.contains(at):
+        if found is None and (camera.pane.contains(at) or camera.pane.contains(within)):
             found = top(_through(camera, (x, y)))
             if camera.background is not None:
                 break
@@ -99,10 +103,12 @@ def _is_opaque(image: Image, u: float, v: float) -> bool:
 
 def _sprites(world: World, lookup: Lookup) -> Iterator[Hit]:
     by_y = world._resources.get(YSorted, YSorted(())).layers
-    wrapping = world._members.get(ScreenWrap, ())
+    wrapping, heirs = world._members.get(ScreenWrap, ()), world._members.get(Inherited, ())
     for entity, position, sprite in world.query(Position, Sprite):
         if (point := lookup(sprite.screen, sprite.layer, 1)) is None:
             continue
+        if entity in heirs:
+            sprite = world.get(entity, Inherited).sprite(sprite)
         (sx, sy), (ax, ay), (w, h) = sprite.scale_xy, sprite.anchor, sprite.image.size
         reach = w * sx * (abs(ax) + 1) + h * sy * (abs(ay) + 1)
         near = abs(point[0] - position.x) <= reach >= abs(point[1] - position.y)
@@ -118,6 +124,8 @@ def _sprites(world: World, lookup: Lookup) -> Iterator[Hit]:
 
 def _texts(world: World, lookup: Lookup) -> Iterator[Hit]:
     for entity, position, text in world.query(Position, Text):
+        if inherited := world.find(entity, Inherited):
+            text = inherited.text(text)
         point = lookup(text.screen, text.layer, 1)
         if point is not None and text.visible and text.alpha > 0:
             (w, h), (dx, dy) = text.size, text.offset

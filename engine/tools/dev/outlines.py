@@ -19,7 +19,7 @@ from engine.features.collision.spatial import entities_at, entities_in_rect, nea
 from engine.features.drawing.camera import Camera
 from engine.features.drawing.shapes import draw_circle, draw_polygon, draw_rect
 from engine.features.drawing.sprite import Sprite
-from engine.features.motion.position import Position
+from engine.features.motion.position import Position, Rotation
 from engine.runtime.live.driver import Surface
 from engine.tools.overlay import ACCENT, GOOD, Overlay
 
@@ -56,26 +56,33 @@ def draw_outlines(overlay: Overlay, surface: Surface, world: World, chosen: int 
     area = surface.game
     scale = area.w / world.size[0]
     for camera in _cameras(world):
-        zoom, (x, y) = camera.zoom * scale, camera.to_screen((0, 0))
-        x, y = area.x + x * scale, area.y + y * scale
+        zoom = camera.zoom * scale
+
+        def shown(x: float, y: float, camera: Camera = camera) -> Point:
+            x, y = camera.to_screen((x, y))
+            return area.x + x * scale, area.y + y * scale
+
         for collider in islice(_seen(world, camera), MOST_OUTLINES):
             colour = ACCENT if collider.entity == chosen else GOOD
             for left, top, right, bottom, shape in collider.bodies():
                 w, h = (right - left) * zoom, (bottom - top) * zoom
-                box = Rect(x + left * zoom, y + top * zoom, w, h)
                 if isinstance(shape, Mask):
                     edge = Sprite(_edge(shape), anchor=(0, 0), scale=zoom, tint=colour, alpha=0.85)
-                    overlay.world.spawn(Position(box.x, box.y), edge)
+                    overlay.world.spawn(Position(*shown(left, top)), Rotation(-camera.degrees), edge)
                 elif isinstance(shape, Circle):
-                    draw_circle(overlay.world, box.center, w / 2, colour, outline=1)
+                    center = shown((left + right) / 2, (top + bottom) / 2)
+                    draw_circle(overlay.world, center, w / 2, colour, outline=1)
                 elif isinstance(shape, Convex):
-                    corners = [(box.x + cx * zoom, box.y + cy * zoom) for cx, cy in shape.corners]
+                    corners = [shown(left + cx, top + cy) for cx, cy in shape.corners]
                     draw_polygon(overlay.world, corners, colour, outline=1)
+                elif camera.degrees:
+                    box = (left, top), (right, top), (right, bottom), (left, bottom)
+                    draw_polygon(overlay.world, [shown(*at) for at in box], colour, outline=1)
                 else:
-                    draw_rect(overlay.world, box, colour, outline=1)
+                    draw_rect(overlay.world, (*shown(left, top), w, h), colour, outline=1)
         position, sprite = world.find(chosen, Position), world.find(chosen, Sprite)
         if position and not (sprite and sprite.screen):
-            spot = x + position.x * zoom, y + position.y * zoom
+            spot = shown(position.x, position.y)
             if area.contains(spot):
                 draw_circle(overlay.world, spot, 3, ACCENT, outline=1)
 

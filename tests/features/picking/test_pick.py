@@ -8,6 +8,7 @@ from engine import (
     Camera,
     Game,
     Image,
+    Parent,
     Position,
     Rotation,
     Sprite,
@@ -19,6 +20,7 @@ from engine import (
     Tileset,
     World,
     YSorted,
+    follow_parents,
     pick,
 )
 
@@ -84,3 +86,21 @@ def test_it_names_the_sprite_whose_colour_is_on_the_screen(seed):
             assert (pick(sim.world, (x, y)) or 0) == red[y, x]
             checked += bool(red[y, x])
     assert checked > 20
+
+
+def test_a_child_is_picked_as_it_is_drawn():
+    world = World()
+    parent = world.spawn(Position(20, 20), Sprite(SQUARE, scale=2))
+    child = world.spawn(Sprite(SQUARE), Parent(parent, (50, 0), inherit=True))
+    world.run(follow_parents)
+    assert pick(world, (138, 20)) == child
+    world.get(parent, Sprite).visible = False
+    world.run(follow_parents)
+    assert pick(world, (120, 20)) is None
+
+
+def test_a_camera_at_the_edge_is_picked_through_in_the_margins():
+    world = World()
+    world.spawn(Camera(world.size))
+    outside = world.spawn(Position(-30, 50), Sprite(SQUARE))
+    assert pick(world, (-30, 50)) == outside
