@@ -68,7 +68,9 @@ def draw_outlines(overlay: Overlay, surface: Surface, world: World, chosen: int 
                 w, h = (right - left) * zoom, (bottom - top) * zoom
                 if isinstance(shape, Mask):
                     edge = Sprite(_edge(shape), anchor=(0, 0), scale=zoom, tint=colour, alpha=0.85)
-                    overlay.world.spawn(Position(*shown(left, top)), Rotation(-camera.degrees), edge)
+                    overlay.world.spawn(
+                        Position(*shown(left, top)), Rotation(-camera.degrees), edge
+                    )
                 elif isinstance(shape, Circle):
                     center = shown((left + right) / 2, (top + bottom) / 2)
                     draw_circle(overlay.world, center, w / 2, colour, outline=1)
