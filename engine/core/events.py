@@ -23,6 +23,8 @@ class Events:
     def __init__(self) -> None:
         self.queue: deque[tuple[Any, str | None]] = deque()
         self.timers: list[Timer] = []
+        """A heap. Some of them may have been cancelled."""
+        self._waiting: set[int] = set()
         self.timers_set = 0
         self.handlers: dict[type, list[tuple[Handler, str | None]]] = {}
         self.channel: str | None = None
@@ -32,17 +34,30 @@ class Events:
         """Set a timer and return its number."""
         self.timers_set += 1
         heappush(self.timers, (due, self.timers_set, event, channel))
+        self._waiting.add(self.timers_set)
         return self.timers_set
 
     def cancel(self, number: int) -> None:
         """Drop a timer, if it is still waiting."""
-        self.timers = sorted(timer for timer in self.timers if timer[1] != number)
+        self._waiting.discard(number)
+        if len(self.timers) > 2 * len(self._waiting):
+            self.timers = list(self.waiting())
+
+    def waiting(self) -> tuple[Timer, ...]:
+        """The timers that are still to fire, in the order in which they will."""
+        return tuple(sorted([timer for timer in self.timers if timer[1] in self._waiting]))
+
+    def set_waiting(self, timers: tuple[Timer, ...]) -> None:
+        """Replace the timers with what `waiting` once gave."""
+        self.timers, self._waiting = list(timers), {timer[1] for timer in timers}
 
     def pop_due(self, tick: int) -> list[Timer]:
         """Remove and return the timers whose time has come."""
         due = []
         while self.timers and self.timers[0][0] <= tick:
-            due.append(heappop(self.timers))
+            if (timer := heappop(self.timers))[1] in self._waiting:
+                self._waiting.remove(timer[1])
+                due.append(timer)
         return due
 
     def deliver(self, call: Callable[[Handler, object], None]) -> None:

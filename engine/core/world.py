@@ -21,6 +21,7 @@ from engine.core.pace import FASTEST, Pace
 from engine.core.paced_step import paced_step
 from engine.core.schedule import Schedule, flattened, standard_systems
 from engine.core.store.entities import Entities
+from engine.core.store.groups import Groups
 from engine.core.systems import System, as_system, check_callable, name_of
 from engine.core.ticks import DT, each_tick, to_ticks
 
@@ -43,6 +44,11 @@ class Listens:
     """Tunes an entity to a channel. A handler finds it with `world.listeners`."""
 
     channel: str
+
+
+class _Channels(Groups):
+    def keys_of(self, component: Listens) -> tuple[str]:
+        return (component.channel,)
 
 
 class World(Entities, CommandQueue):
@@ -208,8 +214,13 @@ class World(Entities, CommandQueue):
 
     def listeners(self, *kinds: type) -> Sequence[tuple[Any, ...]]:
         """In a handler: the rows of `query(*kinds)` that listen on the event's channel."""
-        rows = self.query(*kinds, Listens)
-        return [row[:-1] for row in rows if row[-1].channel == self._bus.channel]
+        tuned = self._groups(_Channels, Listens, *kinds).under(self._bus.channel)
+        held = [self._entities[entity] for entity in tuned]
+        columns = [[components[kind] for components in held] for kind in kinds]
+        if self._parked_kinds:
+            for kind, column in zip(kinds, columns, strict=True):
+                self._parking.hand_out(kind, column)
+        return list(zip(tuned, *columns, strict=True))
 
     def add_systems(
         self, *systems: "Callable[[World], object] | esper.Processor | Iterable[System]"

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple, TypeVar, overload
 from engine.core.checks import can_be_shared, check_class, check_id, check_instance, refuse_lookup
 from engine.core.errors import BadValue, NotFound
 from engine.core.store.esper_context import Components, EsperContext
+from engine.core.store.groups import Groups
 from engine.core.store.owners import Owners
 from engine.core.store.table import InnerTable, Table
-from engine.core.store.views import EVERYTHING, Query, View
+from engine.core.store.views import EMPTY_ONES, EVERYTHING, Query, View
 
 A = TypeVar("A")
 B = TypeVar("B")
@@ -17,6 +18,7 @@ C = TypeVar("C")
 D = TypeVar("D")
 E = TypeVar("E")
 V = TypeVar("V", bound=View)
+G = TypeVar("G", bound=Groups)
 Kinds = Iterable[type]
 
 # The backlog of views that nobody reads is dealt with after this many spawns, to keep it small.
@@ -55,6 +57,8 @@ class Entities:
         self._queries: dict[object, Query] = {}
         self._tables: dict[object, Table] = {}
         self._inner_tables: dict[object, InnerTable] = {}
+        self._groupings: dict[type, dict[object, Any]] = {}
+        self._esper_changes = 0
         self._owners: Owners | None = None
         self._archetypes: dict[tuple[type, ...], _Archetype] = {}
 
@@ -249,6 +253,11 @@ class Entities:
         """A table that wakes nothing that is parked. Its components must never reach a game."""
         return self._view(self._inner_tables, InnerTable, kinds, without)
 
+    def _groups(self, grouping: type[G], *kinds: type) -> G:
+        """The entities that have those types, filed by the first as `grouping` does it."""
+        views = self._groupings.get(grouping) or self._groupings.setdefault(grouping, {})
+        return self._view(views, grouping, kinds, ())  # type: ignore[no-any-return]
+
     def _replace_entities(self, entities: dict[int, Components]) -> None:
         """Swap in a whole population, given in spawn order. Loading a save does this."""
         self._entities.clear()
@@ -335,9 +344,10 @@ class Entities:
         self._context.drop_caches()
 
     def _tidy_views(self) -> None:
-        for table in (*self._tables.values(), *self._inner_tables.values()):
-            if table.dirty:
-                table.catch_up()
+        for views in (self._tables, self._inner_tables, *self._groupings.values()):
+            for view in tuple(views.values()):
+                if view.dirty:
+                    view.catch_up()
         # Catching a query up costs all its rows, so an idle one is dropped until it is asked for.
         for key, query in list(self._queries.items()):
             if len(query.dirty) < _TIDY_EVERY:
@@ -354,8 +364,26 @@ class Entities:
             self._archetypes.clear()
 
     def _rescan_after_esper(self) -> None:
-        if self._context.take_changes():
+        if not self._context.take_changes():
+            return
+        touched = self._context.take_touched()
+        if touched is None:
             self._mark_all_stale()
+            return
+        for view in self._views:
+            if not view.required:
+                view.dirty.add(EMPTY_ONES)
+            for kind, entities in touched.items():
+                if view.watches(kind):
+                    view.dirty.update(entities)
+        changed = set[int]().union(*touched.values())
+        if self._owners:
+            for entity in filter(self._entities.__contains__, changed):
+                self._owners.note(entity, self._entities[entity].values())
+        self._esper_changes += len(changed)
+        if self._esper_changes >= _TIDY_EVERY:
+            self._esper_changes = 0
+            self._tidy_views()
 
     def _mark_all_stale(self) -> None:
         self._owners = None

@@ -8,6 +8,7 @@ from typing import Any
 
 import esper
 
+from engine.core.store.noting_members import NotingMembers, Touched
 from engine.core.store.parking import ParkedValues, Parking, WakingEntities
 
 Components = dict[type, Any]
@@ -41,6 +42,7 @@ class EsperContext:
     def __init__(self) -> None:
         self.entities: dict[int, Components] = {}
         self.members: dict[type, set[int]] = {}
+        self._noting = NotingMembers(self.members)
         self.doomed: set[int] = set()
         self.processors: list[esper.Processor] = []
         self.processor_by_type: dict[type, esper.Processor] = {}
@@ -70,7 +72,7 @@ class EsperContext:
         if not self._outer:
             self._thread = get_ident()
             esper._context_map[self._name] = (  # type: ignore[assignment]
-                self.ids, self.members, self._shown, self.doomed, *self.caches,
+                self.ids, self._noting, self._shown, self.doomed, *self.caches,
                 self.processors, self.processor_by_type, False, self._times, self._handlers,
             )  # fmt: skip
         self._outer.append(esper.current_world)
@@ -146,7 +148,18 @@ class EsperContext:
             # clear_database starts the ids again, but the world never uses one twice.
             self.next_id = max(self.next_id, next(esper._entity_count))
             esper._entity_count = self.ids  # type: ignore[assignment]
-        for ids in self.members.values():
-            # A failed add_component leaves its id behind.
-            ids.intersection_update(self.entities.keys() & ids)
         return True
+
+    def take_touched(self) -> Touched | None:
+        """What those changes were, or None if esper cleared everything."""
+        noting = self._noting
+        touched, was_cleared = noting.touched.copy(), noting.was_cleared
+        noting.touched.clear()
+        noting.was_cleared = False
+        for kind, ids in touched.items():
+            if holders := self.members.get(kind):
+                # A failed add_component leaves its id behind.
+                holders.difference_update([e for e in ids if e not in self.entities])
+                if not holders:
+                    del self.members[kind]
+        return None if was_cleared else touched

@@ -9,6 +9,8 @@ from engine.core.store.esper_context import EsperContext
 
 EVERYTHING = 0
 """Marks a view for a full rescan. No entity has this id."""
+EMPTY_ONES = -1
+"""Marks a view that requires nothing: entities without components may have come or gone."""
 
 _FEW = 256
 _entity_of = itemgetter(0)
@@ -46,6 +48,11 @@ class View:
             holders: list[Collection[int]] = [self._members.get(kind, ()) for kind in self.kinds]
             fewest = min([entities, *holders], key=len)
             dirty.update(fewest)
+        elif EMPTY_ONES in dirty:
+            dirty.update(entities.keys() ^ self._known())
+            dirty.remove(EMPTY_ONES)
+            if not dirty:
+                return
         required, excluded = self.required, self.excluded
         matching = [e for e in sorted(dirty) if e in entities and entities[e].keys() >= required]
         if excluded:
@@ -83,6 +90,8 @@ class Query(View):
                 self._parking.hand_out(kind, map(itemgetter(at), fresh))
         if not self.rows or min(changed) > self.rows[-1][0]:
             self.rows += fresh
+        elif not fresh and len(changed) <= _FEW and not self._has_any(changed):
+            return
         elif len(changed) > _FEW or EVERYTHING in changed:
             kept = [row for row in self.rows if row[0] not in changed]
             self.rows = tuple(sorted((*kept, *fresh), key=_entity_of))
@@ -98,3 +107,11 @@ class Query(View):
                 else:
                     rows.append(row)
             self.rows = tuple(rows)
+
+    def _has_any(self, entities: Iterable[int]) -> bool:
+        rows = self.rows
+        for entity in entities:
+            at = bisect_left(rows, entity, key=_entity_of)
+            if at < len(rows) and rows[at][0] == entity:
+                return True
+        return False

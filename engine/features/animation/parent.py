@@ -9,6 +9,7 @@ from engine.core.errors import BadType, BadValue, choices
 from engine.core.jumps import WATCHERS, has_jumped
 from engine.core.rect import Point
 from engine.core.schedule import drives
+from engine.core.store.groups import Groups
 from engine.core.world import World
 from engine.features.drawing.inherited import Inherited
 from engine.features.drawing.sprite import Sprite
@@ -19,6 +20,7 @@ from engine.features.motion.wrap import ScreenWrap
 Placing = TypeVar("Placing", Position, Rotation)
 _INHERITABLE = ("scale", "flip", "alpha", "visible")
 _NOTHING = Inherited()
+_SHALLOW = 16
 
 
 @dataclass(slots=True)
@@ -62,11 +64,7 @@ def attach(
     inherit: bool | tuple[str, ...] = False,
 ) -> None:
     """Give `child` a Parent. With no offset it stays where it is. A cycle is refused."""
-    chain = [child, parent]
-    while chain[-1] not in chain[:-1] and (above := world.find(chain[-1], Parent)):
-        chain.append(above.entity)
-    if chain[-1] in chain[:-1]:
-        raise _cycle(chain)
+    _check_no_cycle(world, child, parent)
     turn = (world.find(parent, Rotation) if rotate else None) or Rotation()
     own = world.find(child, Rotation)
     link = Parent(parent, offset or (0, 0), rotate, inherit=inherit)
@@ -103,6 +101,24 @@ def follow_parents(world: World) -> None:
             raise _cycle([*chain, entity])
         for child in reversed(chain):
             _follow(world, child, chain[child], jumped)
+
+
+class _Children(Groups):
+    def keys_of(self, component: Parent) -> tuple[int]:
+        return (component.entity,)
+
+
+def _check_no_cycle(world: World, child: int, parent: int) -> None:
+    world.find(child, Parent)  # Refuses what is no id.
+    chain = {child: None}
+    while (above := world.find(parent, Parent)) and parent not in chain:
+        chain[parent] = None
+        parent = above.entity
+        # Only what has children can be an ancestor, so a long chain needn't be climbed for a leaf.
+        if len(chain) == _SHALLOW and child not in world._groups(_Children, Parent).by_key:
+            return
+    if parent in chain:
+        raise _cycle([*chain, parent])
 
 
 def _cycle(chain: list[int]) -> BadValue:

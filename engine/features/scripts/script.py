@@ -1,14 +1,17 @@
 """Scripts as data, for cutscenes, waves and dialogue."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from copy import deepcopy
 from dataclasses import dataclass
+from itertools import count
+from numbers import Number
 from typing import Any
 
 from engine.core.checks import check_class, check_instance
 from engine.core.errors import BadType, BadValue, NotFound, choices
 from engine.core.events import OBSERVERS
 from engine.core.schedule import drives
+from engine.core.store.groups import Groups
 from engine.core.ticks import to_ticks
 from engine.core.world import World
 from engine.features.animation.interpolation import field_form
@@ -16,6 +19,12 @@ from engine.features.animation.tween import TweenPlan, plan_tween, start_tween
 
 _MOST_STEPS_A_TICK = 100_000
 _LOOP_CURE = "Put a Wait, WaitFor or Tween in the loop."
+_PLAIN = frozenset({int, float, bool, str, type(None)})
+
+_Wish = tuple[type, str | None, tuple[str, ...], tuple[Any, ...]]
+
+# A Script doesn't know its world. This only says that some script has been sent to a label.
+_next_go_to, _latest_go_to = count(1).__next__, 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -152,7 +161,9 @@ class Script:
 
     def go_to(self, label: str) -> None:
         """Stop waiting and carry on from a label, even if the script has ended."""
+        global _latest_go_to
         self.at, self.wait, self.jumps, self.finished = self._place_of(label), 0, {}, False
+        _latest_go_to = _next_go_to()
 
     def _place_of(self, label: str) -> int:
         if label not in self.labels:
@@ -190,6 +201,7 @@ def _flattened(items: Iterable[Any]) -> Iterable[Step]:
 @drives(Script, phase="update", order=10, moves=False)
 def run_scripts(world: World) -> None:
     """Carry out each script's steps until it has to wait."""
+    world._caches.pop(_Alert, None)
     for entity, script in world.query(Script):
         if script.wait > 1:
             script.wait -= 1
@@ -230,33 +242,73 @@ def _carry_on(world: World, entity: int, script: Script) -> None:
     raise BadValue(f"The script of entity {entity} loops without waiting. {_LOOP_CURE}")
 
 
-class _Hearers:
-    """The scripts that have a WaitFor for each type of event, worked out from these rows."""
+class _Hearers(Groups):
+    """Scripts by what their WaitFors ask for: a type, a channel, and values for some fields."""
 
-    def __init__(self) -> None:
-        self.rows: Sequence[tuple[int, Script]] = ()
-        self.by_kind: dict[type, list[Script]] = {}
+    def __init__(self, *view: Any) -> None:
+        super().__init__(*view)
+        self._forms: dict[type, set[tuple[str, ...]]] = {}
+        """For each type of event, the lists of fields that are asked about."""
 
-    def restored(self) -> None:
-        """It goes by a query's rows, which a restore keeps right."""
+    def keys_of(self, component: Script) -> set[_Wish]:
+        wishes = set()
+        for step in component.steps:
+            if isinstance(step, WaitFor):
+                # Other values may change, or be equal without hashing alike.
+                plain = {name: value for name, value in step.matching if type(value) in _PLAIN}
+                wishes.add((step.kind, step.channel, tuple(plain), tuple(plain.values())))
+                self._forms.setdefault(step.kind, set()).add(tuple(plain))
+        return wishes
+
+    def met_by(self, event: object, channel: str | None) -> list[_Wish]:
+        """The keys of all the scripts that the event may let by."""
+        kind, wishes = type(event), list[Any]()
+        for names in self._forms.get(kind, ()):
+            values = tuple([getattr(event, name, None) for name in names])
+            if all(type(value) in _PLAIN or isinstance(value, Number) for value in values):
+                wishes += {(kind, None, names, values), (kind, channel, names, values)}
+            else:
+                wishes += self.by_key
+        return [wish for wish in wishes if wish in self.by_key and wish[0] is kind]
+
+
+class _Alert(dict[_Wish, list[int]]):
+    """Of each key's scripts, those that were at a WaitFor when it was last met.
+
+    No other can come to one until scripts run, arrive or are sent to a label.
+    """
+
+    since: tuple[int, int] | None = None
+
+
+def _awaited(script: Script) -> tuple[int, WaitFor] | None:
+    steps, at = script.steps, script.at
+    while at < len(steps) and isinstance(steps[at], Label):
+        at += 1
+    step = steps[at] if at < len(steps) and not script.wait else None
+    return (at, step) if isinstance(step, WaitFor) else None
 
 
 def _hear(world: World, event: object) -> None:
     """Let waiting scripts past an event as it is delivered, so that no snapshot can lose it."""
-    if not world.count(Script):
+    if Script not in world._members:
         return
-    hearers, rows = world.cache(_Hearers), world.query(Script)
-    if hearers.rows is not rows:
-        hearers.rows, hearers.by_kind = rows, {}
-        for _, script in rows:
-            for kind in {step.kind for step in script.steps if isinstance(step, WaitFor)}:
-                hearers.by_kind.setdefault(kind, []).append(script)
-    for script in hearers.by_kind.get(type(event), ()):
-        steps, at = script.steps, script.at
-        while at < len(steps) and isinstance(steps[at], Label):
-            at += 1
-        step = steps[at] if at < len(steps) and not script.wait else None
-        if isinstance(step, WaitFor) and step.is_met_by(event, world.channel):
+    hearers = world._groups(_Hearers, Script)
+    if not (wishes := hearers.met_by(event, world.channel)):
+        return
+    alert, now = world.cache(_Alert), (hearers.arrivals, _latest_go_to)
+    if alert.since != now:
+        alert.clear()
+        alert.since = now
+    waiting: dict[int, tuple[Script, int, WaitFor]] = {}
+    for wish in wishes:
+        entities, alert[wish] = alert.get(wish, hearers.by_key[wish]), []
+        for entity in entities:
+            if (script := world.find(entity, Script)) and (found := _awaited(script)):
+                waiting[entity] = script, *found
+                alert[wish].append(entity)
+    for script, at, step in waiting.values():
+        if step.is_met_by(event, world.channel):
             script.at = at + 1
 
 

@@ -43,7 +43,7 @@ class Baseline:
             roots |= {(ENTITY, entity, k): c for k, c in entities.get(entity, {}).items()}
         roots |= _systems(world)
         roots["processors"] = world._context.processors
-        roots["pending"] = (*world._loops, *world._bus.queue, *world._bus.timers)
+        roots["pending"] = (*world._loops, *world._bus.queue, *world._bus.waiting())
         self.index = Index(roots, recall)
         self.archetypes = {kinds: np.array(members) for kinds, members in crowds.items()}
         self._points = {

@@ -40,7 +40,7 @@ class WorldState(NamedTuple):
             world._context.next_id,
             world.tick,
             world._resources.copy(),
-            (tuple(bus.queue), tuple(sorted(bus.timers)), bus.timers_set),
+            (tuple(bus.queue), bus.waiting(), bus.timers_set),
             world.random,
             world.input,
             tuple(world._loops.items()),
@@ -53,7 +53,7 @@ class WorldState(NamedTuple):
         world._context.next_id = self.next_id
         world.tick, world.random, world.input = self.tick, self.random, self.input
         queue, timers, bus.timers_set = self.events
-        bus.timers = list(timers)
+        bus.set_waiting(timers)
         for held, wanted in ((world._resources, self.resources), (world._loops, self.loops)):
             held.clear()
             held.update(wanted)
