@@ -159,9 +159,10 @@ def build(world: World, design: str, point: Point) -> None:
         siege.selected = None
         return
     x, y = GRID.center(cell)
-    picture = Sprite(ART[[*DESIGNS].index(design)], 3, scale=SHRINK * 1.6)
+    swollen = SHRINK * (1.6 if world.time_scale else 1)
+    picture = Sprite(ART[[*DESIGNS].index(design)], 3, scale=swollen)
     head = world.spawn(Position(x, y), picture, Rotation())
-    tween(world, head, Sprite, 0.25 * bool(world.time_scale), "out", scale=SHRINK)
+    tween(world, head, Sprite, 0.25, "out", scale=SHRINK)
     # A bare button makes a thing in the world clickable, and lets the focus reach it.
     siege.selected = world.spawn(
         Position(x, y), Sprite(BASES[0], 1, scale=SHRINK), Tower(design, cell, head, price),
@@ -421,10 +422,10 @@ def press(world: World, event: Clicked) -> None:
     world.run(update_sidebar)
 
 
-def lay_meadow(world: World) -> None:
+def lay_meadow(world: World, width: int = COLUMNS * CELL) -> None:
     world.add_resource(THEME)
-    meadow = Sprite(Image.load("assets/tower_defence/meadow.png"), -1, (0, 0), scale=0.5)
-    world.spawn(Position(), meadow)
+    meadow = Image.load("assets/tower_defence/meadow.png")
+    world.spawn(Position(), Sprite(meadow, -1, (0, 0), scale=width / meadow.width))
 
 
 def siege(world: World) -> None:
@@ -440,8 +441,8 @@ def siege(world: World) -> None:
 
 
 def open_card(world: World, heading: str, words: str, icons: Sequence[Image]) -> int:
-    card = world.spawn(Panel(modal=True, padding=24, gap=14), Layout(width=460))
-    world.spawn(Caption(heading, colour=GOLD, align="center", scale=2.4), Layout(card))
+    card = world.spawn(Panel(modal=True, padding=24, gap=14), Layout(width=480))
+    world.spawn(Caption(heading, colour=GOLD, align="center", scale=2.2), Layout(card))
     parade = world.spawn(Panel("row", bare=True, justify="center"), Layout(card))
     for icon in icons:
         world.spawn(Caption(icon=icon, icon_size=64), Layout(parade))
@@ -450,8 +451,7 @@ def open_card(world: World, heading: str, words: str, icons: Sequence[Image]) ->
 
 
 def title(world: World) -> None:
-    lay_meadow(world)
-    world.spawn(Panel(), Layout(anchor="right", width=SIDEBAR, height=world.size[1]))
+    lay_meadow(world, world.size[0])
     story = tr("Eight waves are on the road. Build towers, and let nobody reach the keep.")
     card = open_card(world, tr("Hold the Keep"), story, ART[4:8])
     languages = world.spawn(Panel("grid", columns=2, bare=True), Layout(card))

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from engine import Button, Gui, Settings
-from engine.testing import click, drag, locate, step_until
+from engine.testing import click, drag, locate, run_monkey, step_until
 from examples import tower_defence as td
 from tests.backend.web.players import SIDEWAYS, Player
 from tests.examples.defenders import places, win
@@ -89,6 +89,13 @@ def test_spanish_changes_the_picture_and_nothing_else():
     assert locate(english.world, "Sell") == locate(spanish.world, "Sell")
     assert english.digest() == spanish.digest()
     assert not np.array_equal(english.screenshot(), spanish.screenshot())
+
+
+def test_random_input_never_overspends():
+    def check(sim):
+        assert sim.status().get("gold", 0) >= 0
+
+    run_monkey(td.game, seeds=(0, 1), ticks=600, scene=td.siege, check=check)
 
 
 @pytest.mark.slow

@@ -9,6 +9,7 @@ from engine import (
     Game,
     Image,
     Layout,
+    Markup,
     Menu,
     Panel,
     Position,
@@ -157,6 +158,16 @@ def test_a_sprite_can_lie_between_two_widgets():
 
     row = picture(start(build)[0])[90]
     assert [tuple(row[x]) == (255, 0, 0) for x in (120, 140, 160)] == [False, True, False]
+
+
+@pytest.mark.gl
+@pytest.mark.parametrize("kind", [Caption, Button])
+def test_markup_keeps_its_colours_and_icons_when_it_is_wrapped_or_cut_short(kind):
+    words = Markup("[red]Pay[/] {gem} for a very long [lime]sword[/]", gem=GEM)
+    sim, _ = start(lambda world: world.spawn(kind(words), Layout(width=70)))
+    colours = {colour for _, colour in sim.screenshot().getcolors()}
+    assert {(255, 0, 0), (0, 255, 255)} <= colours
+    assert ((0, 255, 0) in colours) == (kind is Caption)
 
 
 def test_all_the_widgets_and_a_menu_take_one_draw():

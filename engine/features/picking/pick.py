@@ -104,7 +104,9 @@ def _is_opaque(image: Image, u: float, v: float) -> bool:
 def _sprites(world: World, lookup: Lookup) -> Iterator[Hit]:
     by_y = world._resources.get(YSorted, YSorted(())).layers
     wrapping, heirs = world._members.get(ScreenWrap, ()), world._members.get(Inherited, ())
-    for entity, position, sprite in world.query(Position, Sprite):
+    heirs = world._members.get(Inherited, ())
+    for entity, position, own in world.query(Position, Sprite):
+        sprite = world.get(entity, Inherited).sprite(own) if entity in heirs else own
         if (point := lookup(sprite.screen, sprite.layer, 1)) is None:
             continue
         if entity in heirs:
@@ -123,7 +125,8 @@ def _sprites(world: World, lookup: Lookup) -> Iterator[Hit]:
 
 
 def _texts(world: World, lookup: Lookup) -> Iterator[Hit]:
-    for entity, position, text in world.query(Position, Text):
+    for entity, position, own in world.query(Position, Text):
+        text = world.get(entity, Inherited).text(own) if world.has(entity, Inherited) else own
         if inherited := world.find(entity, Inherited):
             text = inherited.text(text)
         point = lookup(text.screen, text.layer, 1)

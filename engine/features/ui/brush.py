@@ -6,6 +6,7 @@ from weakref import proxy
 
 from engine.assets.colour import RGBA, Colour, rgba
 from engine.assets.fonts.font import Font
+from engine.assets.fonts.markup import ICON, Markup, StyledText
 from engine.assets.images.image import Image
 from engine.core.rect import Rect
 from engine.core.world import World
@@ -44,9 +45,9 @@ class Style:
         """The width to lay out for a line. It is the same in every language, as clicks must be."""
         return room_for(self._world, text, self.font.width(text)) * self.unit
 
-    def words(self, text: str) -> str:
+    def words(self, text: object) -> str:
         """The text in the player's language, only to be drawn."""
-        return translated(self._world, text)
+        return translated(self._world, text if isinstance(text, Markup) else str(text))
 
     def count_lines(self, text: str, width: float) -> int:
         """How many lines to lay out for a text that wraps. It is the same in every language."""
@@ -58,19 +59,33 @@ class Style:
 
     def lines(self, text: str, width: float | None = None) -> list[str]:
         """The text as lines that are no wider than that."""
-        return self.font.lines(text, None if width is None else max(1, width / self.unit))
+        room = None if width is None else max(1, width / self.unit)
+        if isinstance(text, StyledText):
+            lines = self.font._shaped(text, room)
+            return [_styled_part(text, line.start, line.text) for line in lines]
+        return self.font.lines(text, room)
 
-    def fitted(self, text: str, width: float) -> str:
+    def fitted(self, label: object, width: float) -> str:
         """The words to draw, cut short with an ellipsis if they are wider than that."""
-        text = self.words(text)
+        text = self.words(label)
         if self.width(text) <= width:
             return text
         room = width - self.width("…")
         for count, char in enumerate(text):
             room -= self.width(char)
             if room < 0:
-                return text[:count].rstrip(" ,") + "…"
+                short = text[:count].rstrip(" ,") + "…"
+                return _styled_part(text, 0, short) if isinstance(text, StyledText) else short
         return text
+
+
+def _styled_part(whole: StyledText, start: int, characters: str) -> StyledText:
+    """Those characters, with the colours and icons that the whole has from `start` on."""
+    part, stop = StyledText(characters), start + len(characters)
+    part.colours = whole.colours[start:stop]
+    places = [at for at, char in enumerate(part) if char == ICON and start + at in whole.icons]
+    part.icons = {at: whole.icons[start + at] for at in places}
+    return part
 
 
 @lru_cache(maxsize=1024)

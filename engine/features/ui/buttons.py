@@ -5,6 +5,7 @@ from math import ceil
 from operator import attrgetter
 
 from engine.assets.colour import RGBA, Colour, rgba
+from engine.assets.fonts.markup import Markup
 from engine.assets.images.image import Image
 from engine.core.checks import number
 from engine.core.errors import BadType, BadValue, choices
@@ -52,7 +53,7 @@ class Clicked:
 class Caption:
     """Words, an icon or both, for a panel. The words wrap to the width that it is given."""
 
-    text: str = ""
+    text: str | Markup = ""
     icon: Image | None = None
     _: KW_ONLY
     icon_size: float | None = None
@@ -166,7 +167,7 @@ class _Buttons(Behaviour):
     def draw(self, node: WidgetNode, brush: Brush, attention: Attention) -> None:
         button, style, theme, (w, h) = node.widget, node.style, brush.theme, icon_size(node)
         ink = draw_face(node, brush, attention)
-        label, note = style.words(str(button.label)), style.words(str(button.note))
+        label, note = style.words(button.label), style.words(button.note)
         note_ink = theme.accent if button.enabled and not button.colour else ink
         area = inset(node.rect, style.pad, 0)
         middle, level = area.center
@@ -227,7 +228,7 @@ class _Captions(Behaviour):
 
     def draw(self, node: WidgetNode, brush: Brush, attention: Attention) -> None:
         caption, style, rect, (w, h) = node.widget, node.style, node.rect, icon_size(node)
-        lines = style.lines(style.words(str(caption.text)), self._room(node, rect.w))
+        lines = style.lines(style.words(caption.text), self._room(node, rect.w))
         share, lead = ALIGN[caption.align], self._lead(node)
         widest, step = max(map(style.width, lines), default=0), style.line * caption.scale
         left, level = rect.x + (rect.w - lead - widest * caption.scale) * share, rect.center[1]
@@ -277,7 +278,7 @@ class _Bars(Behaviour):
         fill = rgba(bar.colour or style.theme.accent)
         share = min(bar.value, 1) if bar.value > 0 else 0
         draw_bar(brush, rect, share, fill)
-        if label := style.fitted(str(bar.label), rect.w - style.pad):
+        if label := style.fitted(bar.label, rect.w - style.pad):
             # The words change colour where the fill ends, so that all of them can be read.
             edge = style.unit + ((rect.w - 2 * style.unit) * share + 0.5) // 1
             filled, rest = rect._replace(w=edge), rect._replace(x=rect.x + edge, w=rect.w - edge)

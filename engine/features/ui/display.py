@@ -129,7 +129,7 @@ def _draw_carried(world: World, gui: Gui, node: WidgetNode, brush: Brush) -> Non
         x, y, w, h = Rect.around(gui.point, image.width * height / image.height, height)
         brush.image(Rect(x // 1, y // 1, w, h), image, "#ffffffd8")
         return
-    words = style.words(str(getattr(widget, "label", None) or getattr(widget, "text", "")))
+    words = style.words(getattr(widget, "label", None) or getattr(widget, "text", ""))
     x, y, w, h = Rect.around(gui.point, style.width(words) + 2 * style.pad, style.row)
     brush.frame(Rect(x // 1, y // 1, w, h), "selected", brush.theme.highlight, brush.theme.accent)
     brush.label(words, x + style.pad, (y + (h - style.line) / 2) // 1, brush.theme.text)
@@ -139,7 +139,7 @@ def _draw_tooltip(world: World, node: WidgetNode, brush: Brush) -> None:
     """Beside the widget, where no finger hides it. Of several paragraphs, the first is a title."""
     style, theme, (width, height), near = node.style, brush.theme, world.size, node.shown
     room = min(_TOOLTIP_LINES * style.line, width - 4 * style.pad)
-    hint = style.words(str(node.widget.hint))
+    hint = style.words(node.widget.hint)
     lines = style.lines(hint, room)
     titles = len(style.lines(hint.partition("\n")[0], room)) if "\n" in hint else 0
     w = max(map(style.width, lines)) + 3 * style.pad

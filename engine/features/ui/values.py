@@ -41,7 +41,7 @@ def _lead(node: WidgetNode) -> float:
 def _draw_label(node: WidgetNode, brush: Brush, room: float) -> None:
     style, rect = node.style, node.rect
     ink = style.theme.text if node.widget.enabled else style.theme.faint
-    label = style.fitted(str(node.widget.label), room - style.pad)
+    label = style.fitted(node.widget.label, room - style.pad)
     brush.label(label, rect.x + style.pad, (rect.center[1] - style.line / 2) // 1, ink)
 
 
@@ -173,7 +173,7 @@ class _Sliders(Behaviour):
         slider, style, theme, track = node.widget, node.style, brush.theme, self.track(node)
         _draw_label(node, brush, track.x - node.rect.x - style.pad)
         top = (node.rect.center[1] - style.line / 2) // 1
-        brush.label(style.words(str(slider.note)), node.rect.right - style.pad, top, theme.faint, 1)
+        brush.label(style.words(slider.note), node.rect.right - style.pad, top, theme.faint, 1)
         share = min(max((slider.value - slider.low) / (slider.high - slider.low), 0), 1)
         draw_bar(brush, track, share, theme.accent if slider.enabled else theme.faint)
         high = style.line

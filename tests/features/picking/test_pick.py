@@ -36,6 +36,17 @@ def test_only_opaque_pixels_of_what_shows_are_picked():
     assert [pick(world, at) for at in ((41, 45), (55, 45), (90, 90))] == [over, under, None]
 
 
+def test_a_child_is_picked_as_its_parent_has_it_drawn():
+    world = World()
+    parent = world.spawn(Position(0, 0), Sprite(ELL, scale=3))
+    child = world.spawn(Position(), Sprite(SQUARE), Parent(parent, (30, 30), inherit=True))
+    world.run(follow_parents)
+    assert pick(world, (115, 115)) == child
+    world.get(parent, Sprite).visible = False
+    world.run(follow_parents)
+    assert pick(world, (90, 90)) is None
+
+
 def test_kinds_go_in_the_order_that_they_are_drawn_and_a_kind_looks_past_the_rest():
     world, swarm = World(), Swarm(SQUARE)
     swarm.add(160, 90)
@@ -62,7 +73,9 @@ def test_it_names_the_sprite_whose_colour_is_on_the_screen(seed):
 
     def scene(world):
         world.add_resource(YSorted((1,)))
-        world.spawn(Camera((200, 180), zoom=2, center=(60, 50), parallax={2: 0.5}))
+        world.spawn(
+            Camera((200, 180), zoom=2, center=(60, 50), parallax={2: 0.5}, degrees=20 * (seed % 3))
+        )
         world.spawn(Camera((150, 100), origin=(170, 20), layers=(0, 1), background="black"))
         for entity in range(3, 40):
             sprite = Sprite(
