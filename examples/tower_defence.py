@@ -35,7 +35,7 @@ TOUGHER_A_WAVE, CHILL, CHILL_SECONDS, SPLASH, ARC, ARCS = 0.38, 0.55, 1.4, 48, 8
 ART = Image.load("assets/tower_defence/sprites.png").grid(144, 144)
 BASES, (COIN, HEART, ARROW, BALL, DISC) = ART[8:11], ART[15:20]
 SHRINK = 1 / 3
-FONT = Font.load("assets/tower_defence/round.ttf", 16)
+FONT = Font.load("assets/tower_defence/round.ttf", 16).with_fallback(Font.default())
 GOLD, GREEN, RED, INK = "#ffd257", "#6fdc7c", "#ff5d73", "#26203a"
 BUILD, POP = Sound.synth("triangle", "C4", 0.15, to=520), Sound.synth("sine", 700, 0.07, to=300)
 BOOM, OUCH = Sound.synth("noise", 200, 0.2, to=50, volume=0.2), Sound.synth("saw", 220, 0.3, to=70)

@@ -164,7 +164,7 @@ def make_sprites():
         easel = Easel(48, 48, 12, (24, 24))
         paint(easel)
         sheet.paste(easel.image.reduce(4), (index % 5 * 144, index // 5 * 144))
-    sheet.save(FOLDER / "sprites.png", optimize=True)
+    sheet.quantize(256, Image.Quantize.FASTOCTREE).save(FOLDER / "sprites.png", optimize=True)
 
 
 def make_meadow():
@@ -217,7 +217,9 @@ def make_meadow():
         easel.shape([(x - 11, -22), (x, -42), (x + 11, -22)], "#ee5566")
         easel.line([(x, -10), (x, -5)], 4, INK)
     easel.line([(0, 6), (0, 14)], 15, "#7a4a2b", 1.3)
-    easel.image.reduce(3).convert("RGB").save(FOLDER / "meadow.png", optimize=True)
+    # Fewer colours halve what a page must download.
+    meadow = easel.image.reduce(3).convert("RGB").quantize(200, Image.Quantize.FASTOCTREE)
+    meadow.save(FOLDER / "meadow.png", optimize=True)
 
 
 if __name__ == "__main__":
