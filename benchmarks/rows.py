@@ -117,6 +117,7 @@ masks = family(
 )
 blast = family("blast", "a blast in terrain of {n}×{half}, drawn", "terrain.blast", warm=20)
 runners = family("platformers", "{n:,} platformer bodies on a map", "platformers.bodies", warm=130)
+rigid = family("rigid", "{n:,} rigid boxes, all awake, drawn", "rigid.boxes", warm=60)
 riders = family(
     "platformers-solids",
     "{n:,} platformer bodies among as many Solids, {tenth:,} of them moving",
@@ -209,6 +210,8 @@ ROWS: list[Row] = [
     blast("6476", 6476, PYGAME, Beats(2, "pygame"), Grows("blast-2048")),
     runners("500", 500, ARCADE, Beats(10, "arcade")),
     runners("5k", 5_000, (), Grows("platformers-500")),
+    rigid("1k", 1_000, ARCADE, Beats(2, "arcade")),
+    rigid("10k", 10_000, (), Grows("rigid-1k"), **SLOW),
     riders("500", 500, ()),
     riders("5k", 5_000, (), Grows("platformers-solids-500")),
     stopped("1k", 1_000, (), Under(5.8 / 3, "a third of 0.1.0's time")),

@@ -27,6 +27,7 @@ PLAYS = {
     "horde": [("", 59), ("action", 1)] * 15 + [("right", 25)],
     "lights": [("", 345)],
     "orbits": [("", 6), ("action", 1), ("", 85)],
+    "towers": [("up", 20), ("action", 1), ("", 85)],
     "cutscene": [("", 200), ("action", 1), ("", 130)],
 }
 

@@ -311,11 +311,12 @@ class Simulation:
             self._past = None
 
     def _rewind(self, command: commands.Rewind) -> None:
-        from engine.runtime.progress.past import rewound
+        from engine.runtime.progress.past import rewound, steps_of_this_tick
 
         stage = self.stage
         if self._past and self._past.is_of(stage) and not stage.ended:
-            count, self._in_recorded_tick = command.steps + self._in_recorded_tick, False
+            count = command.steps + self._in_recorded_tick * steps_of_this_tick(self._past)
+            self._in_recorded_tick = False
             self._past = rewound(self._past, stage, count)
             if command.event is not None:
                 self.world.run(lambda world: world.emit(command.event))

@@ -44,3 +44,33 @@ def test_two_players_share_a_real_keyboard(window):
         real.release(key)
     assert real.close() == 0
     assert real.output == ""
+
+
+@pytest.mark.slow
+def test_a_real_shot_shatters_glass_and_a_real_rewind_mends_it(window):
+    real = window(EXAMPLES / "towers.py", size=(480, 270))
+    glass, spare_ball = (159, 224, 238), (216, 220, 240)
+    whole = real.until(lambda: len(where(real, glass)[0]), "the towers")
+    balls = len(where(real, spare_ball)[0])
+    real.hold("Right")
+    real.key("space")
+    real.until(lambda: len(where(real, spare_ball)[0]) < balls, "a shot")
+
+    def fire_until_glass_breaks():
+        real.key("space")
+        return len(where(real, glass)[0]) < whole - 100
+
+    real.until(fire_until_glass_breaks, "glass to break")
+    real.release("Right")
+    real.hold("r")
+
+    # The rewind tints the picture, so the glass is known by its being bright, and bluer than red.
+    def mended():
+        red, _, blue = real.pixels().astype(int).transpose(2, 0, 1)
+        return ((blue > 235) & (abs(red - 138) < 4)).sum() > whole - 20
+
+    real.until(mended, "the glass to be whole again")
+    real.release("r")
+    real.until(lambda: len(where(real, glass)[0]) > whole - 20, "the usual colours")
+    assert real.close() == 0
+    assert real.output == ""

@@ -90,6 +90,19 @@ def test_a_held_key_goes_back_through_what_happened(scene):
     assert sim.ticks == 279
 
 
+def test_a_held_key_gets_past_a_hit_stop_and_slow_motion():
+    sim = GAME.simulate()
+    sim.step(10)
+    sim.world.time_scale = 0.2
+    sim.step(20)
+    sim.world.time_scale = 1
+    sim.world.hit_stop(0.2)
+    sim.step(20)
+    sim.hold("left")
+    sim.step(90)
+    assert sim.world.tick == 0
+
+
 def test_history_stays_within_its_memory():
     sim = GAME.simulate(scene=cramped)
     for tick in range(400):

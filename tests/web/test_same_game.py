@@ -26,6 +26,24 @@ pytestmark = [pytest.mark.slow, pytest.mark.gl]
 
 GAMES = sorted(path.parent.name for path in ROOT.glob("games/*/__init__.py"))
 EXAMPLES = sorted(f"examples/{path.name}" for path in ROOT.glob("examples/*.py"))
+# It needs the extra physics, which no page has.
+EXAMPLES.remove("examples/towers.py")
+TIME_TRAVEL = """
+from engine import *
+
+def bend_time(world):
+    world.time_scale = 0.5 if world.tick > 40 else 2
+    if world.tick == 60 and not world.has_resource(Saved):
+        world.rewind(0.5, Saved("once"))
+
+def level(world):
+    world.keep_history(2, megabytes=0.1)
+    world.spawn(Position(0, 90), Velocity(60, 0), Sprite(Image.circle(4)), Emitter())
+    world.on(Saved, lambda world, event: world.add_resource(event))
+    world.add_systems(bend_time, standard_systems)
+
+game = Game("Bent", level, status=lambda world: {"score": world.has_resource(Saved)})
+"""
 MAP = """<map orientation="orthogonal" width="2" height="2" tilewidth="8" tileheight="8">
 <tileset firstgid="1" name="t" tilewidth="8" tileheight="8" tilecount="1" columns="1">
 <image format="png" width="8" height="8"><data encoding="base64">{}</data></image></tileset>
@@ -72,6 +90,12 @@ def test_600_ticks_end_as_on_the_desktop(target, visit, web_build, tmp_path):
         load_game(target) if target in GAMES else import_module(target[:-3].replace("/", ".")).game
     )
     assert_same_game(visit, folder, target, tmp_path, ticks=600, bot=game.bot is not None)
+
+
+def test_game_speed_and_rewind_work_as_on_the_desktop(visit, web_build, tmp_path):
+    (tmp_path / "bent.py").write_text(TIME_TRAVEL)
+    folder = web_build("bent.py", cwd=tmp_path)
+    assert_same_game(visit, folder, "bent.py", tmp_path, ticks=120, bot=False, cwd=tmp_path)
 
 
 def test_files_of_every_kind_and_a_library_work_as_on_the_desktop(visit, web_build, tmp_path):

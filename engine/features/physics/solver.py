@@ -150,6 +150,10 @@ class Solver:
         view.linvel, view.angvel = (x, y, 0), (0, 0, radians(spin))
         view.wake_up(True)
 
+    def lull(self, view: Any) -> None:
+        """Put a body to sleep, until something disturbs it."""
+        view.sleep()
+
     def carry(self, view: Any, pose: Pose) -> None:
         """Have a fixed body travel there during the next step, and push what is in its way."""
         if view.is_fixed:

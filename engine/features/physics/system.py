@@ -10,12 +10,14 @@ from engine.features.motion.movement import MOVED_ELSEWHERE
 from engine.features.motion.position import Position, Rotation, Velocity
 from engine.features.physics.body import RigidBody
 from engine.features.physics.hits import emit_hits, emit_sensed
+from engine.features.physics.links import Link
 from engine.features.physics.space import Space
 
 # Games get the component from here, so that a scene that forgets the system can be told.
 __all__ = ["RigidBody", "move_bodies"]
 
 _REHEARSALS = 20
+_STIRRING = 2.0
 
 
 @drives(RigidBody, phase="physics", order=47)
@@ -27,23 +29,28 @@ def move_bodies(world: World) -> None:
                 world.add(entity, kind())
     space = world.cache(Space)
     space.catch_up(world)
-    started = _rehearse(space) if space.is_new else []
+    started = _rehearse(space, is_loaded=world.tick > 1) if space.is_new else []
     emit_hits(world, space, started + space.solver.step())
     emit_sensed(world, space)
     _write_back(space)
 
 
-def _rehearse(space: Space) -> list[tuple[int, int, Any]]:
+def _rehearse(space: Space, is_loaded: bool) -> list[tuple[int, int, Any]]:
     """Run the first tick a few times over, so that the solver learns what rests on what.
 
     Otherwise a stack would sag and spring back after each load.
     """
     solver, started, space.is_new = space.solver, [], False
-    for _ in range(_REHEARSALS):
+    for left in range(_REHEARSALS, 0, -1):
         started += solver.step()
+        resting = {*_resting(space)} if is_loaded and left == 1 else set()
         for link in space.moving:
-            solver.place(link.view, link.motion[:3])
-            solver.launch(link.view, *link.motion[3:])
+            if link in resting:
+                # To place it would wake it again.
+                solver.lull(link.view)
+            else:
+                solver.place(link.view, link.motion[:3])
+                solver.launch(link.view, *link.motion[3:])
         for link in space.links.values():
             x, y, angle, *rates = link.motion
             if any(rates) and not link.build.mass:
@@ -51,6 +58,14 @@ def _rehearse(space: Space) -> list[tuple[int, int, Any]]:
                 solver.place(link.view, (x - dx, y - dy, angle - turn))
                 solver.carry(link.view, (x, y, angle))
     return started
+
+
+def _resting(space: Space) -> list[Link]:
+    """The bodies that were asleep, if the tick that has just run shows that all are held up."""
+    still = [link for link in space.moving if not any(link.motion[3:])]
+    motions = space.solver.motions([link.view for link in still])
+    is_held = all(not m or max(map(abs, m[3:])) < _STIRRING for m in motions)
+    return still if is_held else []
 
 
 def _write_back(space: Space) -> None:

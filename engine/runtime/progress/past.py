@@ -4,6 +4,7 @@ It is each step's input, and a snapshot now and then. A step between two snapsho
 playing on from the one before it, so how many of them fit in memory changes no result.
 """
 
+from itertools import takewhile
 from operator import is_
 from typing import NamedTuple
 
@@ -20,6 +21,8 @@ class Step(NamedTuple):
     """A step's input, and perhaps the game as it was just before."""
 
     given: Input
+    tick: int
+    """The scene's, before the step."""
     before: Snapshot | None
     nbytes: int
     is_needed: bool
@@ -63,7 +66,7 @@ def recorded(past: Past | None, stage: Stage, given: Input, kept: KeptHistory) -
         before = take_snapshot(stage, Pending())
         size += before.nbytes
         due = -(-size * kept.steps // kept.nbytes)
-    steps = [*past.steps, Step(given, before, size, is_needed)]
+    steps = [*past.steps, Step(given, stage.stack[-1].world.tick, before, size, is_needed)]
     reach, nbytes = min(past.reach + 1, kept.steps + 1), past.nbytes + size
     nbytes -= _drop_before(steps, len(steps) - reach)
     if nbytes > kept.nbytes:
@@ -93,12 +96,20 @@ def _thinned(steps: list[Step], nbytes: int, most: int) -> int:
         if spare:
             _, at = min(spare)
             nbytes -= steps[at].nbytes - _BYTES_A_STEP
-            steps[at] = Step(steps[at].given, None, _BYTES_A_STEP, False)
+            steps[at] = steps[at]._replace(before=None, nbytes=_BYTES_A_STEP)
         elif len(held) > 1:
             nbytes -= _drop_before(steps, held[1])
         else:
             break
     return nbytes
+
+
+def steps_of_this_tick(past: Past) -> int:
+    """The latest step, and those in which the scene stood still just before it.
+
+    Unless all are undone, a rewind that lands in a hit-stop or slow motion never gets past it.
+    """
+    return len([*takewhile(lambda step: step.tick == past.steps[-1].tick, reversed(past.steps))])
 
 
 def rewound(past: Past, stage: Stage, count: int) -> Past:

@@ -141,7 +141,7 @@ def test_a_stack_of_ten_stands_for_a_minute_through_a_save_and_load_each_second(
         save_and_load(sim)
         for _ in range(60):
             sim.step()
-            assert places(sim.world) == pytest.approx(before, abs=0.25)
+            assert places(sim.world) == pytest.approx(before, abs=0.1)
         assert sim.world is not old
     assert places(sim.world) == pytest.approx(start, abs=0.5)
     assert len(sim.events(Sensed)) <= 1 and not sim.events(Collided)
@@ -155,6 +155,28 @@ def test_a_save_and_a_digest_hold_nothing_of_the_solver():
     assert sim.digest() == digest
     save_and_load(sim)
     assert len(sim.stage.host.saves["save"]) < size / 5
+
+
+def test_a_pile_that_was_asleep_at_a_load_still_falls_when_its_ground_goes():
+    sim = Game("Stack", stack).simulate()
+    sim.step(90)
+    before = places(sim.world)
+    save_and_load(sim)
+    sim.step(5)
+    assert places(sim.world) == before
+    sim.world.despawn(1)
+    sim.step(30)
+    assert sim.world.get(11, Position).y > 0
+
+
+def test_a_pile_that_was_asleep_at_a_load_can_be_knocked_down():
+    sim = Game("Stack", stack).simulate()
+    sim.step(90)
+    save_and_load(sim)
+    sim.step(5)
+    sim.world.spawn(RigidBody(20), Position(-60, 40), Velocity(500, 0), Circle(8))
+    sim.step(90)
+    assert sim.world.get(11, Position).y > 0
 
 
 def lift(world):

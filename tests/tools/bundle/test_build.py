@@ -105,12 +105,13 @@ def test_modules_that_are_imported_later_are_found():
         ("pass", "quest/words.txt", set()),
         ("from engine import Font as Face", "quest/words.txt", {"uharfbuzz"}),
         ("Sound.load(n)", "quest/theme.OGG", {"soundfile"}),
+        ("from engine import RigidBody", "quest/words.txt", {"rapier3d"}),
         ("pass", ("quest/a.tmx", '<data compression="zstd"/>'), set()),
     ],
 )
 def test_a_library_is_kept_only_for_a_game_that_needs_it(line, file, needed):
     write(("quest/__init__.py", later(line)), file)
-    assert set(plan("quest")[1]) == {"uharfbuzz", "soundfile", "babel"} - needed
+    assert set(plan("quest")[1]) == {"uharfbuzz", "soundfile", "babel", "rapier3d"} - needed
 
 
 @pytest.mark.parametrize(

@@ -72,6 +72,7 @@ def test_a_compiled_library_ships_as_its_wheel_for_the_browser(install):
         ("def boss():\n import words", "quest.py:2 imports words, but rigid 1 has no wheel"),
         ("import absent", "absent isn't installed"),
         ("import tkinter", "the browser's Python lacks it"),
+        ("from engine import RigidBody", "RigidBody needs the extra physics, which has no wheel"),
         ("image.to_pillow()", "to_pillow needs Pillow, which has no wheel"),
     ],
 )
