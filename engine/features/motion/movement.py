@@ -32,6 +32,8 @@ def move(world: World) -> None:
             slots = slots[~np.isin(table.ids[slots], others)]
             positions, velocities = table.pick(Position, slots), table.pick(Velocity, slots)
         _move_each(positions, velocities, world.dt)
+        # Parking counts references, and would take these lists for the game's.
+        del positions, velocities
         parked.park(world)
 
 
