@@ -7,6 +7,7 @@ from .assets.images.clip import Clip
 from .assets.images.effect import CRT, Effect
 from .assets.images.image import Image
 from .assets.images.mask import Mask
+from .assets.maps.levels import Levels
 from .assets.maps.tiled.maps import TiledMap
 from .assets.maps.tiled.model import TiledLayer, TiledObject, TiledTile
 from .assets.maps.tiled.properties import Properties
@@ -120,7 +121,8 @@ __all__ = [
     "Crushed", "Damaged", "Damaging", "Destructible", "Dialogue", "DialogueEnded", "Draggable",
     "Dropped", "Effect", "Emit", "Emitter", "Entered", "Font", "Game", "GoTo", "Gravity", "Grid",
     "GridMover", "Gui", "HesperError", "Image", "Input", "Item", "Jumped", "Label", "Landed",
-    "Layout", "Leaving", "Lifetime", "Light", "Listens", "Markup", "Mask", "Material", "Menu",
+    "Layout", "Leaving", "Levels",
+    "Lifetime", "Light", "Listens", "Markup", "Mask", "Material", "Menu",
     "Migration", "NoDisplay", "NormalMaps", "NotFound", "Occluder", "Panel", "Parent", "Particles",
     "PathFollower", "Pin", "Platformer", "PlayerJoined", "PlayerLeft", "Point", "PointReached",
     "Polygon", "Position", "Progress", "Properties", "Quitting", "RayHit", "Rect", "RigidBody",

@@ -40,9 +40,10 @@ STILLS = PNG, JPEG, BMP = (
 XML_ATLAS = FileKind("an XML atlas", ("Sheet",))
 JSON_SHEET = FileKind("a sprite sheet's JSON", ("Sheet",))
 _BITMAP_FONT = FileKind("a BMFont bitmap font", ("Font",))
-_LDTK = _unread("an LDtk project", _AS_TILED)
+LDTK = FileKind("an LDtk project", ("Levels",))
+LDTK_LEVEL = FileKind("one level of an LDtk project", ("Levels",))
 _TILED_MAP = FileKind("a Tiled map", ("TiledMap",))
-_TILED_WORLD = _unread("a Tiled world", "Load each of its maps.")
+TILED_WORLD = FileKind("a Tiled world", ("Levels",))
 _TILED_PART = FileKind("a Tiled tileset or template", ("TiledMap",))
 
 # The first that matches counts. Text is matched without its byte-order mark and leading space.
@@ -92,12 +93,13 @@ _MARKS: dict[bytes | str, FileKind] = {
     r"(?:<[?!][^<]*)*<plist\b": _unread("a property list, as of a Cocos atlas", _AS_ATLAS),
     r"(?:<[?!][^<]*)*<spriter_data\b": _unread("a Spriter project", "Export its frames."),
     r"(?i)(<!doctype html|<html)": _unread("a web page", "Download the file itself."),
-    r'\{.*"(LDtk Project JSON|jsonVersion)"': _LDTK,
-    r'\{.*"layerInstances"': _unread("one level of an LDtk project", _AS_TILED),
+    r'\{.*"jsonVersion"': LDTK,
+    r'\{.*"(layerInstances|worldX)"': LDTK_LEVEL,
+    r'\{.*"LDtk Project JSON"': LDTK,
     r'\{.*"type"\s*:\s*"(tileset|template)"': _TILED_PART,
     r'\{.*"(tiledversion|nextobjectid)"': _TILED_MAP,
     r'\{\s*"(frames|textures)"\s*:|\{.*"spriteSourceSize"': JSON_SHEET,
-    r'\{.*"type"\s*:\s*"world"': _TILED_WORLD,
+    r'\{.*"type"\s*:\s*"world"': TILED_WORLD,
     r'\{.*"piskel"\s*:': _unread("a Piskel project", "Export a GIF or a sprite sheet."),
     r'\{\s*"skeleton"\s*:': _unread("a Spine skeleton", "Export its frames."),
     r'\{.*"ogmoVersion"': _unread("an Ogmo level", _AS_TILED),
@@ -118,7 +120,7 @@ _BY_SUFFIX = {
     ".rar": _unread("a RAR archive", _UNPACK),
     ".7z": _unread("a 7-Zip archive", _UNPACK),
 }
-_LOADERS = {"Effect", "Font", "Image", "Material", "Sheet", "Sound", "TiledMap"}
+_LOADERS = {"Effect", "Font", "Image", "Levels", "Material", "Sheet", "Sound", "TiledMap"}
 """The classes that the kinds above account for. The errors of any other are left as they are."""
 
 
@@ -149,6 +151,8 @@ def mistaken(file: Path, loader: str) -> str | None:
     cure = f"Use {kind.loaders[0]}.load."
     if kind in STILLS and loader == "Sheet":
         cure = "Give the JSON or XML that came with it, or cut it with Image.load(path).grid(w, h)."
+    elif kind is LDTK_LEVEL:
+        cure = "Give Levels.load the project's .ldtk file."
     elif kind is _TILED_PART:
         cure = "Give TiledMap.load a map that uses it."
     return f"{file}: this is {kind.name}, which {loader}.load doesn't read. {cure}"

@@ -13,6 +13,7 @@ import numpy as np
 
 from engine.assets.images.image import Image
 from engine.assets.images.mask import Mask
+from engine.assets.maps.staggering import StaggeredGrid
 from engine.assets.maps.tileset import Trait
 from engine.core.rect import Rect
 from engine.core.store.table import Floats, Slots, Table, floats
@@ -181,6 +182,17 @@ def _pieces_of(shape: Any) -> list[tuple[float, ...]]:
     ]
 
 
+def _staggered_pieces(grid: StaggeredGrid, lefts: Floats, tops: Floats) -> list[Floats]:
+    """A diamond is one parallelogram, and a hexagon three."""
+    corners = np.array(grid.outline()) + np.array(grid.cell_size) / 2
+    a, b, c = np.diff(corners[:4], axis=0)
+    parts = [(corners[0], a, b)]
+    parts += [(corners[0] + b, a, c), (corners[0], b, c)] if grid.side else []
+    depth, places = _TILE_DEPTH * min(grid.cell_size), np.zeros((len(lefts), _WIDTH))
+    places[:, 0], places[:, 1] = lefts, tops
+    return [places + np.pad([*at, depth, TILES, *u, *v], (0, _WIDTH - 8)) for at, u, v in parts]
+
+
 def tile_pieces(world: World, area: Rect) -> list[Floats]:
     """A piece for each run of opaque cells in an area, for each map."""
     found = []
@@ -191,8 +203,15 @@ def tile_pieces(world: World, area: Rect) -> list[Floats]:
         if not np.isfinite(left + top):
             continue
         columns, rows = zip(*[tilemap.cell_at((x, y)) for x in xs for y in ys], strict=True)
+        if grid := tilemap._staggered_grid():
+            columns, rows = ((min(c) - 1, max(c) + 1) for c in (columns, rows))
         down, across = (slice(max(min(c), 0), max(floor(max(c)) + 1, 0)) for c in (rows, columns))
         opaque = tilemap.traits(down, across) & Trait.OPAQUE.value != 0
+        if grid:
+            row, column = np.nonzero(opaque)
+            x, y = grid.corner_of(column + across.start, row + down.start)
+            found += _staggered_pieces(grid, x + left, y + top) if len(row) else []
+            continue
         row, column = np.nonzero(np.diff(opaque, axis=1, prepend=False, append=False))
         if not len(row):
             continue

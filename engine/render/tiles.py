@@ -23,7 +23,7 @@ from engine.render.atlas import Atlas
 from engine.render.batcher import Batcher, Run, runs_of
 from engine.render.frame import Batch, Column, Kind, Lens, Looks, pack_look
 
-_FLIP_BITS = np.uint32(0xFFFFFFFF ^ ID_BITS)
+_FLIP_BITS = np.uint32(Tile.FLIP_X | Tile.FLIP_Y | Tile.FLIP_DIAGONAL)
 _UNSEEN = 0xFFFFFFFF
 # Positions are given from the nearest multiple of this, so that float32 holds them exactly.
 _REBASE = 8192
@@ -157,7 +157,8 @@ def _batch(item: _Item, lens: Lens) -> Batch | None:
     row, column = np.nonzero(looks if light is None else (looks != 0) & (light[..., 3] != 0))
     if not len(row):
         return None
-    row, column = _in_drawing_order(tilemap, row, column)
+    row, column = _in_drawing_order(tilemap, row, column, columns.start)
+    flips, degrees = _flips_and_turns(tilemap, block[row, column])
     xs, ys = _bottom_lefts(tilemap, row + rows.start, column + columns.start)
     base_x, base_y = (max(0, side // _REBASE * _REBASE) for side in view[:2])
     snap = float if lens.density else floor
@@ -170,16 +171,29 @@ def _batch(item: _Item, lens: Lens) -> Batch | None:
         lens._replace(origin=origin),
         (xs - base_x).astype(np.float32),
         (ys - base_y).astype(np.float32),
-        look=looks[row, column] | (block[row, column] & _FLIP_BITS),
+        look=looks[row, column] | flips,
+        degrees=degrees,
         alpha=None if layer.alpha >= 1 else np.full(len(row), layer.alpha, np.float32),
         tint=_tints(layer, None if light is None else light[row, column], len(row)),
         seamless=True,
     )
 
 
+def _flips_and_turns(tilemap: TileMap, cells: Column) -> tuple[Column, Column | None]:
+    if tilemap.orientation != "hexagonal":
+        return cells & _FLIP_BITS, None
+    degrees = 60 * (cells & Tile.TURN_60 != 0) + 120 * (cells & Tile.TURN_120 != 0)
+    flips = cells & np.uint32(Tile.FLIP_X | Tile.FLIP_Y)
+    return flips, degrees.astype(np.float32) if degrees.any() else None
+
+
 def _cells_near(tilemap: TileMap, area: Rect) -> tuple[slice, slice]:
     """A block that holds every cell whose bottom left corner is in that area of the map."""
     w, h = tilemap.cell_size
+    if grid := tilemap._staggered_grid():
+        left, top = grid.cell_at(area.left, area.top - h)
+        right, bottom = grid.cell_at(area.right, area.bottom)
+        return _span(top - 1, bottom + 1), _span(left - 1, right + 1)
     if tilemap.orientation == "isometric":
         x, y = area.x + w / 2, area.y - h / 2
         cells = [tilemap.cell_at((x + dx, y + dy)) for dx in (0, area.w) for dy in (0, area.h)]
@@ -192,8 +206,12 @@ def _span(first: float, last: float) -> slice:
     return slice(max(0, ceil(first)), max(0, floor(last) + 1))
 
 
-def _in_drawing_order(tilemap: TileMap, row: Column, column: Column) -> tuple[Column, Column]:
-    if tilemap.orientation == "isometric":
+def _in_drawing_order(
+    tilemap: TileMap, row: Column, column: Column, first_column: int
+) -> tuple[Column, Column]:
+    if grid := tilemap._staggered_grid():
+        order = np.argsort(grid.corner_of(column + first_column, row)[1], kind="stable")
+    elif tilemap.orientation == "isometric":
         order = np.lexsort((column, row + column))
     elif tilemap.render_order == "right-down":
         return row, column
@@ -207,6 +225,9 @@ def _in_drawing_order(tilemap: TileMap, row: Column, column: Column) -> tuple[Co
 
 def _bottom_lefts(tilemap: TileMap, row: Column, column: Column) -> tuple[Column, Column]:
     w, h = tilemap.cell_size
+    if grid := tilemap._staggered_grid():
+        xs, ys = grid.corner_of(column, row)
+        return xs, ys + h
     if tilemap.orientation == "isometric":
         return (column - row + tilemap.size[1] - 1) * (w / 2), (column + row + 2) * (h / 2)
     return column * w, (row + 1) * h

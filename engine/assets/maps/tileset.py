@@ -16,8 +16,8 @@ from engine.core.outlines import Outline, checked_outline, convex_pieces
 from engine.core.rect import Point
 
 MAX_TILE_ID = (1 << 22) - 1
-ID_BITS = (1 << 29) - 1
-"""What is left of a cell's value once its flips are taken off."""
+ID_BITS = (1 << 28) - 1
+"""What is left of a cell's value once its flips and turns are taken off."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +26,8 @@ class Tile:
 
     FLIP_X = 1 << 31
     FLIP_Y = 1 << 30
-    FLIP_DIAGONAL = 1 << 29
+    FLIP_DIAGONAL = TURN_60 = 1 << 29
+    TURN_120 = 1 << 28
 
     look: Image | Clip | None
     """None draws nothing, as for an invisible wall."""

@@ -112,6 +112,11 @@ void main() {
     vec2 offset = box.xy + corner * box.zw;
     vec2 pixel;
     if (seamless) {
+        // A hexagonal tile turns about its middle.
+        if (degrees != 0.0) {
+            float c = cos(radians(degrees)), s = sin(radians(degrees));
+            offset = box.xy + box.zw / 2.0 + mat2(c, s, -s, c) * ((corner - 0.5) * box.zw);
+        }
         pixel = (at + offset) * zoom - view.xy;
     } else {
 #ifdef SMOOTH

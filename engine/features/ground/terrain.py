@@ -182,7 +182,10 @@ class Terrain:
             self._unlist(ground)
         self.cell = min([min(g.tilemap.cell_size) for g in self.maps], default=_USUAL_CELL)
         if any(ground.tilemap.orientation != "orthogonal" for ground in self.maps):
-            raise BadValue("Boxes can't slide on an isometric map. Set blocks=False on its layers.")
+            raise BadValue(
+                "Boxes can't slide on an isometric, hexagonal or staggered map. "
+                "Set blocks=False on its layers."
+            )
 
     def _refresh_solids(self, world: World) -> None:
         solids, found = self.solids, colliders(world, Solid).by_slot

@@ -1,8 +1,9 @@
-"""Putting a Tiled map in a world."""
+"""Putting a map from Tiled or LDtk in a world."""
 
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from itertools import accumulate
 
 import numpy as np
 
@@ -11,10 +12,12 @@ from engine.assets.images.clip import Clip
 from engine.assets.images.image import Image
 from engine.assets.maps.tiled.maps import TiledMap
 from engine.assets.maps.tiled.model import TiledLayer, TiledObject, TiledText, TiledTile
+from engine.assets.maps.tiled.properties import Properties
 from engine.core.checks import check_instance
 from engine.core.errors import BadType
 from engine.core.rect import Point, Rect
 from engine.core.systems import check_callable
+from engine.core.vec import Vec
 from engine.core.world import World
 from engine.features.animation.animated import Animated
 from engine.features.collision.shape_kinds import SHAPES
@@ -59,7 +62,8 @@ def spawn_map(
     parallax are registered with the cameras that the world already has.
     """
     if not isinstance(tiled_map, TiledMap):
-        raise BadType(f"spawn_map takes a TiledMap, not {tiled_map!r}. Use TiledMap.load(path).")
+        cure = "Use TiledMap.load(path), or Levels.load(path)[name]."
+        raise BadType(f"spawn_map takes a TiledMap, not {tiled_map!r}. {cure}")
     factories = factories or {}
     _check_factories(factories, tiled_map)
     scrolls = parallax and any(layer.parallax != (1, 1) for layer in tiled_map.layers)
@@ -70,11 +74,12 @@ def spawn_map(
             "Spawn the camera before the map, or pass parallax=False.",
             stacklevel=2,
         )
-    first = -len(tiled_map.layers) if first_layer is None else first_layer
+    heights = list(accumulate(int(not layer.stacked) for layer in tiled_map.layers))
+    first = -max(heights, default=0) if first_layer is None else first_layer
     extent, first_camera = tiled_map.extent, cameras[0] if cameras else None
     stages = [
-        _stage(layer, first + index, at, extent, first_camera, tiled_map.parallax_origin)
-        for index, layer in enumerate(tiled_map.layers)
+        _stage(layer, first + height - 1, at, extent, first_camera, tiled_map.parallax_origin)
+        for height, layer in zip(heights, tiled_map.layers, strict=True)
     ]
     # The factories run before anything is spawned, so that a mistake leaves no half of a map.
     scenery = list(tile_maps(tiled_map, stages, at))
@@ -99,7 +104,9 @@ def spawn_map(
 
 def _check_factories(factories: Mapping[str, Factory], tiled_map: TiledMap) -> None:
     if not isinstance(factories, Mapping) or not all(isinstance(key, str) for key in factories):
-        raise BadType('Factories are listed by the name of a class in Tiled, as in {"Coin": coin}.')
+        raise BadType(
+            'Factories are listed by the name of a class of object, as in {"Coin": coin}.'
+        )
     unmatched = {thing.class_name for thing in tiled_map.objects()} - factories.keys()
     near_misses = {name.casefold(): name for name in sorted(unmatched)}
     for name, factory in factories.items():
@@ -134,7 +141,15 @@ def _moved(thing: TiledObject, shift: Point) -> TiledObject:
     if shift == (0, 0):
         return thing
     center, *points = ((x + shift[0], y + shift[1]) for x, y in (thing.center, *thing.points))
-    return replace(thing, center=center, points=tuple(points))
+    fields = Properties({name: _shifted(v, shift) for name, v in thing.properties.items()})
+    return replace(thing, center=center, points=tuple(points), properties=fields)
+
+
+def _shifted(value: object, shift: Point) -> object:
+    """A property's value. LDtk's points go with the level."""
+    if type(value) is tuple:
+        return tuple(_shifted(item, shift) for item in value)
+    return value + shift if isinstance(value, Vec) else value
 
 
 def _on_whole_pixels(thing: TiledObject) -> TiledObject:
@@ -198,6 +213,9 @@ def _picture(thing: TiledObject, tile: TiledTile, stage: Staged) -> Components:
         frames = tuple(Image(frame.pixels.swapaxes(0, 1)) for frame in frames)
         sx, sy = sy, sx
     sprite = layer_sprite(stage, frames[0])
+    if box := tile.box:
+        sx, sy = box.w / tile.image.width, box.h / tile.image.height
+        sprite.anchor = (thing.size[0] / 2 - box.x) / box.w, (thing.size[1] / 2 - box.y) / box.h
     sprite.scale = sx if sx == sy else (sx, sy)
     sprite.flip_x, sprite.flip_y = thing.flip_x, thing.flip_y
     sprite.alpha *= thing.alpha

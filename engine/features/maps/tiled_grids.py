@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.assets.maps.levels import map_at
 from engine.assets.maps.tiled.maps import TiledMap
 from engine.assets.maps.tiled.model import TiledLayer, TiledObject, TiledTile
 from engine.assets.maps.tileset import ID_BITS, Tile, Tileset
@@ -30,19 +32,22 @@ def tile_grids(tiled: TiledMap) -> tuple[Tileset, dict[LayerKey, Cells]]:
         for key, (layer, cells) in _tile_layers(tiled).items()
     }
     tileset = Tileset(tiles)
-    note_copy(tileset, Origin("TiledMap.tileset", (tiled.path,)))
+    note_copy(tileset, Origin("TiledMap.tileset", (tiled.path, *tiled._address)))
     return tileset, grids
 
 
 @recipe("TiledMap.tileset")
-def _tileset_of(file: Path) -> Tileset:
-    return tile_grids(TiledMap.load(file))[0]
+def _tileset_of(file: Path, *address: Any) -> Tileset:
+    return tile_grids(map_at(file, *address))[0]
 
 
 @recipe("TiledMap.cells")
-def _cells_of(file: Path, name: str, count: int) -> Cells:
-    tiled, key = TiledMap.load(file), (name, count)
+def _cells_of(file: Path, name: str, count: int, *address: Any) -> Cells:
+    tiled, key = map_at(file, *address), (name, count)
     if key not in (layers := _tile_layers(tiled)):
+        # An LDtk layer's tiles may no longer be stacked so high.
+        if address and (lowest := layers.get((name.rpartition("/")[0], 0))):
+            return _copied(tiled, key, np.zeros_like(lowest[1]))
         raise BadFile(f"{file.name} no longer has the tile layer {name!r:.60}")
     layer, cells = layers[key]
     return tile_grids(tiled)[1][key] if _has_traits(layer) else _copied(tiled, key, cells)
@@ -59,7 +64,8 @@ def _tile_layers(tiled: TiledMap) -> dict[LayerKey, tuple[TiledLayer, Cells]]:
 
 def _copied(tiled: TiledMap, key: LayerKey, original: Cells) -> Cells:
     cells = original.copy()
-    note_copy(cells, Origin("TiledMap.cells", (tiled.path, *key)), original)
+    origin = Origin("TiledMap.cells", (tiled.path, *key, *tiled._address))
+    note_copy(cells, origin, original)
     return cells
 
 
@@ -78,7 +84,8 @@ def says(thing: TiledTile | TiledLayer | TiledObject, trait: str) -> bool:
         if means(name):
             return value.strip().lower() not in _NO if isinstance(value, str) else bool(value)
     groups = thing.groups if isinstance(thing, TiledLayer) else ()
-    return any(means(owner.class_name) for owner in (thing, *groups))
+    tags = thing.tags if isinstance(thing, TiledObject) else ()
+    return any(map(means, (*tags, *(owner.class_name for owner in (thing, *groups)))))
 
 
 def _tile(tile: TiledTile, cell_size: Point, layer: TiledLayer | None = None) -> Tile:
@@ -87,6 +94,8 @@ def _tile(tile: TiledTile, cell_size: Point, layer: TiledLayer | None = None) ->
     sx, sy = tile.scale_to(box)
     w, h = tile.image.width * sx, tile.image.height * sy
     offset = tile.offset[0] * sx + (box[0] - w) / 2, tile.offset[1] * sy - (box[1] - h) / 2
+    if not (layer or tile.class_name or tile.properties or tile.shapes):
+        return Tile(tile.clip or tile.image, False, False, None, offset, (w, h))
     owners: Iterable[TiledLayer | TiledTile | TiledObject]
     owners = (layer,) if layer else (tile, *tile.shapes)
     solid, one_way = (any(says(each, trait) for each in owners) for trait in ("solid", "one_way"))

@@ -41,18 +41,20 @@ class Staged(NamedTuple):
 def tile_maps(tiled: TiledMap, stages: Iterable[Staged], at: Point) -> Iterator[Components]:
     """The components of the entities that show the tile layers.
 
-    There is one, and one more for each offset at which a layer blocks, so that walls stand where
-    they are drawn.
+    There is one for each size of cell, and one more for each offset at which a layer blocks, so
+    that walls stand where they are drawn.
     """
     tileset, grids = tile_grids(tiled)
     layers = zip((s for s in stages if s.source.cells is not None), grids.values(), strict=True)
-    by_offset: dict[tuple[int, int], list[TileLayer]] = {}
+    by_grid: dict[tuple[int, int, Point, tuple[int, ...]], list[TileLayer]] = {}
+    grid = tiled._staggered_grid()
+    usual_size = grid.cell_size if grid else tiled.cell_size
     for (source, number, shift, _), cells in layers:
         blocks = source.parallax == (1, 1)
         is_wall = blocks and (tileset.traits(cells) & _PHYSICAL).any()
         dx, dy = (nearest(source.offset[axis] + shift[axis] - at[axis]) for axis in (0, 1))
         (x, y), offset = ((dx, dy), (0, 0)) if is_wall else ((0, 0), (dx, dy))
-        by_offset.setdefault((x, y), []).append(
+        by_grid.setdefault((x, y, source.cell_size or usual_size, cells.shape), []).append(
             TileLayer(
                 cells,
                 source.name,
@@ -65,10 +67,15 @@ def tile_maps(tiled: TiledMap, stages: Iterable[Staged], at: Point) -> Iterator[
             )
         )
     left, top = at[0] + tiled.bounds.x, at[1] + tiled.bounds.y
-    for (x, y), group in by_offset.items():
-        order, orientation = tiled.render_order, tiled.orientation
+    for (x, y, cell_size, _), group in by_grid.items():
         tilemap = TileMap(
-            tileset, group, tiled.cell_size, orientation=orientation, render_order=order
+            tileset,
+            group,
+            cell_size,
+            orientation=tiled.orientation,
+            render_order=tiled.render_order,
+            stagger=tiled.stagger if grid else "odd-rows",
+            hex_side=grid.side if grid else None,
         )
         yield [tilemap, Position(left + x, top + y)]
 
@@ -96,6 +103,8 @@ def image_sprites(tiled: TiledMap, stage: Staged) -> Iterator[Components]:
             corner = Position(left + column * image.width, top + row * image.height)
             sprite = layer_sprite(stage, image)
             sprite.anchor = 0, 0
+            if source.scale != (1, 1):
+                sprite.scale = source.scale
             yield [corner, sprite, Still()]
 
 

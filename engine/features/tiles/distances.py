@@ -24,6 +24,10 @@ class DistanceField:
     Each way of searching gives the same distances. They differ only in what they are quick at.
     """
 
+    reach = 1
+    """The most rows or columns that one step crosses."""
+    _is_square = True
+
     def __init__(self, clear: NDArray[np.bool_], costs: Numbers | None, diagonal: bool) -> None:
         rows, width = clear.shape[0] + 2, clear.shape[1] + 2
         self.shape: tuple[int, int] = rows, width
@@ -40,6 +44,10 @@ class DistanceField:
     def cell(self, row: int, column: int) -> int:
         """The cell at that place of the grid, not counting the border."""
         return (row + 1) * self.shape[1] + column + 1
+
+    def place_of(self, cell: int) -> tuple[int, int]:
+        """A cell's column and row, not counting the border."""
+        return cell % self.shape[1] - 1, cell // self.shape[1] - 1
 
     def inside(self, values: Numbers) -> Numbers:
         """One of the flat arrays by [row, column], without the border."""
@@ -60,7 +68,8 @@ class DistanceField:
 
         By default the goal is a corner of the border, which nothing reaches.
         """
-        if self._uniform and not self._diagonal and len(self._costs) <= _MOST_BITS:
+        is_plain = self._is_square and self._uniform and not self._diagonal
+        if is_plain and len(self._costs) <= _MOST_BITS:
             self._spread_bits(starts, goal)
             return
         self.distances[starts] = 0

@@ -1,15 +1,18 @@
 """Shortest paths on a grid."""
 
 from itertools import compress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from engine.core.errors import BadValue
+from engine.core.errors import BadType, BadValue
 from engine.core.rect import Cell
 from engine.features.tiles.cell_grid import checked_grid, index_of
 from engine.features.tiles.distances import NEVER, STRAIGHT, DistanceField
+
+if TYPE_CHECKING:
+    from engine.features.tiles.tilemap import TileMap
 
 MAX_COST = 1000
 _FIRST_MARGIN = 16
@@ -22,11 +25,13 @@ def find_path(
     *,
     diagonal: bool = False,
     cost: ArrayLike | None = None,
+    on: "TileMap | None" = None,
 ) -> list[Cell] | None:
     """The cheapest way as (column, row) steps, without `start` but with `goal`; None if none is.
 
     `blocked` and `cost` (of entering a cell: 1 to 1000) are arrays by [row, column].
     `start` may be blocked. Diagonal steps never cut the corner of a blocked cell.
+    `on` is the map that the arrays describe, which matters if it is hexagonal or staggered.
     """
     grid, costs = _checked(blocked, cost)
     (y0, x0), (y1, x1) = index_of(start, grid), index_of(goal, grid)
@@ -38,31 +43,36 @@ def find_path(
         top, left = max(min(y0, y1) - margin, 0), max(min(x0, x1) - margin, 0)
         bottom, right = max(y0, y1) + margin + 1, max(x0, x1) + margin + 1
         window = np.s_[top:bottom, left:right]
-        field = _field(grid[window], None if costs is None else costs[window], diagonal)
+        prices = None if costs is None else costs[window]
+        field = _field(grid[window], prices, diagonal, on, (left, top))
         end = field.cell(y1 - top, x1 - left)
         ahead = field.estimates(end)
         field.search([field.cell(y0 - top, x0 - left)], end, ahead)
         through, best = field.inside(field.distances + ahead), field.distances[end]
-        edges = through[0], through[-1], through[:, 0], through[:, -1]
+        rim = field.reach
+        edges = through[:rim], through[-rim:], through[:, :rim], through[:, -rim:]
         cropped = top > 0, bottom < grid.shape[0], left > 0, right < grid.shape[1]
         if all(edge.min() >= best for edge in compress(edges, cropped)):
             break
         margin *= 4
     if best == NEVER:
         return None
-    width = field.shape[1]
-    return [(left + cell % width - 1, top + cell // width - 1) for cell in field.way_to(end)]
+    return [(left + x, top + y) for x, y in map(field.place_of, field.way_to(end))]
 
 
 def path_distances(
-    blocked: ArrayLike, *starts: Cell, diagonal: bool = False, cost: ArrayLike | None = None
+    blocked: ArrayLike,
+    *starts: Cell,
+    diagonal: bool = False,
+    cost: ArrayLike | None = None,
+    on: "TileMap | None" = None,
 ) -> NDArray[np.float64]:
     """How far each cell is, by [row, column], from the nearest start; `inf` if there is no way.
 
     A straight step counts 1 times its cost. One such array leads any number of chasers.
     """
     grid, costs = _checked(blocked, cost)
-    field = _field(grid, costs, diagonal)
+    field = _field(grid, costs, diagonal, on)
     field.search([field.cell(*index_of(start, grid)) for start in starts])
     distances = field.inside(field.distances)
     return np.where(distances == NEVER, np.inf, distances / STRAIGHT)
@@ -79,8 +89,20 @@ def _checked(
     return grid, costs
 
 
-def _field(blocked: NDArray[Any], costs: NDArray[Any] | None, diagonal: bool) -> DistanceField:
+def _field(
+    blocked: NDArray[Any],
+    costs: NDArray[Any] | None,
+    diagonal: bool,
+    on: "TileMap | None",
+    first: Cell = (0, 0),
+) -> DistanceField:
     clear = np.logical_not(blocked)
     if costs is not None and (((costs < 1) | (costs > MAX_COST)) & clear).any():
         raise BadValue(f"A clear cell costs from 1 to {MAX_COST}. Mark the others as blocked.")
+    if on is not None and not hasattr(on, "_staggered_grid"):
+        raise BadType(f"A path can't be on {on!r:.60}. Give the TileMap.")
+    if on and (grid := on._staggered_grid()):
+        from engine.features.tiles.staggered_distances import StaggeredField
+
+        return StaggeredField(clear, costs, diagonal, grid, first)
     return DistanceField(clear, costs, diagonal)

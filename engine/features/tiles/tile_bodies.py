@@ -45,7 +45,9 @@ class TileBodies:
         if not (left <= right and top <= bottom and abs(x) + abs(y) < FAR):
             return
         cells = [tilemap.cell_at((a, b), self.at) for a in (left, right) for b in (top, bottom)]
-        low, high = np.min(cells, axis=0).clip(0), np.max(cells, axis=0) + 1
+        # Where lines are shifted, the cells along a span's edge zigzag.
+        spare = int((grid := tilemap._staggered_grid()) is not None)
+        low, high = (np.min(cells, axis=0) - spare).clip(0), np.max(cells, axis=0) + 1 + spare
         columns, last = slice(int(low[0]), max(int(high[0]), 0)), int(high[1])
         (w, h), is_flat = tilemap.cell_size, tilemap.orientation == "orthogonal"
         # In bands, so that a query of a large area can stop at the first tile that it meets.
@@ -54,7 +56,8 @@ class TileBodies:
                 body: Body
                 if not is_flat:
                     diamond = (0, -h / 2), (w / 2, 0), (0, h / 2), (-w / 2, 0)
-                    body = polygon_body(diamond, *tilemap.center_of(piece.cell, self.at))
+                    outline = grid.outline() if grid else diamond
+                    body = polygon_body(outline, *tilemap.center_of(piece.cell, self.at))
                 elif piece.whole:
                     (x0, y0), _, (x1, y1), _ = piece.corners
                     body = x + x0, y + y0, x + x1, y + y1, None

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from engine.assets.colour import Colour, rgba
 from engine.assets.images.text_rows import CLEAR, text_rows
+from engine.assets.maps.staggering import Stagger, StaggeredGrid
 from engine.assets.maps.tileset import ID_BITS, Tile, Tileset, Trait
 from engine.core.errors import BadType, BadValue, NotFound, choices
 from engine.core.rect import Cell, Point, Rect
@@ -18,7 +19,7 @@ from engine.features.collision.regions import REGIONS
 from engine.features.drawing.drawers import DRAWERS
 from engine.features.motion.position import Position
 
-Orientation = Literal["orthogonal", "isometric"]
+Orientation = Literal["orthogonal", "isometric", "hexagonal", "staggered"]
 RenderOrder = Literal["right-down", "right-up", "left-down", "left-up"]
 
 
@@ -90,6 +91,10 @@ class TileMap:
     """Which of two overlapping tiles is on top, in an orthogonal map: the later one."""
     light: NDArray[np.uint8] | None
     """RGBA by [row, column], which multiplies that cell in every layer. See `fill_light`."""
+    stagger: Stagger = "odd-rows"
+    """Which rows or columns of a hexagonal or staggered map are shifted by half a cell."""
+    hex_side: float | None = None
+    """The length of a hexagon's upright or level edges. None is half of the cell."""
 
     def __init__(
         self,
@@ -99,10 +104,16 @@ class TileMap:
         *,
         orientation: Orientation = "orthogonal",
         render_order: RenderOrder = "right-down",
+        stagger: Stagger = "odd-rows",
+        hex_side: float | None = None,
     ) -> None:
         if not isinstance(tileset, Tileset):
             raise BadType(f"A TileMap takes a Tileset, not {tileset!r}. Write Tileset(tiles).")
-        for name, known in (orientation, Orientation), (render_order, RenderOrder):
+        for name, known in (
+            (orientation, Orientation),
+            (render_order, RenderOrder),
+            (stagger, Stagger),
+        ):
             if name not in get_args(known):
                 raise BadValue(f"A TileMap can't be {name!r}. {choices(name, get_args(known))}")
         given: Any = [layers] if isinstance(layers, TileLayer) else layers
@@ -118,7 +129,11 @@ class TileMap:
         self.tileset = tileset
         self.cell_size = _cell_size(tileset, cell_size)
         self.orientation, self.render_order = orientation, render_order
-        self.light = None
+        self.light, self.stagger, self.hex_side = None, stagger, hex_side
+        if grid := self._staggered_grid():
+            most = grid.turned(*self.cell_size)[1]
+            if not 0 <= grid.side <= most:
+                raise BadValue(f"The hex_side is {hex_side!r}. Give one from 0 to {most}.")
 
     @classmethod
     def from_text(
@@ -202,6 +217,8 @@ class TileMap:
     def bounds(self, at: Position | None = None) -> Rect:
         """The part of the world that the cells cover, as for a Camera's `bounds`."""
         (columns, rows), (w, h) = self.size, self.cell_size
+        if grid := self._staggered_grid():
+            return Rect(*corner(at), *grid.span(columns, rows))
         if self.orientation == "isometric":
             return Rect(*corner(at), (columns + rows) * w / 2, (columns + rows) * h / 2)
         return Rect(*corner(at), columns * w, rows * h)
@@ -209,6 +226,9 @@ class TileMap:
     def center_of(self, cell: Cell, at: Position | None = None) -> Point:
         """The world point in the middle of a (column, row)."""
         (column, row), (w, h), (left, top) = cell, self.cell_size, corner(at)
+        if grid := self._staggered_grid():
+            x, y = grid.corner_of(column, row)
+            return left + x + w / 2, top + y + h / 2
         if self.orientation == "isometric":
             return left + (column - row + self.size[1]) * w / 2, top + (column + row + 1) * h / 2
         return left + (column + 0.5) * w, top + (row + 0.5) * h
@@ -216,11 +236,32 @@ class TileMap:
     def cell_at(self, point: Position | Point, at: Position | None = None) -> Cell:
         """The (column, row) under a world point. It may be off the map."""
         (x, y), (left, top) = corner(point), corner(at)
+        if self.orientation != "orthogonal" and (grid := self._staggered_grid()):
+            return grid.cell_at(x - left, y - top)
         across, down = (x - left) / self.cell_size[0], (y - top) / self.cell_size[1]
         if self.orientation == "isometric":
             across -= self.size[1] / 2
             return floor(down + across), floor(down - across)
         return floor(across), floor(down)
+
+    def neighbours(self, cell: Cell, diagonal: bool = False) -> list[Cell]:
+        """The map's cells that share an edge with that one, or with `diagonal` a corner too."""
+        self.contains(cell)
+        if grid := self._staggered_grid():
+            around = grid.neighbours(cell, diagonal)
+        else:
+            steps = [(0, -1), (-1, 0), (1, 0), (0, 1)]
+            steps += [(-1, -1), (1, -1), (-1, 1), (1, 1)] * diagonal
+            around = [(cell[0] + x, cell[1] + y) for x, y in steps]
+        return [near for near in around if self.contains(near)]
+
+    def _staggered_grid(self) -> StaggeredGrid | None:
+        if self.orientation == "hexagonal":
+            across = self.cell_size[self.stagger.endswith("rows")]
+            side = across / 2 if self.hex_side is None else self.hex_side
+            return StaggeredGrid(self.cell_size, self.stagger, side)
+        is_staggered = self.orientation == "staggered"
+        return StaggeredGrid(self.cell_size, self.stagger, 0) if is_staggered else None
 
 
 def corner(at: Position | Point | None) -> Point:

@@ -13,6 +13,7 @@ from engine.assets.audio.sound import Sound
 from engine.assets.fonts.font import Font, is_bmfont
 from engine.assets.images.effect import Effect
 from engine.assets.images.image import Image
+from engine.assets.maps.levels import Levels
 from engine.assets.maps.tiled.maps import TiledMap
 from engine.assets.paths import beside, find_folder, loaded_files
 from engine.assets.sheets.sheet import Sheet
@@ -26,7 +27,10 @@ INTERNAL = "_internal"
 MARK = "made-by-hesper-build"
 """The name of a file in `INTERNAL`, an .app's resources or a web build; and a zip's comment."""
 
-_READERS = {kind.__name__: kind.load for kind in (Effect, Image, Material, Sheet, Sound, TiledMap)}
+_READERS = {
+    kind.__name__: kind.load for kind in (Effect, Image, Levels, Material, Sheet, Sound, TiledMap)
+}
+_PROJECTS = (".ldtk", ".world")
 _MAPS = (".tmx", ".tmj", ".json", ".xml")
 _SOUNDS = (".wav", ".ogg", ".oga", ".mp3", ".flac", ".opus", ".aif", ".aiff")
 _FONTS = (".ttf", ".otf", ".ttc")
@@ -69,6 +73,9 @@ def data_files(source: GameSource, modules: Sequence[Module]) -> dict[Path, Path
         for kind in (TiledMap, Sheet) if file.suffix.lower() in _MAPS else ():
             with suppress(HesperError):
                 kind.load(file)
+        if file.suffix.lower() in _PROJECTS:
+            with suppress(HesperError):
+                Levels.load(file)
         if file.suffix.lower() in _BITMAP_FONTS and is_bmfont(file):
             with suppress(HesperError):
                 Font.load(file)

@@ -17,7 +17,7 @@ from engine.runtime.game import Game
 from engine.tools.loading.discovery import load_game
 from engine.tools.loading.homes import home_of
 
-_LOADERS = ("Effect", "Font", "Image", "Material", "Sheet", "Sound", "TiledMap")
+_LOADERS = ("Effect", "Font", "Image", "Levels", "Material", "Sheet", "Sound", "TiledMap")
 _PATH_CALLS = ("Path", "join", "joinpath", "listdir", "scandir", "walk", "with_name")
 _PLACEHOLDER = re.compile(r"\{[^{}]*\}|%[0-9]*[sd]")
 

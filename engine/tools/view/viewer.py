@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, NamedTuple
 from engine.assets.colour import Colour
 from engine.assets.file_kinds import STILLS, kind_of
 from engine.assets.images.image import Image
+from engine.assets.maps.levels import Levels
 from engine.assets.maps.tiled.maps import TiledMap
 from engine.assets.paths import find_asset, find_folder
 from engine.assets.sheets.sheet import Sheet
-from engine.core.errors import BadFile
+from engine.core.errors import BadFile, BadValue
 from engine.core.rect import Point, Rect
 from engine.core.world import World
 from engine.features.animation.animated import animate
@@ -64,9 +65,11 @@ class Exhibit(NamedTuple):
     paper: Colour = (0, 0, 0, 0)
 
 
-def view_map(path: Path, screenshot: Path | None, glyphs: str | None = None) -> None:
+def view_map(
+    path: Path, screenshot: Path | None, glyphs: str | None = None, level: str | None = None
+) -> None:
     """Show a map, sheet or font in a window; or, given `screenshot`, write all of it there."""
-    exhibit = exhibit_of(path, glyphs)
+    exhibit = exhibit_of(path, glyphs, level)
     if screenshot is None:
         viewer_of(exhibit).run()
         return
@@ -79,11 +82,15 @@ def view_map(path: Path, screenshot: Path | None, glyphs: str | None = None) -> 
         ) from None
 
 
-def exhibit_of(path: Path, glyphs: str | None = None) -> Exhibit:
+def exhibit_of(path: Path, glyphs: str | None = None, level: str | None = None) -> Exhibit:
     """What the file or folder holds, or the font in its cells of size `glyphs`, such as "8x8"."""
     folder = find_folder(path)
     file = folder or find_asset(path)
     kind = kind_of(file)
+    if (kind and "Levels" in kind.loaders) or file.suffix.lower() in (".ldtk", ".world"):
+        return _levels_exhibit(Levels.load(file), level)
+    if level is not None:
+        raise BadValue(f"{file.name} is no LDtk project or Tiled world. Leave out --level.")
     if glyphs or (kind and "Font" in kind.loaders) or file.suffix.lower() == ".fnt":
         specimen = Specimen(file, glyphs)
         return Exhibit(file, specimen.extent, specimen.spawn, PAPER, PAPER)
@@ -112,6 +119,30 @@ def _map_exhibit(tiled_map: TiledMap) -> Exhibit:
         spawn_map(world, tiled_map, parallax=False)
 
     return Exhibit(tiled_map.path, tiled_map.extent, spawn, (tiled_map.background or _DARK)[:3])
+
+
+def _levels_exhibit(levels: Levels, name: str | None) -> Exhibit:
+    """The level of that name; or else all of the world of that name, or of the first."""
+    worlds = [level.world for level in levels.values()]
+    if name is not None and (name in levels or name not in worlds):
+        return _map_exhibit(levels[name])
+    chosen = (level for level in levels.values() if level.world == (name or worlds[0]))
+    shown = sorted(chosen, key=lambda level: level.depth)
+
+    def spawn(world: World) -> None:
+        first = 0
+        for level in shown:
+            spawn_map(world, level, at=level.position, first_layer=first, parallax=False)
+            first += len(level.layers)
+
+    corners = [
+        (level.position[0] + x, level.position[1] + y)
+        for level in shown
+        for box in [level.extent]
+        for x, y in (box[:2], (box.right, box.bottom))
+    ]
+    xs, ys = zip(*corners, strict=True)
+    return Exhibit(levels.path, Rect(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys)), spawn)
 
 
 def picture_of(exhibit: Exhibit) -> "PIL.Image.Image":

@@ -66,7 +66,7 @@ def test_each_cell_is_under_its_centre_and_within_the_bounds(orientation):
         (lambda: TileMap(TILES, []), "shape"),
         (lambda: TileMap(TILES, [TileLayer([[1]]), TileLayer([[1, 1]])]), "one shape"),
         (lambda: TileMap(TILES, [[1]], 0), "cell size"),
-        (lambda: TileMap(TILES, [[1]], orientation="hexagonal"), "hexagonal"),
+        (lambda: TileMap(TILES, [[1]], orientation="oblique"), "oblique"),
         (lambda: TileMap(TILES, [[1]]).set((-1, 0), 1), "off the map"),
     ],
 )

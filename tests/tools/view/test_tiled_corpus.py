@@ -8,6 +8,7 @@ import pytest
 
 from engine.assets.maps.tiled.maps import TiledMap
 from engine.assets.maps.tiled.tilesets import TiledTileset
+from engine.assets.maps.tileset import Tile
 from engine.core.errors import BadFile
 from engine.tools.view.viewer import map_picture
 from tests.tiled_files import differing, needs_tiled, tileds_picture
@@ -40,7 +41,7 @@ def loaded(file):
     if missing := re.match(r"(.*): can't find '(.*)', looking", message):
         assert not (Path(missing[1]).parent / missing[2]).exists()
     else:
-        named = re.search("It is (hexagonal|staggered|oblique),", message)
+        named = re.search("It is (oblique),", message)
         assert named, message
         assert f'"{named[1]}"' in TEXTS[file]
     return None
@@ -66,4 +67,10 @@ def test_a_map_draws_as_tiled_draws_it(file, tmp_path):
     )
     wrong = differing(map_picture(replace(level, layers=wordless)), tileds_picture(file, tmp_path))
     resampled = any(o.rotation or o.size != o.tile.image.size for o in level.objects() if o.tile)
+    # So may they where a hexagon is turned.
+    resampled |= level.orientation == "hexagonal" and any(
+        (layer.cells & (Tile.TURN_60 | Tile.TURN_120)).any()
+        for layer in level.layers
+        if layer.cells is not None
+    )
     assert wrong.mean() <= (RESAMPLING_TOLERANCE if resampled else 0)

@@ -2,7 +2,10 @@
 
 import zlib
 from base64 import b64decode
+from contextlib import suppress
+from typing import Any
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,9 +14,6 @@ from engine.assets.maps.tiled.records import CURE, Chunk, Gid, LayerRecord, pars
 from engine.core.errors import BadValue
 
 Cells = NDArray[np.uint32]
-
-MEANINGFUL_BITS = 0xFFFF_FFFF ^ 1 << 28
-"""A gid's id and flips, without the bit that turns hexagonal tiles, which may be left over."""
 
 _GZIP_OR_ZLIB = 32 + zlib.MAX_WBITS
 
@@ -41,7 +41,6 @@ def read_cells(
         except BadValue as error:
             where = f"In the chunk at ({chunk.x}, {chunk.y}): " if layer.chunks else ""
             raise BadValue(f"{where}{error}") from None
-    cells &= MEANINGFUL_BITS
     return cells, (left + int(layer.x), top + int(layer.y))
 
 
@@ -61,14 +60,24 @@ def _decode(chunk: Chunk, layer: LayerRecord) -> Cells:
         packed = _decompress(from_base64(data), layer.compression, 4 * wanted + 4)
         cells = np.frombuffer(packed, "<u4", len(packed) // 4)
     else:
-        items = data.replace(",", " ").split(None, wanted + 1) if isinstance(data, str) else data
-        cells = np.array(parse(items[: wanted + 1], list[Gid], "data"), np.uint32)
+        gids = _gids(data, wanted + 1)
+        cells = np.fromiter(gids, np.uint32, len(gids))
     if len(cells) != wanted:
         raise BadValue(
             f"Its data holds {'more than' if len(cells) > wanted else f'{len(cells)} of'} the "
             f"{wanted} cells that {chunk.width}×{chunk.height} needs. {CURE}"
         )
     return cells.reshape(chunk.height, chunk.width)
+
+
+def _gids(data: str | list[Any], most: int) -> list[int]:
+    if isinstance(data, str):
+        # CSV as Tiled writes it is the inside of a JSON list, which is read several times as fast.
+        with suppress(msgspec.DecodeError):
+            if data.count(",") < most:
+                return msgspec.json.decode(f"[{data}]", type=list[Gid])
+        data = data.replace(",", " ").split(None, most)
+    return parse(data[:most], list[Gid], "data")
 
 
 def _decompress(data: bytes, compression: str, most: int) -> bytes:

@@ -2,28 +2,37 @@
 
 import json
 from pathlib import Path
-from typing import Any
 
-from engine.assets.maps.tiled.limits import MAX_FILE_BYTES, MAX_NESTING
+import numpy as np
+
+from engine.assets.maps.tiled.limits import MAX_FILE_BYTES, MAX_JSON_CONTAINERS, MAX_NESTING
 from engine.assets.maps.tiled.records import CURE, Raw
 from engine.core.errors import BadFile
 
 _BEFORE_THE_TEXT = b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"
 # Old JSON files don't state their type, so it is known by the first of these keys they have.
-_TELLTALES = {"layers": "map", "object": "template", "tilewidth": "tileset", "maps": "world"}
+_TELLTALES = {"layers": "map", "object": "template", "tilewidth": "tileset"}
+_TELLTALES |= {"maps": "world", "patterns": "world"}
+_ONE_KIND = bytes.maketrans(b"{}", b"[]")
+_NOT_MARKS = bytes(set(range(256)) - set(b'"[]{}'))
 
 
-def read_document(file: Path, kind: str) -> Raw:
-    """The map, tileset or template in the file, in the shape of Tiled's JSON. Raises `BadFile`."""
+def read_limited(file: Path) -> bytes:
+    """The bytes of one of a map's files. Raises `BadFile`."""
     try:
         if file.stat().st_size > MAX_FILE_BYTES:
             raise BadFile(
                 f"{file}: the file is over {MAX_FILE_BYTES >> 20} MB. "
-                "Split the map, or choose a compressed layer format."
+                "Split it, or have the editor compress its layers or save its levels separately."
             )
-        data = file.read_bytes()
+        return file.read_bytes()
     except OSError as error:
         raise BadFile(f"{file}: can't read it ({error.strerror}). Check its permissions.") from None
+
+
+def read_document(file: Path, kind: str) -> Raw:
+    """The map, tileset, template or world in the file, shaped as Tiled's JSON. Raises `BadFile`."""
+    data = read_limited(file)
     start = data.lstrip(_BEFORE_THE_TEXT)[:1]
     if not start:
         raise BadFile(f"{file}: the file is empty. Save it again from Tiled.")
@@ -32,7 +41,7 @@ def read_document(file: Path, kind: str) -> Raw:
 
         raw = read_xml(file, data)
     else:
-        raw = _read_json(file, data)
+        raw = read_json(file, data)
     found = raw.get("type") or next((name for key, name in _TELLTALES.items() if key in raw), None)
     if found != kind:
         what = f"a Tiled {found}, not a" if found in _TELLTALES.values() else "not a Tiled"
@@ -40,31 +49,28 @@ def read_document(file: Path, kind: str) -> Raw:
     return raw
 
 
-def _read_json(file: Path, data: bytes) -> Raw:
-    too_deep = BadFile(f"{file}: values are nested over {MAX_NESTING} deep. Flatten them.")
+def read_json(file: Path, data: bytes) -> Raw:
+    """The object that Tiled wrote as JSON; an empty one for any other value. Raises `BadFile`."""
     try:
-        raw = json.loads(data)
+        raw = json.loads(checked_json(file, data))
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         raise BadFile(f"{file}, {place}: this is not XML or JSON ({error.msg}). {CURE}") from None
     except ValueError as error:
         raise BadFile(f"{file}: this is not XML or JSON in UTF-8 ({error}). {CURE}") from None
-    except RecursionError:
-        raise too_deep from None
-    if _deeper_than(MAX_NESTING, raw):
-        raise too_deep
     return raw if isinstance(raw, dict) else {}
 
 
-def _deeper_than(limit: int, value: Any) -> bool:
-    level = [value]
-    for _ in range(limit + 1):
-        level = [parent for parent in level if type(parent) in (dict, list)]
-        if not level:
-            return False
-        level = [
-            child
-            for parent in level
-            for child in (parent.values() if type(parent) is dict else parent)
-        ]
-    return True
+def checked_json(file: Path, data: bytes) -> bytes:
+    """The JSON as plain UTF-8, once its brackets alone show that it is within the limits."""
+    if (encoding := json.detect_encoding(data)) != "utf-8":
+        data = data.decode(encoding).encode()
+    unescaped = data.replace(b"\\\\", b"").replace(b'\\"', b"") if b"\\" in data else data
+    marks = np.frombuffer(unescaped.translate(_ONE_KIND, _NOT_MARKS), np.uint8)
+    quotes = marks == ord('"')
+    brackets = marks[~(np.logical_xor.accumulate(quotes) | quotes)][: 2 * MAX_JSON_CONTAINERS + 1]
+    if np.where(brackets == ord("["), 1, -1).cumsum().max(initial=0) > MAX_NESTING:
+        raise BadFile(f"{file}: values are nested over {MAX_NESTING} deep. Flatten them.")
+    if len(brackets) > 2 * MAX_JSON_CONTAINERS:
+        raise BadFile(f"{file}: it has over {MAX_JSON_CONTAINERS:,} lists and objects. Split it.")
+    return data

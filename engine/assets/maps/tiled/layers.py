@@ -11,20 +11,18 @@ from engine.assets.maps.tiled.cells import Cells, read_cells
 from engine.assets.maps.tiled.library import Library
 from engine.assets.maps.tiled.model import TiledLayer, TiledObject
 from engine.assets.maps.tiled.objects import read_object
-from engine.assets.maps.tiled.properties import read_properties
 from engine.assets.maps.tiled.records import (
     CURE,
     LayerRecord,
     MapRecord,
-    ObjectRecord,
     Raw,
     blame,
     parse,
     parse_colour,
 )
 from engine.assets.maps.tiled.source import SourceFile
-from engine.assets.maps.tiled.templates import Tiles, unknown_tile
-from engine.assets.maps.tileset import ID_BITS
+from engine.assets.maps.tiled.templates import Tiles
+from engine.assets.maps.tileset import ID_BITS, Tile
 from engine.core.errors import BadValue
 from engine.core.rect import Point
 
@@ -68,7 +66,7 @@ class LayerReader:
             name=record.name,
             groups=groups,
             class_name=record.class_name,
-            properties=read_properties(record, "").over(group.properties),
+            properties=self._source.properties(record, record.class_name).over(group.properties),
             visible=record.visible and group.visible,
             alpha=min(max(record.opacity, 0), 1) * group.alpha,
             tint=rgba([round(a * b / 255) for a, b in zip(tint, group.tint, strict=True)]),
@@ -80,6 +78,9 @@ class LayerReader:
     def _filled(self, layer: TiledLayer, record: LayerRecord) -> Placed:
         if record.type == "tilelayer":
             cells, first = read_cells(record, self._map.infinite, self._source.allowance)
+            if self._map.orientation != "hexagonal":
+                # The bit may be left over from when the map was.
+                cells &= ~np.uint32(Tile.TURN_120)
             self._check_tiles(cells, first)
             return Placed(replace(layer, kind="tiles", cells=cells), first)
         if record.type == "objectgroup":
@@ -99,15 +100,14 @@ class LayerReader:
         if not known.all():
             row, column = divmod(int(known.argmin()), cells.shape[1])
             cell = f"The cell ({first[0] + column}, {first[1] + row})"
-            raise unknown_tile(cell, int(cells[row, column]) & ID_BITS)
+            raise self._tiles.lacks(cell, int(cells[row, column]) & ID_BITS)
 
     def _object(self, raw: Raw, offset: Point) -> tuple[float, TiledObject]:
         """The object, after the y that Tiled sorts it by."""
         with blame(self._source.file, "object", raw):
-            fields, properties, tile = self._library.templates.resolve(
+            record, properties, tile = self._library.templates.resolve(
                 raw, self._source, self._tiles
             )
-            record = parse(fields, ObjectRecord)
             if self._map.orientation != "isometric":
                 return record.y, read_object(record, properties, tile, offset)
             top = offset[0] + self._map.height * self._map.tilewidth // 2, offset[1]

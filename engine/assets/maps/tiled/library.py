@@ -36,9 +36,17 @@ class Library:
                     )
                 source.allowance.spend(len(tileset.tiles), "tile ids")
             found.append((link.firstgid, tileset))
-        tiles: Tiles = {}
+        tiles = Tiles()
         # A sheet that has grown since the map was saved runs into the next tileset, which wins.
         for first, tileset in sorted(found, key=lambda pair: pair[0]):
+            if tiles.missing:
+                gids, message = tiles.missing[-1]
+                tiles.missing[-1] = range(gids.start, min(gids.stop, first)), message
+            for numbers, message in tileset._missing:
+                gids = range(first + numbers.start, first + numbers.stop)
+                tiles.missing.append((gids, message))
+                for gid in [gid for gid in min(gids, tiles, key=len) if gid in gids]:
+                    tiles.pop(gid, None)
             tiles.update((first + number, tile) for number, tile in tileset.tiles.items())
         return [tileset for _, tileset in found], tiles
 

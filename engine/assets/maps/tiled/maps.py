@@ -8,17 +8,19 @@ from dataclasses import dataclass, field, replace
 from math import ceil, floor
 from pathlib import Path
 from types import MappingProxyType
-from typing import Literal
+from typing import Any, Literal, cast, get_args
 
 import numpy as np
 
 from engine.assets.colour import RGBA
+from engine.assets.maps.staggering import Stagger, StaggeredGrid
+from engine.assets.maps.tiled.classes import Classes
 from engine.assets.maps.tiled.documents import read_document
 from engine.assets.maps.tiled.layers import LayerReader, Placed
 from engine.assets.maps.tiled.library import Library
 from engine.assets.maps.tiled.limits import Allowance, check_cells
 from engine.assets.maps.tiled.model import TiledLayer, TiledObject, TiledTile
-from engine.assets.maps.tiled.properties import Properties, read_properties
+from engine.assets.maps.tiled.properties import Properties
 from engine.assets.maps.tiled.records import MapRecord, blame, parse, parse_colour
 from engine.assets.maps.tiled.source import SourceFile
 from engine.assets.maps.tiled.tilesets import TiledTileset
@@ -29,15 +31,18 @@ from engine.core.rect import Point, Rect
 Area = tuple[int, int, int, int]
 """The first column and row of a block of cells, and how many columns and rows it has."""
 
+Orientation = Literal["orthogonal", "isometric", "hexagonal", "staggered"]
+
 _CHUNK = 16
+_LINES = {"x": "columns", "y": "rows"}
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class TiledMap:
-    """A map as Tiled saved it. It is immutable; `spawn_map` puts it in a world."""
+    """A map from Tiled, or a level from LDtk. It is immutable; `spawn_map` puts it in a world."""
 
     path: Path
-    orientation: Literal["orthogonal", "isometric"]
+    orientation: Orientation
     render_order: Literal["right-down", "right-up", "left-down", "left-up"]
     size: tuple[int, int]
     """Columns and rows, as the file states them. An infinite map's tiles may lie anywhere."""
@@ -53,6 +58,20 @@ class TiledMap:
     """Every tileset's tiles, by the gid that the map knows them by."""
     layers: tuple[TiledLayer, ...] = field(repr=False)
     """From the bottom up, with each group replaced by what it holds."""
+    stagger: Stagger = "odd-rows"
+    hex_side: int = 0
+    name: str = ""
+    """What `Levels` knows it by."""
+    position: Point = (0, 0)
+    """Where its (0, 0) lies among the other levels of its world."""
+    world: str = ""
+    """The name of its world, in an LDtk project that has several."""
+    depth: int = 0
+    """Its floor of an LDtk world. Higher is above."""
+    pixel_size: tuple[int, int] | None = None
+    """An LDtk level's width and height, which needn't be whole cells."""
+    _address: tuple[Any, ...] = field(default=(), repr=False)
+    """What a save needs, besides `path`, to find a level of an LDtk project again."""
 
     @staticmethod
     def load(path: str | os.PathLike[str]) -> TiledMap:
@@ -91,6 +110,16 @@ class TiledMap:
     def bounds(self) -> Rect:
         """The part of the world that the cells cover, as for a Camera's `bounds`."""
         (column, row, columns, rows), (w, h) = self.area, self.cell_size
+        if self.pixel_size:
+            return Rect(0, 0, *self.pixel_size)
+        if grid := self._staggered_grid():
+            span = map(floor, grid.span(columns, rows))
+            # Tiled leaves out the odd pixel of the last line's tips.
+            spare = grid.turned(0, self.hex_side % 2 if grid.side else 0)
+            left, top = grid.corner_of(column, row)
+            shift = grid.turned(grid.shifted(0) * grid.turned(*grid.cell_size)[0] / 2, 0)
+            w, h = (side - less for side, less in zip(span, spare, strict=True))
+            return Rect(int(left - shift[0]), int(top - shift[1]), w, h)
         if self.orientation == "orthogonal":
             return Rect(column * w, row * h, columns * w, rows * h)
         left = int((column - row - rows) * w / 2) + self.size[1] * w // 2
@@ -101,21 +130,31 @@ class TiledMap:
     def extent(self) -> Rect:
         """`bounds`, widened to whole pixels by every layer's offset."""
         x, y, w, h = self.bounds
+        if self.pixel_size:
+            return self.bounds
         xs, ys = zip((0, 0), *(layer.offset for layer in self.layers), strict=True)
         left, top = floor(min(xs)), floor(min(ys))
         return Rect(x + left, y + top, w + ceil(max(xs)) - left, h + ceil(max(ys)) - top)
+
+    def _staggered_grid(self) -> StaggeredGrid | None:
+        """The cells of a hexagonal or staggered map, which Tiled rounds down to even sizes."""
+        if self.orientation not in ("hexagonal", "staggered"):
+            return None
+        w, h = (max(2, side & ~1) for side in self.cell_size)
+        side = min(self.hex_side & ~1, h if self.stagger.endswith("rows") else w)
+        return StaggeredGrid((w, h), self.stagger, side)
 
 
 @load_once
 def _load(file: Path) -> TiledMap:
     raw = read_document(file, "map")
-    source, library = SourceFile(file), Library()
+    source, library = SourceFile(file, Classes(file)), Library()
     with blame(file, "map", raw):
         record = parse(raw, MapRecord)
-        if record.orientation not in ("orthogonal", "isometric"):
+        if record.orientation not in get_args(Orientation):
             raise BadValue(
-                f"It is {record.orientation:.40}, and only orthogonal and isometric maps can be "
-                "drawn. Change its orientation in Tiled."
+                f"It is {record.orientation:.40}, and only orthogonal, isometric, hexagonal and "
+                "staggered maps can be drawn. Change its orientation in Tiled."
             )
         if not record.infinite:
             check_cells(record.width, record.height)
@@ -128,7 +167,7 @@ def _load(file: Path) -> TiledMap:
         Allowance().spend(area[2] * area[3] * sum(p.layer.kind == "tiles" for p in placed), "cells")
         return TiledMap(
             file,
-            "isometric" if record.orientation == "isometric" else "orthogonal",
+            cast(Orientation, record.orientation),
             record.renderorder,
             (record.width, record.height),
             (record.tilewidth, record.tileheight),
@@ -136,10 +175,13 @@ def _load(file: Path) -> TiledMap:
             parse_colour(record.backgroundcolor),
             (record.parallaxoriginx, record.parallaxoriginy),
             record.class_name,
-            read_properties(record, ""),
+            source.properties(record, record.class_name),
             tuple(tilesets),
             MappingProxyType(tiles),
             _with_object_ids([_fitted(layer, area) for layer in placed]),
+            cast(Stagger, f"{record.staggerindex}-{_LINES[record.staggeraxis]}"),
+            record.hexsidelength if record.orientation == "hexagonal" else 0,
+            name=file.stem,
         )
 
 

@@ -1,4 +1,4 @@
-"""The layers, objects and tiles of a Tiled map. All are immutable, and in world pixels."""
+"""The layers, objects and tiles of a Tiled map or an LDtk level: immutable, in world pixels."""
 
 from __future__ import annotations
 
@@ -12,14 +12,14 @@ from engine.assets.colour import RGBA
 from engine.assets.images.clip import Clip
 from engine.assets.images.image import Image
 from engine.assets.maps.tiled.properties import Properties
-from engine.core.rect import Point
+from engine.core.rect import Point, Rect
 
 Shape = Literal["rectangle", "ellipse", "capsule", "point", "polygon", "polyline", "tile", "text"]
 
 
 @dataclass(frozen=True, slots=True)
 class TiledTile:
-    """A tile of a Tiled tileset, with its tileset's rules for drawing it."""
+    """A tile of a tileset, with its tileset's rules for drawing it."""
 
     id: int
     """Its number within its tileset, from 0."""
@@ -37,6 +37,8 @@ class TiledTile:
     """On a tile layer it is drawn at the size of the map's cells, not at its own."""
     keeps_aspect: bool
     """At another size it is fitted, not stretched."""
+    box: Rect | None = None
+    """Where an LDtk entity's picture lies, from the top left of the entity. None fills it."""
 
     def scale_to(self, size: Point) -> Point:
         """The factors by which its image is drawn in a box of that size."""
@@ -80,6 +82,8 @@ class TiledObject:
     flip_y: bool
     flip_diagonal: bool
     text: TiledText | None
+    tags: tuple[str, ...] = ()
+    """An LDtk entity's tags."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -107,3 +111,11 @@ class TiledLayer:
     """An image layer's picture, whose top left corner is at `offset`."""
     repeat: tuple[bool, bool] = (False, False)
     """Whether the picture repeats across and down."""
+    scale: Point = (1, 1)
+    """How much the picture is stretched."""
+    cell_size: tuple[int, int] | None = None
+    """The size of its cells, if the layer has a grid of its own, as in LDtk."""
+    values: NDArray[np.uint32] | None = field(default=None, repr=False)
+    """An IntGrid's read-only values by [row, column]; 0 is empty."""
+    stacked: bool = False
+    """It holds more tiles of the editor's layer below it, and shares its place in the order."""

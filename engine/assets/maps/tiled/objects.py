@@ -46,7 +46,7 @@ def read_object(
         size=(max(xs) - min(xs), max(ys) - min(ys)),
         rotation=record.rotation,
         points=tuple(placed(*point) for point in outline),
-        properties=properties.over(tile.properties) if tile else properties,
+        properties=properties,
         visible=record.visible,
         alpha=record.opacity,
         tile=tile,

@@ -1,11 +1,11 @@
-"""Tiled's custom properties, as Python values."""
+"""Tiled's custom properties and LDtk's fields, as Python values."""
 
 import posixpath
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import PureWindowsPath
-from typing import Any
+from typing import Any, Protocol
 
 from engine.assets.maps.tiled.records import Raw, Record, parse, parse_colour
 from engine.core.errors import BadValue, NotFound, choices
@@ -27,7 +27,7 @@ class Properties(Mapping[str, Any]):
         if name not in self._values:
             raise NotFound(
                 f"There is no property {name!r}. {choices(name, self)} "
-                "Set it in Tiled, or use properties.get(name, default)."
+                "Set it in the editor, or use properties.get(name, default)."
             )
         return self._values[name]
 
@@ -37,8 +37,10 @@ class Properties(Mapping[str, Any]):
 
     def over(self, inherited: "Properties") -> "Properties":
         """These properties, with the inherited ones filling the gaps, inside classes too."""
-        if not inherited:
+        if not inherited._values or inherited is self:
             return self
+        if not self._values:
+            return inherited
         merged = inherited._values | self._values
         for name, value in self._values.items():
             if isinstance(value, Properties) and isinstance(inherited.get(name), Properties):
@@ -61,47 +63,76 @@ class Properties(Mapping[str, Any]):
 NO_PROPERTIES = Properties()
 
 
-def read_properties(record: Record, folder: str) -> Properties:
-    """A record's properties. `folder` leads from the map's folder to that of the record's file."""
+class ClassDefaults(Protocol):
+    """What a project says about its classes. One that it lacks has no members."""
+
+    def of(self, class_name: str) -> Properties:
+        """The default values."""
+
+    def members(self, class_name: str) -> Mapping[str, Raw]:
+        """Each member's `type` and `propertytype`."""
+
+
+def read_properties(
+    record: Record, folder: str, classes: ClassDefaults, inherited: Container[str] = ()
+) -> Properties:
+    """A record's properties. `folder` leads from the map's folder to that of the record's file.
+
+    A property of a class gets that class's defaults, unless its name is `inherited`: then the
+    value that it is laid over has them.
+    """
     entries = record.properties
+    if not entries:
+        return NO_PROPERTIES
     if isinstance(entries, dict):
         # Before Tiled 1.2, JSON had a table of values, and perhaps another of their types.
         types = record.propertytypes
         entries = [{"name": k, "type": types.get(k), "value": v} for k, v in entries.items()]
-    return _members(entries, folder) if entries else NO_PROPERTIES
+    return _members(entries, folder, classes, inherited)
 
 
-def _members(entries: list[Raw], folder: str) -> Properties:
+def _members(
+    entries: list[Raw], folder: str, classes: ClassDefaults, inherited: Container[str]
+) -> Properties:
     values = {}
     for entry in entries:
         name = parse(entry.get("name"), str, "property's name")
-        values[name] = _value(entry, f"property {name!r}", folder)
+        values[name] = _value(entry, f"property {name!r}", folder, classes, name in inherited)
     return Properties(values)
 
 
-def _value(entry: Raw, label: str, folder: str) -> Any:
+def _value(entry: Raw, label: str, folder: str, classes: ClassDefaults, bare: bool) -> Any:
     kind, value = entry.get("type"), entry.get("value", "")
-    if isinstance(value, dict):
-        return _members([_class_member(name, member) for name, member in value.items()], folder)
-    if kind == "class":
-        return _members(parse(value, list[Raw], label), folder)
+    if kind == "class" or isinstance(value, dict):
+        class_name = str(entry.get("propertytype", ""))
+        if isinstance(value, dict):
+            stated = classes.members(class_name)
+            value = [_class_member(name, v) | stated.get(name, {}) for name, v in value.items()]
+        defaults = classes.of(class_name)
+        own = _members(parse(value or [], list[Raw], label), folder, classes, defaults)
+        return own if bare else own.over(defaults)
     if kind == "list" or isinstance(value, list):
         items = (v if isinstance(v, dict) else {"value": v} for v in parse(value, list, label))
-        return tuple(_value(item, label, folder) for item in items)
+        return tuple(_value(item, label, folder, classes, False) for item in items)
     if kind == "color":
         try:
             return parse_colour(parse(value, str, "value"))
         except BadValue as error:
             raise BadValue(f"In its {label}: {error}") from None
     if kind == "file":
-        path = parse(value, str, label).replace("\\", "/")
-        if not path or "://" in path or PureWindowsPath(path).anchor:
-            return path
-        return posixpath.normpath(posixpath.join(folder, path))
+        return file_property(parse(value, str, label), folder)
     return parse(value, _PLAIN[kind], label) if isinstance(kind, str) and kind in _PLAIN else value
 
 
+def file_property(path: str, folder: str = "") -> str:
+    """A path that was written in `folder`, as it is from the map's own."""
+    path = path.replace("\\", "/")
+    if not path or "://" in path or PureWindowsPath(path).anchor:
+        return path
+    return posixpath.normpath(posixpath.join(folder, path))
+
+
 def _class_member(name: str, value: Any) -> Raw:
-    # JSON leaves out the types of a class's members, so a colour is known by its spelling.
+    # Without the project, JSON's members have no types, so a colour is known by its spelling.
     is_colour = isinstance(value, str) and re.fullmatch("#[0-9a-f]{8}", value)
     return {"name": name, "type": "color" if is_colour else None, "value": value}

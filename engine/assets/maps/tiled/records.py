@@ -51,6 +51,9 @@ class MapRecord(Record, kw_only=True):
     tileheight: Side
     orientation: str = "orthogonal"
     renderorder: Literal["right-down", "right-up", "left-down", "left-up"] = "right-down"
+    staggeraxis: Literal["x", "y"] = "y"
+    staggerindex: Literal["odd", "even"] = "odd"
+    hexsidelength: Count = 0
     infinite: bool = False
     backgroundcolor: str = ""
     parallaxoriginx: Number = 0

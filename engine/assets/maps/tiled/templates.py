@@ -4,7 +4,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from engine.assets.maps.tiled.cells import MEANINGFUL_BITS
 from engine.assets.maps.tiled.documents import read_document
 from engine.assets.maps.tiled.limits import MAX_TEMPLATE_DEPTH
 from engine.assets.maps.tiled.model import TiledTile
@@ -18,9 +17,26 @@ from engine.assets.maps.tiled.records import (
 )
 from engine.assets.maps.tiled.source import SourceFile
 from engine.assets.maps.tileset import ID_BITS
-from engine.core.errors import BadValue
+from engine.core.errors import BadFile, BadValue, HesperError
 
-Tiles = dict[int, TiledTile]
+
+class Tiles(dict[int, TiledTile]):
+    """Tiles by gid, and why some are absent."""
+
+    def __init__(self) -> None:
+        self.missing: list[tuple[range, str]] = []
+        """The gids whose image wasn't found, each with the error to give if it is used."""
+
+    def lacks(self, user: str, gid: int) -> HesperError:
+        """The error for a gid that is used but isn't here."""
+        for gids, message in self.missing:
+            if gid in gids:
+                return BadFile(message)
+        return BadValue(
+            f"{user} shows tile {gid}, which is in none of the tilesets. "
+            "Erase it in Tiled, or restore the tileset's image."
+        )
+
 
 # Tiled takes these from the template when an object's own are empty.
 _INHERITED_IF_EMPTY = {"name", "type", "class", "width", "height", "gid"}
@@ -35,6 +51,9 @@ class Resolved(NamedTuple):
     tile: TiledTile | None
 
 
+_NO_TEMPLATE = Resolved({}, NO_PROPERTIES, None)
+
+
 class Templates:
     """Follows objects' references to templates, and reads each once.
 
@@ -46,24 +65,40 @@ class Templates:
         self._templates: dict[Path, Resolved] = {}
         self._references: dict[tuple[Path, str], SourceFile] = {}
 
-    def resolve(self, raw: Raw, source: SourceFile, tiles: Tiles, depth: int = 0) -> Resolved:
-        """The object with its template applied. Its own gid is one of `tiles`."""
+    def resolve(
+        self, raw: Raw, source: SourceFile, tiles: Tiles
+    ) -> tuple[ObjectRecord, Properties, TiledTile | None]:
+        """The object, with all that it inherits from its template, tile and class, in that order.
+
+        Its own gid is one of `tiles`.
+        """
         record = parse(raw, ObjectRecord)
-        base = Resolved({}, NO_PROPERTIES, None)
+        fields, properties, tile = self._resolve(raw, record, source, tiles, 0)
+        record = parse(fields, ObjectRecord) if record.template else record
+        properties = properties.over(tile.properties) if tile else properties
+        return record, properties.over(source.classes.of(record.class_name or record.type)), tile
+
+    def _resolve(
+        self, raw: Raw, record: ObjectRecord, source: SourceFile, tiles: Tiles, depth: int
+    ) -> Resolved:
+        base, fields = _NO_TEMPLATE, raw
         if record.template:
             base = self._template(self.follow(source, record.template), depth + 1)
-        own = {
-            k: v for k, v in raw.items() if k not in _INHERITED_IF_EMPTY or v not in ("", "0", 0)
-        }
-        replaced = {"id", "x", "y"}.union(*(keys for keys in _EITHER_OR if keys & own.keys()))
-        inherited = {key: value for key, value in base.fields.items() if key not in replaced}
+            empty = {key for key in _INHERITED_IF_EMPTY if raw.get(key) in ("", "0", 0)}
+            own = {key: value for key, value in raw.items() if key not in empty}
+            replaced = {"id", "x", "y"}.union(*(keys for keys in _EITHER_OR if keys & own.keys()))
+            fields = {key: value for key, value in base.fields.items() if key not in replaced} | own
         tile = base.tile
-        if self._tiles_of and (gid := record.gid & MEANINGFUL_BITS & ID_BITS):
+        if self._tiles_of and (gid := record.gid & ID_BITS):
             if gid not in tiles:
-                raise unknown_tile("It", gid)
+                raise tiles.lacks("It", gid)
             tile = tiles[gid]
-        properties = read_properties(record, source.folder).over(base.properties)
-        return Resolved(inherited | own, properties, tile)
+        if not record.properties:
+            return Resolved(fields, base.properties, tile)
+        defaults = source.classes.of(record.class_name or record.type)
+        inherited = {*base.properties, *(tile.properties if tile else ()), *defaults}
+        properties = read_properties(record, source.folder, source.classes, inherited)
+        return Resolved(fields, properties.over(base.properties), tile)
 
     def follow(self, source: SourceFile, reference: str) -> SourceFile:
         """The file that `source` refers to, looked for only once."""
@@ -83,15 +118,9 @@ class Templates:
             with blame(source.file, "template", raw):
                 template = parse(raw, TemplateRecord)
             link = template.tileset
-            tiles = self._tiles_of(link, source) if link and self._tiles_of else {}
+            tiles = self._tiles_of(link, source) if link and self._tiles_of else Tiles()
             with blame(source.file, "object", template.object):
-                self._templates[source.file] = self.resolve(template.object, source, tiles, depth)
+                record = parse(template.object, ObjectRecord)
+                resolved = self._resolve(template.object, record, source, tiles, depth)
+            self._templates[source.file] = resolved
         return self._templates[source.file]
-
-
-def unknown_tile(user: str, gid: int) -> BadValue:
-    """The error for a gid that no tileset has."""
-    return BadValue(
-        f"{user} shows tile {gid}, which is in none of the tilesets. "
-        "Erase it in Tiled, or restore the tileset's image."
-    )

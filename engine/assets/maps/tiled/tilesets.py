@@ -10,13 +10,14 @@ from types import MappingProxyType
 
 from engine.assets.images.clip import Clip
 from engine.assets.images.image import Image
+from engine.assets.maps.tiled.classes import Classes
 from engine.assets.maps.tiled.documents import read_document
+from engine.assets.maps.tiled.limits import MAX_GID
 from engine.assets.maps.tiled.model import TiledObject, TiledTile
 from engine.assets.maps.tiled.objects import read_object
-from engine.assets.maps.tiled.properties import Properties, read_properties
+from engine.assets.maps.tiled.properties import NO_PROPERTIES, Properties
 from engine.assets.maps.tiled.records import (
     CURE,
-    ObjectRecord,
     Raw,
     TileRecord,
     TilesetRecord,
@@ -24,9 +25,9 @@ from engine.assets.maps.tiled.records import (
     parse,
 )
 from engine.assets.maps.tiled.source import SourceFile
-from engine.assets.maps.tiled.templates import Templates
+from engine.assets.maps.tiled.templates import Templates, Tiles
 from engine.assets.paths import load_once
-from engine.core.errors import BadValue, choices
+from engine.core.errors import BadFile, BadValue, choices
 from engine.core.rect import Point
 
 _ALIGNMENTS: dict[str, Point | None] = {
@@ -37,6 +38,7 @@ _ALIGNMENTS: dict[str, Point | None] = {
         for horizontal, across in (("left", 0), ("", 0.5), ("right", 1))
     },
 }
+_NO_TILES: Mapping[int, TiledTile] = MappingProxyType({})
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -47,6 +49,8 @@ class TiledTileset:
     class_name: str
     properties: Properties
     tiles: Mapping[int, TiledTile] = field(repr=False)
+    _missing: tuple[tuple[range, str], ...] = field(default=(), repr=False)
+    """The ids whose image wasn't found, each with the error to give if it is used."""
 
     @staticmethod
     def load(path: str | os.PathLike[str]) -> TiledTileset:
@@ -56,7 +60,10 @@ class TiledTileset:
 
 @load_once
 def _load(file: Path) -> TiledTileset:
-    return read_tileset(read_document(file, "tileset"), SourceFile(file))
+    tileset = read_tileset(read_document(file, "tileset"), SourceFile(file, Classes(file)))
+    for _, message in tileset._missing:
+        raise BadFile(message)
+    return tileset
 
 
 def read_tileset(raw: Raw, source: SourceFile) -> TiledTileset:
@@ -66,32 +73,49 @@ def read_tileset(raw: Raw, source: SourceFile) -> TiledTileset:
         if record.objectalignment not in _ALIGNMENTS:
             cure = choices(record.objectalignment, _ALIGNMENTS)
             raise BadValue(f"Its objectalignment is {record.objectalignment!r:.40}. {cure}")
-        properties = read_properties(record, source.folder)
+        properties = source.properties(record, record.class_name)
+        if message := source.why_missing(record.image) if record.image else "":
+            lost = ((range(MAX_GID), message),)
+            return TiledTileset(record.name, record.class_name, properties, _NO_TILES, lost)
         images = dict(enumerate(_cut_sheet(record, source))) if record.image else {}
     described: dict[int, tuple[Raw, TileRecord]] = {}
+    missing: dict[int, str] = {}
     for entry in _tile_entries(record):
         with blame(source.file, "tile", entry):
             tile = parse(entry, TileRecord)
             described[tile.id] = entry, tile
-            if tile.image:
+            if tile.image and (message := source.why_missing(tile.image)):
+                source.allowance.spend(1, "missing images")
+                missing[tile.id] = message
+            elif tile.image:
                 images[tile.id] = _own_image(tile, source)
+    for number, (_, tile) in described.items():
+        if absent := [frame.tileid for frame in tile.animation if frame.tileid in missing]:
+            missing[number] = missing[absent[0]]
+    rules = (
+        (record.tileoffset.x, record.tileoffset.y),
+        _ALIGNMENTS[record.objectalignment],
+        record.tilerendersize == "grid",
+        record.fillmode == "preserve-aspect-fit",
+    )
     tiles, templates = {}, Templates()
-    for number in sorted(images):
-        entry, tile = described.get(number) or ({}, TileRecord(id=number))
+    for number in sorted(images.keys() - missing.keys()):
+        if number not in described:
+            tiles[number] = TiledTile(number, images[number], "", NO_PROPERTIES, None, (), *rules)
+            continue
+        entry, tile = described[number]
         with blame(source.file, "tile", entry):
             tiles[number] = TiledTile(
                 number,
                 images[number],
                 tile.class_name or tile.type,
-                read_properties(tile, source.folder),
+                source.properties(tile, tile.class_name or tile.type),
                 _animation(tile, images),
                 _collision_shapes(tile, source, templates),
-                offset=(record.tileoffset.x, record.tileoffset.y),
-                alignment=_ALIGNMENTS[record.objectalignment],
-                fills_cell=record.tilerendersize == "grid",
-                keeps_aspect=record.fillmode == "preserve-aspect-fit",
+                *rules,
             )
-    return TiledTileset(record.name, record.class_name, properties, MappingProxyType(tiles))
+    gaps = tuple((range(number, number + 1), why) for number, why in missing.items())
+    return TiledTileset(record.name, record.class_name, properties, MappingProxyType(tiles), gaps)
 
 
 def _cut_sheet(record: TilesetRecord, source: SourceFile) -> tuple[Image, ...]:
@@ -148,5 +172,4 @@ def _collision_shapes(
     tile: TileRecord, source: SourceFile, templates: Templates
 ) -> tuple[TiledObject, ...]:
     objects = tile.objectgroup.objects if tile.objectgroup else ()
-    shapes = (templates.resolve(raw, source, {}) for raw in objects)
-    return tuple(read_object(parse(s.fields, ObjectRecord), s.properties) for s in shapes)
+    return tuple(read_object(*templates.resolve(raw, source, Tiles())) for raw in objects)

@@ -80,7 +80,7 @@ def test_a_fault_is_told_with_the_file_the_place_and_the_cause(tmp_path, part, e
         (b"<tileset/>", "this is a Tiled tileset, not a map"),
         (b'{"maps": []}', "this is a Tiled world, not a map"),
         (b'{"layers": []}', "map: It has no width"),
-        (b"[" * 100, "this is not XML or JSON"),
+        (b"[" * 10, "this is not XML or JSON"),
         (b"[" * 100 + b"]" * 100, "nested over 64 deep"),
         (b"[" * 10**5, "nested over 64 deep"),
         (b'<?xml version="1.0" encoding="nope"?><map/>', "line 1: unknown encoding"),
@@ -99,9 +99,8 @@ def test_a_fault_in_a_tileset_names_that_file(tmp_path):
     assert "a.tsx, line 1, tileset 'sheet': Its margin is '-1'" in message
 
 
-@pytest.mark.parametrize("orientation", ["hexagonal", "staggered", "oblique"])
-def test_other_orientations_are_refused_by_name(tmp_path, orientation):
-    assert f"It is {orientation}" in refusal(write_map(tmp_path, orientation=orientation))
+def test_another_orientation_is_refused_by_name(tmp_path):
+    assert "It is oblique" in refusal(write_map(tmp_path, orientation="oblique"))
 
 
 def test_templates_nest_but_not_in_a_ring(tmp_path):

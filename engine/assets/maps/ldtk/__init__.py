@@ -1,0 +1,1 @@
+"""LDtk's projects, read into the model that Tiled's maps have."""
