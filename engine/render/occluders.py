@@ -20,6 +20,7 @@ from engine.core.store.table import Floats, Slots, Table, floats
 from engine.core.world import World
 from engine.features.collision.bodies import Box, Circle
 from engine.features.collision.shape_kinds import SHAPES
+from engine.features.drawing.inherited import Inherited
 from engine.features.drawing.sprite import Sprite
 from engine.features.lighting.light import Occluder
 from engine.features.motion.position import Position, Rotation, coordinates, placed
@@ -98,7 +99,7 @@ class Occluders:
         slots, pieces = self._slots, self._shaped
         if self._pictured:
             slots = np.concatenate((slots, [slot for slot, _, _ in self._pictured]))
-            pieces = np.concatenate((pieces, self._pictures()))
+            pieces = np.concatenate((pieces, self._pictures(table.column(Inherited))))
         pieces = pieces.copy()
         xy, degrees = self._places.now(world, table)
         if degrees is not None:
@@ -138,12 +139,14 @@ class Occluders:
         self._slots, self._shaped = np.array(slots, np.int64), floats(values).reshape(-1, _WIDTH)
         self._made_for = table, table.version, len(SHAPES)
 
-    def _pictures(self) -> Floats:
+    def _pictures(self, inherited: list[Inherited]) -> Floats:
         """Sprites can change at any time, but many are alike."""
         numbers: dict[object, int] = {}
         values: list[float] = []
         which = []
-        for _, sprite, mask in self._pictured:
+        for slot, sprite, mask in self._pictured:
+            if sprite and (passed := inherited[slot]):
+                sprite = passed.sprite(sprite)
             key: object = id(mask)
             if sprite is not None:
                 shown = id(mask or sprite.image), sprite.visible

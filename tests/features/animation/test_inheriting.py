@@ -4,10 +4,13 @@ import numpy as np
 import pytest
 
 from engine import (
+    Ambient,
     BadValue,
     Game,
     Image,
+    Light,
     Mask,
+    Occluder,
     Parent,
     Position,
     Rotation,
@@ -115,3 +118,15 @@ def test_attaching_leaves_the_child_where_it_is():
     sim.step()
     assert tuple(sim.world.get(2, Position)) == pytest.approx((40, 20))
     assert sim.world.get(2, Rotation).degrees == pytest.approx(10)
+
+
+@pytest.mark.gl
+def test_a_child_casts_the_shadow_of_its_picture():
+    def lit(sim):
+        sim.world.add_resource(Ambient("black"))
+        sim.world.spawn(Position(32, 24), Sprite(Image.solid(64, 48), -1))
+        sim.world.spawn(Position(20, 24), Light(80))
+        return picture(sim)
+
+    alone = lit(start((Position(44, 28), Sprite(ARROW, scale=2), Occluder())))
+    assert np.abs(lit(family(Sprite(ARROW), Occluder(), scale=2)).astype(int) - alone).max() < 3
