@@ -137,8 +137,9 @@ def crash(world: World, hit: Collided) -> None:
 
 
 def collect(world: World, event: Sensed) -> None:
-    if event.entered and world.find(event.entity, Crown):
-        burst(world, *world.get(event.entity, Position), count=40, colour="gold", additive=True)
+    if event.entered and world.has(event.entity, Crown):
+        x, y = world.get(event.entity, Position)
+        burst(world, x, y, count=40, colour="gold", additive=True)
         world.despawn(event.entity)
         world.play(CHIME)
 

@@ -14,6 +14,7 @@ from engine.assets.images.clip import Clip
 from engine.assets.images.image import Image
 from engine.assets.maps.tileset import ID_BITS, Tile, Tileset
 from engine.core.jumps import has_jumped
+from engine.core.pace import drawn_between
 from engine.core.rect import Point, Rect
 from engine.core.ticks import TICK_RATE
 from engine.core.world import World
@@ -110,8 +111,9 @@ class Tiles(Batcher):
         self._latest: dict[int, Point] = {}
 
     def prepare(self, world: World, alpha: float) -> Iterable[Run]:
+        alpha, ticks = drawn_between(world, alpha)
         if world.tick != self._tick:
-            self._before = self._latest if world.tick == self._tick + 1 else {}
+            self._before = self._latest if world.tick == self._tick + ticks else {}
         self._tick, self._latest, self._items = world.tick, {}, []
         known, self._palettes = self._palettes, {}
         for entity, tilemap in world.query(TileMap):

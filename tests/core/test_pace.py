@@ -19,6 +19,8 @@ from engine import (
     Script,
     Sprite,
     Swarm,
+    TileMap,
+    Tileset,
     Velocity,
     Wait,
     World,
@@ -221,6 +223,21 @@ def test_any_speed_is_drawn_smoothly(scale, rate):
     xs = [x for x, _ in drawn(sim, 70, rate)[10:]]
     strides = [after - before for before, after in pairwise(xs)]
     assert strides == pytest.approx([60 * scale / rate] * 59, abs=1e-6)
+
+
+@pytest.mark.gl
+def test_a_moving_map_is_drawn_smoothly_in_slow_motion():
+    def scene(world):
+        tiles = TileMap(Tileset([Image.solid(8, 8, "red")]), [[1]])
+        world.spawn(tiles, Position(), Velocity(240, 0))
+        world.add_systems(standard_systems)
+        world.time_scale = 0.25
+
+    sim, lefts = Game("Map", scene).simulate(), []
+    for _ in range(12):
+        sim.step()
+        lefts.append(sim.screenshot().convert("RGB").getbbox()[0])
+    assert lefts[4:] == list(range(5, 13))
 
 
 def test_what_a_real_time_system_moves_and_draws_shows_at_once():

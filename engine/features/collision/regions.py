@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 Span = tuple[float, float, float, float]
 
-REGIONS: dict[type, str] = {}
+REGIONS: dict[type[Any], str] = {}
 """Each such kind's `Region` as "module:Class", which takes (world, entity, component)."""
 
 

@@ -25,6 +25,7 @@ Key = tuple[int, int]
 Joints = dict[tuple[int, str], tuple[Handle, tuple[Any, ...]]]
 
 _SHAPE = -1
+_JOINTS: tuple[type[Any], ...] = Pin, Spring
 _BAND = 32
 _BYTES_A_LINK = 350
 
@@ -146,7 +147,7 @@ class Space:
         if key in self.links:
             self._drop(key)
         handle = self.solver.add(entity, figure, pose, body, mass)
-        build = Build(handle, figure, body and settings_of(body), mass)
+        build = Build(handle, figure, settings_of(body) if body else None, mass)
         link = self.links[key] = Link(entity, build, (*pose, 0, 0, 0), self.solver)
         return link
 
@@ -181,7 +182,7 @@ class Space:
 
     def _match_joints(self, world: World) -> None:
         old, self._joints = self._joints, {}
-        for kind in Pin, Spring:
+        for kind in _JOINTS:
             for entity, joint in world.query(kind) if kind in world._members else ():
                 first, second = self.link_of(joint.entity), self.link_of(joint.other)
                 if not first or not (second or joint.other is None):
