@@ -10,6 +10,7 @@ from engine import (
     Image,
     Mask,
     Pin,
+    Platformer,
     Polygon,
     Position,
     RigidBody,
@@ -198,6 +199,17 @@ def test_a_moving_solid_wakes_and_carries_its_load(yard):
     yard.add(1, Velocity(30, -30))
     yard.step(120)
     assert at(yard, crate) == near(60, 32, within=1.5)
+
+
+def test_characters_stand_on_solid_bodies_and_push_others(yard):
+    crate, ball = body(yard, -200, 92), body(yard, 30, 92, Circle(8))
+    yard.add(crate, Solid())
+    stander = yard.spawn(Platformer(player=None), Position(-200, 50), Box(10, 12))
+    runner = Platformer(player=None, run=1), RigidBody(fixed=True), Position(0, 94), Box(10, 12)
+    runner = yard.spawn(*runner)
+    yard.step(90)
+    assert at(yard, stander) == near(-200, 78)
+    assert 60 < at(yard, runner)[0] < at(yard, ball)[0]
 
 
 def test_a_pin_holds_a_pendulum_and_a_motor_turns_a_wheel(yard):
