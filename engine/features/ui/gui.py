@@ -10,7 +10,7 @@ from engine.features.ui.focus import follow_keys, stops
 from engine.features.ui.layout import Gui, Layout, Panel
 from engine.features.ui.menu import Choice, Slider
 from engine.features.ui.pointing import follow_pointer
-from engine.features.ui.steering import steer
+from engine.features.ui.steering import Command, steer
 from engine.features.ui.text_field import TextField
 from engine.features.ui.tree import Tree, tree_of
 
@@ -26,16 +26,18 @@ NEEDS_SYSTEM[Layout] = lambda layout: False
 @drives(*_KINDS, phase="input", order=5, moves=False)
 def run_gui(world: World) -> None:
     """Work the widgets from the input, and emit Clicked, Changed, Dropped and Entered."""
+    gui = world._resources.get(Gui) or world.add_resource(Gui())
+    if first := gui.steering.pointer is None:
+        gui.pointing = gui.focus is None and world.input.mouse != (0, 0)
+    if TextField in world._members and world.query(TextField, Layout):
+        world._schedule.driven.add(TextField)
+    command = steer(world, gui.steering, typing=gui.editing is not None)
+    if not first and _is_idle(world, gui, command):
+        return
     tree = tree_of(world)
     for orphan in tree.orphans:
         world.despawn(orphan)
-    if world.count(TextField):
-        world._schedule.driven.update([TextField] * bool(world.query(TextField, Layout)))
-    gui = world._resources.get(Gui) or world.add_resource(Gui())
-    if gui.steering.pointer is None:
-        gui.pointing = gui.focus is None and world.input.mouse != (0, 0)
     _forget_the_gone(world, gui, tree)
-    command = steer(world, gui.steering, typing=gui.editing is not None)
     follow_pointer(world, gui, tree, command)
     follow_keys(world, gui, tree, command)
     if gui.gesture == "carry" and gui.focus and not world.get(gui.dragged or 0, Draggable).step:
@@ -46,6 +48,18 @@ def run_gui(world: World) -> None:
         gui.explained, gui.explain_in = subject, _TOOLTIP_WAIT
     elif gui.explain_in:
         gui.explain_in -= 1
+
+
+def _is_idle(world: World, gui: Gui, command: Command) -> bool:
+    """Whether there is nothing to do, as for a HUD in a game that a bot or the keys play."""
+    given = world.input
+    in_hand = gui.focus or gui.editing or gui.pressed or gui.opened or gui.dragged or gui.explained
+    if in_hand or gui.pointing or command.pointer_moved or given.wheel:
+        return False
+    if command.name or given.presses or given.controls:
+        return False
+    alive = world._entities
+    return not [e for e, own in world.query(Layout) if own.parent and own.parent not in alive]
 
 
 def _forget_the_gone(world: World, gui: Gui, tree: Tree) -> None:
