@@ -6,7 +6,7 @@ from typing import Any
 class DrawList:
     """What was drawn on one tick, as a flat list with a fixed count of numbers to a shape.
 
-    A polygon's points, a label's text and an image are in `extras`; the last number is the index.
+    A polygon's points and an image are in `extras`; the last number is the index.
     """
 
     __slots__ = ("extras", "fleeting", "marks", "tick")

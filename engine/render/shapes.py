@@ -18,7 +18,6 @@ from engine.features.drawing.shapes import (
     FOLLOW,
     IMAGE,
     KIND,
-    LABEL,
     LAYER,
     LINE,
     NUMBERS,
@@ -41,7 +40,6 @@ from engine.render.frame import (
     pack_look,
     to_pixels,
 )
-from engine.render.glyphs import glyphs_in
 from engine.render.tracker import Tracker
 
 _TWO_TRIANGLES = (0, 1, 2, 0, 2, 3)
@@ -57,7 +55,6 @@ class Shapes(Batcher):
         self._marks: Column = np.empty((0, FIELDS))
         self._anchors: Column = np.empty((0, 2))
         self._extras: list[Any] = []
-        self._glyphs = glyphs_in(atlas)
         self.kinds: list[type] = []
         """The kinds of component that a function draws."""
         self._images: list[Image] = []
@@ -78,14 +75,12 @@ class Shapes(Batcher):
         return runs_of(self._marks[:, SCREEN] != 0, self._marks[:, LAYER])
 
     def batches(self, start: int, stop: int, lens: Lens) -> Iterator[Batch | Triangles | Figures]:
-        """One batch for each stretch of shapes, of labels, and of images."""
-        sorts = np.maximum(self._marks[start:stop, KIND], LABEL - 1)
+        """One batch for each stretch of shapes, and of images."""
+        sorts = self._marks[start:stop, KIND] == IMAGE
         changes = np.flatnonzero(sorts[1:] != sorts[:-1]) + 1 + start
         for first, last in pairwise((start, *changes.tolist(), stop)):
             marks = self._marks[first:last]
-            if sorts[first - start] == LABEL:
-                yield from self._labels(marks, lens)
-            elif sorts[first - start] == IMAGE:
+            if sorts[first - start]:
                 x, y = lens.project((self._anchors[first:last] + marks[:, NUMBERS:-2]).T)
                 looks, tint = marks[:, -1].astype(np.uint32), _colours(marks[:, COLOUR], 1)
                 yield Batch(self._looks, lens, x, y, looks, tint=tint, projected=True)
@@ -171,22 +166,6 @@ class Shapes(Batcher):
             side = ceil(max(lens.size) * density)
             return figures.polygons(lens.in_pane(points) * density, counts, widths, (side, side))
         return np.arange(len(boxes)), boxes, np.ones(len(boxes))
-
-    def _labels(self, marks: Column, lens: Lens) -> Iterator[Batch]:
-        glyphs, rows, pens = self._glyphs, [], []
-        for index in marks[:, -1].astype(np.intp).tolist():
-            font, text = self._extras[index]
-            rows.append(glyphs.rows(font, np.array([*map(ord, text)], np.uint32), self.atlas))
-            advances = glyphs.advances[rows[-1]]
-            pens.append(np.cumsum(advances) - advances)
-        looks = np.concatenate(rows)
-        inked = glyphs.inked[looks]
-        if inked.any():
-            each = np.repeat(marks, [len(row) for row in rows], axis=0)[inked]
-            left, y, scale = np.ascontiguousarray(each[:, NUMBERS:-1].T, np.float32)
-            x = (left + np.concatenate(pens)[inked] * scale).astype(np.float32)
-            tint = _colours(each[:, COLOUR], 1)
-            yield Batch(glyphs.looks, lens, x, y, looks[inked], scale=scale, tint=tint)
 
 
 def _colours(packed: Column, repeats: int) -> Column:
