@@ -7,7 +7,6 @@ has a small hook here that gets at the key's own number.
 import sys
 from collections.abc import Callable
 from typing import Any
-from weakref import proxy
 
 from engine.backend.desktop import key_codes
 from engine.core.controls import ControlSink, pasted
@@ -15,6 +14,7 @@ from engine.core.controls import ControlSink, pasted
 _X11_PRESS, _X11_RELEASE = 2, 3
 _WINDOWS_KEY_MESSAGES = {0x100: True, 0x101: False, 0x104: True, 0x105: False}
 _WINDOWS_WAS_DOWN = 1 << 30
+_SHORTCUTS = {"c": "copy", "x": "cut", "v": "paste"}
 _COMMAND = {"left_super", "right_super"}
 _MODIFIERS = {f"{s}_{key}" for s in ("left", "right") for key in ("shift", "ctrl", "alt", "super")}
 
@@ -39,8 +39,8 @@ class Keyboard:
     def __init__(self, window: Any, sink: ControlSink) -> None:
         from pyglet.window import key
 
-        self._sink, self._window = sink, proxy(window)
-        self._shortcuts = {key.C: "copy", key.X: "cut", key.V: "paste"}
+        self._sink, self._window = sink, window
+        self._letters = {key.C: "c", key.X: "x", key.V: "v"}
         self._accelerator, self._command_keys = key.MOD_ACCEL, key.MOD_ACCEL | key.MOD_ALT
         self._held: set[str] = set()
         self._backspace = key.MOTION_BACKSPACE
@@ -99,9 +99,11 @@ class Keyboard:
         self._report(name, True)
         if self._command_hides_releases and self._held & _COMMAND and name not in _MODIFIERS:
             self._report(name, False)
+        # On macOS the hook hides the layout's letter, so a shortcut goes by the key's place.
+        command = _SHORTCUTS.get(self._letters.get(symbol, name or ""))
         # On Windows, AltGr is Ctrl and Alt.
-        if symbol in self._shortcuts and modifiers & self._command_keys == self._accelerator:
-            self._use_clipboard(self._shortcuts[symbol])
+        if command and modifiers & self._command_keys == self._accelerator:
+            self._use_clipboard(command)
         return True
 
     def _use_clipboard(self, command: str) -> None:

@@ -99,6 +99,7 @@ def test_losing_focus_releases_a_key_and_its_next_press_works(press):
 def attach(monkeypatch, platform):
     """A keyboard on a stand-in for another system's window."""
     key = SimpleNamespace(MOTION_BACKSPACE=1, LSHIFT=2, RSHIFT=3, user_key=lambda code: code << 32)
+    vars(key).update(C=4, X=5, V=6, MOD_ACCEL=1, MOD_ALT=2)
     monkeypatch.setitem(sys.modules, "pyglet.window", SimpleNamespace(key=key))
     window = SimpleNamespace(
         _event_handlers=dict.fromkeys((0x100, 0x101), lambda *message: "pyglet's answer"),
@@ -108,7 +109,8 @@ def attach(monkeypatch, platform):
     window.push_handlers = vars(window).update
     with monkeypatch.context() as patch:
         patch.setattr(sys, "platform", platform)
-        Keyboard(window, SimpleNamespace(control=lambda *change: window.seen.append(change)))
+        window.sink = SimpleNamespace(control=lambda *change: window.seen.append(change))
+        Keyboard(window, window.sink)
     return window
 
 
@@ -143,3 +145,14 @@ def test_macos_keys_are_let_go_though_cmd_hides_their_releases(monkeypatch):
         window.on_key_press(symbol, 0)
     window.on_key_release(command, 0)
     assert window.seen[3:] == [*[("s", 1), ("s", 0)] * 2, ("left_super", 0), ("a", 0)]
+
+
+def test_cmd_v_pastes_one_line_on_macos_but_not_with_alt(monkeypatch):
+    keymap, typed = {}, []
+    monkeypatch.setitem(sys.modules, "pyglet.libs.darwin.quartzkey", SimpleNamespace(keymap=keymap))
+    window = attach(monkeypatch, "darwin")
+    window.get_clipboard_text = lambda: "one\r\ntwo\b"
+    window.sink.selection, window.sink.type = lambda: "", typed.append
+    for modifiers in 0, 1, 3:
+        window.on_key_press(keymap[0x09], modifiers)
+    assert typed == ["one two"]

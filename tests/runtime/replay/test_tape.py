@@ -20,3 +20,10 @@ def test_a_stick_that_never_rests_costs_tens_of_bytes_a_tick_and_nothing_is_lost
         tracemalloc.stop()
     for copy in tape, Tape.unpacked(tape.packed()):
         assert [copy[tick] for tick in range(ticks)] == [*map(tilted, range(ticks))]
+
+
+def test_modifiers_are_kept_and_a_file_may_lack_them():
+    tape, given = Tape(), Input(controls=("left",), modifiers=("shift",))
+    tape.append(given)
+    assert Tape.unpacked(tape.packed())[0] == given
+    assert Tape.unpacked(tape.packed()._replace(modifiers=None))[0] == Input(controls=("left",))
