@@ -6,7 +6,9 @@ from tests.backend.web.players import DESKTOP, SIDEWAYS, UPRIGHT, Player
 
 pytestmark = pytest.mark.slow
 
-HEADING = "from engine import GridMover\nlist(sim.worlds[0].single(GridMover)[1].direction)"
+HEAD = """
+from engine import GridMover, Position
+list(sim.worlds[0].single(GridMover, Position)[2])"""
 CANNON = """
 from engine import Position
 from games.invaders.parts import Player
@@ -55,11 +57,12 @@ def test_snake_by_mouse_and_keys(player):
     me.wait()
     me.click(me.menu_item("Play"))
     me.reach("play")
+    x, y = me.python(HEAD)
     me.press("ArrowUp")
-    me.until("hesper.status().phase === 'playing'")
+    me.until("hesper.status().phase !== 'waiting'")
     me.picture("snake-desktop-play")
     me.reach("game_over")
-    assert me.python(HEADING) == [0, -1]
+    assert me.python(HEAD)[0] == x and me.python(HEAD)[1] < y
     me.picture("snake-desktop-over")
     me.press("Enter")
     me.reach("play")
@@ -77,10 +80,11 @@ def test_snake_by_swipes(player):
     me.reach("paused")
     me.tap(me.menu_item("Resume"))
     me.reach("play")
+    x, y = me.python(HEAD)
     me.swipe(5, 60)
     me.picture("snake-phone-play")
     me.reach("game_over")
-    assert me.python(HEADING) == [0, 1]
+    assert me.python(HEAD)[0] == x and me.python(HEAD)[1] > y
     me.picture("snake-phone-over")
     me.tap(me.menu_item("Title"))
     me.reach("title")
