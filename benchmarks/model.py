@@ -18,6 +18,7 @@ NAMES = {
     "pygame": "pygame-ce",
     "pygame_strips": "pygame-ce with strips",
     "pyglet": "esper with pyglet",
+    "pytmx": "pytmx with pygame-ce",
     "esper": "esper",
     "pickle": "pickle",
     "release": "Hesper 0.1.0",

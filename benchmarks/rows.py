@@ -46,6 +46,14 @@ def sheet(kind: str, title: str) -> list[Row]:
     return [row("100", 100, ()), row("1k", 1_000, (), Grows(f"{name}-100"))]
 
 
+def maps(case: str, title: str, peers: tuple[str, ...]) -> list[Row]:
+    name, title = f"load-{case}", f"loading {title} of {{n:,}} cells in three layers, with objects"
+    row = family(name, title, f"maps.{case}", driver=None, warm=1, frames=3)
+    beats = [Beats(2, peer) for peer in peers]
+    grows = Grows(f"{name}-10k")
+    return [row("10k", 10_000, peers, *beats), row("100k", 100_000, peers, *beats, grows)]
+
+
 def sample(name: str) -> list[Row]:
     def row(kind: str, title: str, n: int, warm: int, frames: int, *targets: Under) -> Row:
         heading = f"{kind}-{name}", title.format(name.title()), f"samples.{kind}"
@@ -232,6 +240,8 @@ ROWS: list[Row] = [
     *sheet("xml", "an XML atlas"),
     *sheet("gif", "a GIF"),
     *sheet("folder", "a folder"),
+    *maps("tiled", "a Tiled map", ("pytmx", "arcade")),
+    *maps("ldtk", "an LDtk level", ()),
     start("frame", 1, BOTH, Beats(1, "arcade")),
     test("test", 1, ARCADE, Beats(2, "arcade"), case="startup.small_test"),
     test("all", 1, ARCADE, Beats(2, "arcade"), title="the same, with every built-in system"),

@@ -12,6 +12,7 @@ FOLDER = Path(__file__).parent / "examples"
 PLAYS = {
     "first_game": [("right", 45), ("", 8)],
     "platformer": [("", 2), ("right", 76), ("right jump", 15)],
+    "grotto": [("right", 56), ("right jump", 30), ("right", 122), ("right jump", 16)],
     "asteroids": [("left", 22), ("action", 150), ("left action", 12), ("up action", 28)],
     "terrain": [("down action", 55), ("down right action", 50), ("right action", 78)],
     "bullet_storm": [("right", 70), ("", 400)],
