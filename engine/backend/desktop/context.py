@@ -1,5 +1,6 @@
 """Opens a GL context, or says in one line why this machine can't."""
 
+import os
 import signal
 import sys
 from collections.abc import Iterator
@@ -22,6 +23,23 @@ _INSTALL_GL = (
     if sys.platform == "linux"
     else "Update the graphics driver"
 )
+_FORKED = (
+    "This process was forked from one that had already drawn, and its OpenGL driver can't go on "
+    'here. Start it with multiprocessing\'s "spawn"; AsyncVectorEnv takes context="spawn".'
+)
+_driver_owner: list[int | None] = []
+"""Once a context is open: the only process that can draw, or None if its forks can too."""
+
+
+def _check_not_forked() -> None:
+    if _driver_owner and _driver_owner[0] not in (None, os.getpid()):
+        raise NoDisplay(_FORKED)
+
+
+def _survives_forks() -> bool:
+    """Whether the driver has no threads, device or connection, none of which a fork can use."""
+    is_alone = pyglet.options["headless"] and os.environ.get("LP_NUM_THREADS") == "0"
+    return bool(is_alone) and "llvmpipe" in pyglet.gl.gl_info.get_renderer()
 
 
 @contextmanager
@@ -41,6 +59,7 @@ def open_window(*, visible: bool, **options: Any) -> Any:
     """A pyglet window with an OpenGL 3.3 context."""
     if visible and pyglet.options["headless"]:
         raise NoDisplay(_NO_DISPLAY)
+    _check_not_forked()
     try:
         from pyglet import display, gl, window
 
@@ -51,13 +70,16 @@ def open_window(*, visible: bool, **options: Any) -> Any:
         api.use(gl.gl)
         config = gl.Config(major_version=3, minor_version=3, double_buffer=True)
         config.forward_compatible = sys.platform == "darwin"
-        return window.Window(visible=False, config=config, **options)
+        opened = window.Window(visible=False, config=config, **options)
     # pyglet reports a missing library or driver with many unrelated exception types.
     except Exception as error:
         if type(error).__name__ == "NoSuchDisplayException" and not pyglet.options["headless"]:
             raise NoDisplay(_NO_DISPLAY) from error
         cause = " ".join(str(error).split()).rstrip(".") or type(error).__name__
         raise NoDisplay(f"OpenGL 3.3 isn't available ({cause}). {_INSTALL_GL}.") from error
+    if not _driver_owner:
+        _driver_owner.append(None if _survives_forks() else os.getpid())
+    return opened
 
 
 @cache
@@ -70,6 +92,7 @@ def _hidden() -> tuple[Any, Renderer]:
 
 def offscreen() -> Renderer:
     """The process's one offscreen renderer, with its context made current."""
+    _check_not_forked()
     window, renderer = _hidden()
     if pyglet.gl.current_context is not window.context:
         window.switch_to()
