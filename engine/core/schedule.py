@@ -5,6 +5,7 @@ from functools import cache, wraps
 from importlib import import_module
 from typing import Any, Literal, NamedTuple, TypeVar, cast, get_args
 
+from engine.core import jumps
 from engine.core.checks import check_class
 from engine.core.errors import BadType, BadValue, choices
 from engine.core.systems import System, as_system, check_callable, is_built_in, name_of
@@ -51,13 +52,16 @@ def drives(
         for kind in kinds:
             check_own(kind, system, "List the system in world.add_systems")
 
+        kind_set = frozenset(kinds)
+
         @wraps(system)
         def guarded(world: Any) -> None:
-            if not world._members.keys().isdisjoint(kinds):
+            if not world._kinds.isdisjoint(kinds):
                 schedule = world._schedule
-                schedule.driven.update(kinds)
+                schedule.driven |= kind_set
                 schedule.epoch += moves
-                world._take_in_jumps()
+                if world._jumps.noticed != jumps.latest:
+                    world._jumps.take_in(world)
                 system(world)
 
         guarded.drives = kinds  # type: ignore[attr-defined]

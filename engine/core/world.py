@@ -288,19 +288,31 @@ class World(Entities, CommandQueue):
     def _tick(self) -> None:
         self._take_in_jumps()
         _assign(self, "tick", self.tick + 1)
-        schedule, members, bus = self._schedule, self._members, self._bus
+        schedule, present, bus, host = self._schedule, self._kinds, self._bus, self._host
         schedule.epoch += 1
-        new_kinds = None if schedule.vetted.issuperset(members) else set(members)
+        new_kinds = None if schedule.vetted.issuperset(self._members) else set(present)
         if bus.timers and bus.timers[0][0] <= self.tick:
             for _, _, event, channel in bus.pop_due(self.tick):
                 self.emit(event, channel)
-        if bus.queue or self._host.after_system:
+        if bus.queue or host.after_system:
             self._finish("timers")
+        is_untouched = self._context.is_untouched
+        # This is `_run` for each, without the calls.
         for system, kinds in schedule.steps:
-            if system is standard_systems:
+            if kinds is None:
+                system(self)
+                schedule.epoch += 1
+            elif system is standard_systems:
                 self._run_standard()
-            elif kinds is None or not members.keys().isdisjoint(kinds):
-                self._run(system)
+                continue
+            elif present.isdisjoint(kinds):
+                continue
+            else:
+                system(self)
+            if not is_untouched():
+                self._take_in_esper()
+            if bus.queue or host.after_system:
+                self._finish(name_of(system))
         if self._context.processors:
             for processor in tuple(self._context.processors):
                 self._run(as_system(processor))
@@ -321,7 +333,7 @@ class World(Entities, CommandQueue):
             if wanted:
                 drivers = [driver for driver in drivers if wanted(driver.system)]
             for place, system, kinds, built_in in drivers:
-                if members.keys().isdisjoint(kinds):
+                if self._kinds.isdisjoint(kinds):
                     continue
                 system(self)
                 if not built_in:

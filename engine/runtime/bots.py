@@ -30,6 +30,8 @@ class Bots:
             self._playing[player] = self._new()
         bot, held = self._playing[player], controls.pending.strengths
         wanted = sorted((bot(world, player) if self._takes_player else bot(world)) or ())
+        if wanted == [*held]:
+            return
         for action in sorted(held.keys() - wanted):
             controls.push(action, 0)
         for action in wanted:

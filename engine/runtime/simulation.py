@@ -162,7 +162,7 @@ class Simulation:
         """Run ticks with the game's bot at the controls."""
         for _ in each_tick(ticks):
             self.ask_bot()
-            self.step()
+            self.advance(self.controls.next_input())
 
     def ask_bot(self) -> None:
         """Hold the actions that the game's bot wants now, and let go of the rest."""

@@ -129,6 +129,12 @@ class Stage:
 
     def settle(self) -> None:
         """Carry out all commands, including those that new scenes and handlers make."""
+        for running in self.stack:
+            if running.world._commands:
+                self._carry_out_all()
+                return
+
+    def _carry_out_all(self) -> None:
         for _ in range(_MOST_COMMANDS):
             asker = next((r.world for r in self.stack if r.world._commands), None)
             if asker is None:

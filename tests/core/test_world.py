@@ -322,3 +322,11 @@ def test_a_removed_resource_is_returned_once_and_is_gone():
     assert world.remove_resource(Health) is health
     assert world.remove_resource(Health) is None
     assert not world.has_resource(Health)
+
+
+def test_without_may_be_an_iterator(world):
+    from engine import Position, Still
+
+    moving, _ = world.spawn(Position()), world.spawn(Position(), Still())
+    assert [entity for entity, _ in world.query(Position, without=iter([Still]))] == [moving]
+    assert world.table(Position, without=iter([Still])).entities == [moving]

@@ -34,12 +34,18 @@ def _references(*components: object) -> int:
 _FRESH = _references(object())
 
 
+def _as_tuple(kinds: Kinds | type) -> tuple[type, ...]:
+    return (kinds,) if isinstance(kinds, type) else tuple(kinds)
+
+
 class _Archetype(NamedTuple):
     """What is the same for all entities with one list of component types."""
 
     kinds: tuple[type, ...]
     unshared: tuple[int, ...]
     marks: tuple[Callable[[int], None], ...]
+    views: tuple[View, ...]
+    """Those whose required types it has. `marks` makes an entity dirty in each."""
 
 
 class Entities:
@@ -51,6 +57,8 @@ class Entities:
         self._context = EsperContext()
         self._entities = self._context.entities
         self._members = self._context.members
+        self._kinds = self._members.keys()
+        """The types of component that some entity has."""
         self._parking = self._context.parking
         self._parked_kinds = self._parking.values
         self._views: list[View] = []
@@ -124,10 +132,10 @@ class Entities:
         for index in archetype.unshared:
             if getrefcount(components[index]) > _FRESH:
                 self._check_unheld(components[index], entity)
-        for kind, component in zip(kinds, components, strict=True):
+        for kind, component in zip(kinds, components):  # noqa: B905
             held[kind] = component
             self._members.setdefault(kind, set()).add(entity)
-            self._note_change(entity, kind)
+            self._note_change(entity, kind, tuple(held))
         if self._owners:
             self._owners.note(entity, components)
 
@@ -138,7 +146,7 @@ class Entities:
         if component is not None:
             self._parking.hand_out_one(kind, component)
             self._leave((kind,), entity)
-            self._note_change(int(entity), kind)
+            self._note_change(int(entity), kind, (*self._entities[entity], kind))
         return component
 
     def get(self, entity: int, kind: type[A]) -> A:
@@ -215,7 +223,18 @@ class Entities:
 
         The rows don't change afterwards, so a loop over them may spawn and despawn.
         """
-        query = self._view(self._queries, Query, kinds, without)
+        if type(without) is not tuple:
+            without = _as_tuple(without)
+        # Systems ask many times a tick, and mostly nothing has changed, so that case is inline.
+        try:
+            query = self._queries[(kinds, *without) if without else kinds]
+        except (KeyError, TypeError):
+            query = self._view(self._queries, Query, kinds, without)
+        else:
+            if self._context.has_changes():
+                query = self._view(self._queries, Query, kinds, without)
+            elif query.dirty:
+                query.catch_up()
         query.idle = 0
         return query.rows
 
@@ -247,9 +266,9 @@ class Entities:
 
     def table(self, *kinds: type, without: Kinds = ()) -> Table:
         """The same entities as `query`, as columns, for systems that use numpy."""
-        return self._view(self._tables, Table, kinds, without)
+        return self._view(self._tables, Table, kinds, _as_tuple(without))
 
-    def _table(self, *kinds: type, without: Kinds = ()) -> InnerTable:
+    def _table(self, *kinds: type, without: tuple[type, ...] = ()) -> InnerTable:
         """A table that wakes nothing that is parked. Its components must never reach a game."""
         return self._view(self._inner_tables, InnerTable, kinds, without)
 
@@ -276,7 +295,6 @@ class Entities:
         try:
             view = views[(kinds, *without) if without else kinds]
         except (KeyError, TypeError):
-            without = (without,) if isinstance(without, type) else tuple(without)
             for kind in (*kinds, *without):
                 check_class(kind)
             key = (kinds, *without) if without else kinds
@@ -303,10 +321,12 @@ class Entities:
         if len(present) < len(kinds):
             twice = next(kind for kind in kinds if kinds.count(kind) > 1).__name__
             raise BadValue(f"An entity holds one {twice} at most, but two were given. Drop one.")
+        views = tuple(view for view in self._views if view.required <= present)
         archetype = self._archetypes[kinds] = _Archetype(
             kinds,
             tuple(index for index, kind in enumerate(kinds) if not can_be_shared(kind)),
-            tuple(view.dirty.add for view in self._views if view.required <= present),
+            tuple(view.dirty.add for view in views),
+            views,
         )
         return archetype
 
@@ -336,10 +356,10 @@ class Entities:
             if not holders:
                 del self._members[kind]
 
-    def _note_change(self, entity: int, kind: type) -> None:
-        present = {kind, *self._entities[entity]}
-        for view in self._views:
-            if view.required <= present and view.watches(kind):
+    def _note_change(self, entity: int, kind: type, kinds: tuple[type, ...]) -> None:
+        """The entity has gained, replaced or lost a `kind`. With that, it has these `kinds`."""
+        for view in (self._archetypes.get(kinds) or self._learn_archetype(kinds)).views:
+            if kind in view.watched or view.watches_all:
                 view.dirty.add(entity)
         self._context.drop_caches()
 
@@ -374,7 +394,7 @@ class Entities:
             if not view.required:
                 view.dirty.add(EMPTY_ONES)
             for kind, entities in touched.items():
-                if view.watches(kind):
+                if kind in view.watched or view.watches_all:
                     view.dirty.update(entities)
         changed = set[int]().union(*touched.values())
         if self._owners:
@@ -392,6 +412,8 @@ class Entities:
 
     def _take_in_esper(self) -> None:
         """Take in whatever plain esper calls did. The context must be the current one."""
+        if self._context.is_untouched():
+            return
         self._rescan_after_esper()
         doomed = self._context.doomed
         while doomed:

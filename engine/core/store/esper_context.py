@@ -48,6 +48,7 @@ class EsperContext:
         self.processor_by_type: dict[type, esper.Processor] = {}
         self.ids: Iterator[int] = count(1)
         self.caches = (_Cache(), _Cache())
+        self._first_cache = self.caches[0]
         self.parking = Parking()
         self._shown: Any = self.entities
         """The entities as esper is given them."""
@@ -126,14 +127,21 @@ class EsperContext:
     def drop_caches(self) -> None:
         """Make esper's own queries see a change that the world made."""
         for cache in self.caches:
-            dict.clear(cache)
+            if cache:
+                dict.clear(cache)
 
     def has_changes(self) -> bool:
         """Whether it is this thread's current context, and `take_changes` would find some."""
         return (
-            (esper._cache_dirty or self.caches[0].emptied)
+            (esper._cache_dirty or self._first_cache.emptied)
             and esper.current_world == self._name
             and self._thread == get_ident()
+        )
+
+    def is_untouched(self) -> bool:
+        """Whether it is current, and no plain esper call has changed or doomed anything."""
+        return esper.current_world is self._name and not (
+            esper._cache_dirty or self._first_cache.emptied or self.doomed
         )
 
     def take_changes(self) -> bool:

@@ -13,6 +13,8 @@ Census = dict[int, Components]
 class Population(View):
     """Takes censuses of a world, which share the entries of the entities that haven't changed."""
 
+    watches_all = True
+
     def __init__(self, world: Entities) -> None:
         super().__init__(world._context, ())
         self.census: Census = {}
@@ -25,9 +27,6 @@ class Population(View):
         """Stop following the world."""
         world._views.remove(self)
         world._archetypes.clear()
-
-    def watches(self, kind: type) -> bool:
-        return True
 
     def restore(self, world: Entities, census: Census) -> None:
         """Give the world these entities and components. Its views see only those that differ."""

@@ -18,6 +18,8 @@ Slots = NDArray[np.int64]
 
 _SLOT_BITS = 24
 _FEW = 2000
+_HANDFUL = 12
+"""Up to this many slots are quicker to write one by one than through numpy."""
 
 
 def floats(values: Sequence[float]) -> Floats:
@@ -71,10 +73,13 @@ class Table(View):
         self.slot_of: dict[int, int] = {}
         self.version = 0
         """Goes up whenever a slot gets another entity or component."""
+        self._length = 0
         self._ids: Slots = np.zeros(0, np.int64)
         self._stamps: Slots = np.zeros(0, np.int64)
         self._columns: dict[type, list[Any]] = {kind: [] for kind in kinds}
         self._order = 0, self._ids
+        self._latest: list[int] | None = None
+        """The slots of the latest write, if they were a handful."""
         self._subsets: dict[type, Subset] = {}
         self._packed: dict[tuple[type, object], tuple[int, Floats]] = {}
 
@@ -106,12 +111,19 @@ class Table(View):
         """The slots that were written after the table had that version."""
         return np.flatnonzero(self._stamps[: len(self.entities)] > version)
 
+    def _slots_changed_since(self, version: int) -> list[int]:
+        """`changed_since` as a list, which needs no search if there has been one small write."""
+        if version == self.version - 1 and self._latest is not None:
+            return self._latest
+        return self.changed_since(version).tolist()  # type: ignore[no-any-return]
+
     def column(self, kind: type[T]) -> list[T]:
         """Each slot's component of that type. A type the table doesn't require may give None."""
         if kind not in self._columns:
             column = [self._entities[e].get(kind) for e in self.entities]
             self._hand_out(kind, column)
             self._columns[kind] = column
+            self.watched.add(kind)
         return self._columns[kind]
 
     def pick(self, kind: type[T], slots: Slots) -> list[T]:
@@ -163,9 +175,6 @@ class Table(View):
             self._packed[kind, read] = self.version, array
         return array[:, : len(self.entities)]
 
-    def watches(self, kind: type) -> bool:
-        return kind in self._columns or kind in self.excluded
-
     def _hand_out(self, kind: type, components: list[Any]) -> None:
         self._parking.hand_out(kind, components)
 
@@ -174,6 +183,9 @@ class Table(View):
 
     def _update(self, changed: Collection[int], matching: list[int]) -> None:
         entities, slot_of = self.entities, self.slot_of
+        if len(matching) == len(changed) and all(map(slot_of.__contains__, matching)):
+            self._write(matching)
+            return
         staying = set(matching)
         free = [slot_of.pop(e) for e in changed if e in slot_of and e not in staying]
         if not (free or matching):
@@ -196,20 +208,31 @@ class Table(View):
         self._write(matching)
 
     def _write(self, written: list[int]) -> None:
-        length = len(self.entities)
-        slots = [self.slot_of[entity] for entity in written]
+        length, columns = len(self.entities), self._columns
+        if length != self._length:
+            for column in columns.values():
+                column[length:] = [None] * (length - self._length)
+            self._length = length
+            if length > len(self._ids):
+                self._ids, self._stamps = (with_room(a, length) for a in (self._ids, self._stamps))
+        self.version += 1
+        self._subsets.clear()
+        slots = list(map(self.slot_of.__getitem__, written))
+        if len(written) <= _HANDFUL and not self._parking.values:
+            for entity, slot in zip(written, slots):  # noqa: B905
+                held = self._entities[entity]
+                for kind, column in columns.items():
+                    column[slot] = held.get(kind)
+                self._ids[slot], self._stamps[slot] = entity, self.version
+            self._latest = sorted({*slots})
+            return
         holders = [self._entities[entity] for entity in written]
-        for kind, column in self._columns.items():
-            column[length:] = ()
-            column += [None] * (length - len(column))
+        for kind, column in columns.items():
             components = list(map(dict.get, holders, repeat(kind)))
             self._hand_out(kind, components)
             deque(map(column.__setitem__, slots, components), 0)
-        self.version += 1
-        self._ids, self._stamps = with_room(self._ids, length), with_room(self._stamps, length)
-        index = np.array(slots, np.int64)
+        index, self._latest = np.array(slots, np.int64), None
         self._ids[index], self._stamps[index] = written, self.version
-        self._subsets.clear()
 
 
 class InnerTable(Table):

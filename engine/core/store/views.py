@@ -19,20 +19,21 @@ _entity_of = itemgetter(0)
 class View:
     """The entities that have all of some component types and none of some others."""
 
+    watches_all = False
+    """Whether every type of component is as good as `watched`."""
+
     def __init__(
         self, context: EsperContext, kinds: tuple[type, ...], without: tuple[type, ...] = ()
     ) -> None:
         self.kinds = kinds
         self.required = frozenset(kinds)
         self.excluded = frozenset(without)
+        self.watched = {*kinds, *without}
+        """The types whose coming or going can change the view."""
         self.dirty = {EVERYTHING}
         self._entities = context.entities
         self._members = context.members
         self._parking = context.parking
-
-    def watches(self, kind: type) -> bool:
-        """Whether adding or removing a component of this type can change the view."""
-        return kind in self.required or kind in self.excluded
 
     def catch_up(self) -> None:
         """Take in the entities in `dirty`."""
@@ -82,9 +83,13 @@ class Query(View):
 
     def _update(self, changed: Collection[int], matching: list[int]) -> None:
         self.behind_since = None
-        holders = [self._entities[entity] for entity in matching]
-        columns = [map(itemgetter(kind), holders) for kind in self.kinds]
-        fresh = tuple(zip(matching, *columns, strict=True))
+        fresh: tuple[tuple[Any, ...], ...] = ()
+        if len(matching) == 1:
+            fresh = ((*matching, *map(self._entities[matching[0]].__getitem__, self.kinds)),)
+        elif matching:
+            holders = [self._entities[entity] for entity in matching]
+            columns = [map(itemgetter(kind), holders) for kind in self.kinds]
+            fresh = tuple(zip(matching, *columns, strict=True))
         if self._parking.values:
             for at, kind in enumerate(self.kinds, 1):
                 self._parking.hand_out(kind, map(itemgetter(at), fresh))

@@ -48,8 +48,9 @@ class Collider:
     def __init__(self, world: World, entity: int, position: Position, shape: Geometry) -> None:
         self.entity, self.position = entity, position
         # Unlike `world.find`, this leaves it parked.
-        self.velocity: Velocity | None = world._entities[entity].get(Velocity)
-        wrap = world.find(entity, ScreenWrap)
+        find = world._entities[entity].get
+        self.velocity: Velocity | None = find(Velocity)
+        wrap = find(ScreenWrap)
         self.area = wrap.area if wrap else None
         self.rotation: Rotation | None = None
         self.sprite: Sprite | None = None
@@ -63,13 +64,13 @@ class Collider:
         elif type(shape) is Circle:
             self.code, self.shape, half_w, half_h = CIRCLE, shape, shape.radius, shape.radius
         elif type(shape) is Mask:
-            sprite, inherited = world.find(entity, Sprite), world.find(entity, Inherited)
+            sprite, inherited = find(Sprite), find(Inherited)
             drawn = inherited.sprite(sprite) if sprite and inherited else sprite
-            self._follow(shape, drawn, world.find(entity, Rotation))
+            self._follow(shape, drawn, find(Rotation))
             self.sprite = sprite
             return
         else:
-            self._outline(cast(Pieces, shape), world.find(entity, Rotation))
+            self._outline(cast(Pieces, shape), find(Rotation))
             return
         self.left, self.top, self.right, self.bottom = -half_w, -half_h, half_w, half_h
 
@@ -223,11 +224,12 @@ class Colliders:
         """Take in new and changed entities, and sprites that were flipped or scaled."""
         table = self.table
         if self._version != table.version:
-            for slot in range(len(table), self._length):
+            length = len(table.entities)
+            for slot in range(length, self._length):
                 self._forget(slot)
-            for slot in table.changed_since(self._version).tolist():
+            for slot in table._slots_changed_since(self._version):
                 self._read(world, slot)
-            self._version, self._length = table.version, len(table)
+            self._version, self._length = table.version, length
         if self._pose_writes and self._take_pose_writes():
             for slot in [
                 slot
