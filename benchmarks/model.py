@@ -21,6 +21,7 @@ NAMES = {
     "pytmx": "pytmx with pygame-ce",
     "esper": "esper",
     "pickle": "pickle",
+    "ale": "ale-py",
     "release": "Hesper 0.1.0",
     "": "the fastest peer",
 }

@@ -6,7 +6,7 @@ from typing import Any
 from benchmarks.model import Beats, Grows, Memory, Row, Under
 
 FRAME = 1000 / 60
-ARCADE, PYGAME = ("arcade",), ("pygame",)
+ARCADE, PYGAME, ALE = ("arcade",), ("pygame",), ("ale",)
 BOTH = ARCADE + PYGAME
 ALL = (*BOTH, "pyglet")
 PYGAMES = ("pygame", "pygame_strips")
@@ -63,8 +63,9 @@ def sample(name: str) -> list[Row]:
     cost = Under(FRAME / 10, "rewind adds to a tick", "added"), Under(100e6, "memory", "memory")
     restore = row("restore", "a snapshot, a restore and the next tick of {}", 900, 4, 50)
     size = Under(1e6, "an hour's replay, projected", "file")
+    bot = row("bot", "a second of {} with its bot", 121, 1, 120)
     return [
-        row("bot", "a second of {} with its bot", 121, 1, 120, speed),
+        replace(bot, peers=("release",), targets=(speed, Beats(2, "release"))),
         row("rewind", "a second of {} without rewind and one with it", 60, 40, 20, *cost),
         row("replay", "recording a minute of {}", 60, 1, 15, size),
         replace(restore, peers=("release",), targets=(Beats(5, "release"), Beats(10, "release"))),
@@ -156,6 +157,7 @@ rerun = family(
     "entities.snapshot",
     driver=None,
 )
+gym = family("gym", "{n:,} Gymnasium steps of Invaders, with {side}", "environments.invaders")
 start = family("start", "process start to first frame", "startup.first_frame", warm=1, frames=5)
 test = family(
     "import",
@@ -235,6 +237,8 @@ ROWS: list[Row] = [
     rerun("10k", 10_000, ("pickle",), Beats(2, "pickle"), options={"closure": True}),
     snapshot("100k", 100_000, ("pickle",), Beats(2, "pickle"), Grows("snapshot-10k"), **SLOW),
     *(row for name in ("snake", "invaders", "dungeon") for row in sample(name)),
+    gym("state", 100, ALE, Beats(1.5), Beats(2), options={"pixels": False}, driver=None),
+    gym("pixels", 100, ALE, Beats(0.5), Beats(2), options={"pixels": True}, driver="software"),
     *sheet("aseprite", "an Aseprite file of three layers"),
     *sheet("json", "a TexturePacker atlas"),
     *sheet("xml", "an XML atlas"),

@@ -38,7 +38,7 @@ def load_library(contender: str, draws: bool) -> str:
         engine = import_module("engine")
         for name in engine.__all__:
             getattr(engine, name)
-    if not draws and library not in ("arcade", "pygame"):
+    if library == "ale" or (not draws and library not in ("arcade", "pygame")):
         return ""
     find_case("sprites.moving", library)(1).frame()
     if library == "pygame":

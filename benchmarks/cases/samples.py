@@ -55,14 +55,23 @@ def restore_hesper(n, name):
     return Work(frame, list, tidy=play_on, lasts=600)
 
 
-def restore_release(n, name):
-    """The same, on the engine and games of release 0.1.0, from the repository's history."""
+def _use_release():
+    """Import the engine and games of release 0.1.0, from the repository's history."""
     if "engine" not in sys.modules:
         archive = Path(sys.prefix, RELEASE, "release.tar")
         archive.parent.mkdir(exist_ok=True)
         subprocess.run(["git", "archive", "-o", archive, RELEASE, "engine", "games"], check=True)
         unpack_archive(archive, archive.parent)
         sys.path.insert(0, str(archive.parent))
+
+
+def bot_release(n, name):
+    _use_release()
+    return bot_hesper(n, name)
+
+
+def restore_release(n, name):
+    _use_release()
     return restore_hesper(n, name)
 
 
