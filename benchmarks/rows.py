@@ -96,6 +96,12 @@ shadows = family(
 )
 spawn = family("spawn", "despawn and spawn {tenth:,} of {n:,} drawn entities", "entities.spawn")
 drawn = family("drawn", "{n:,} entities of only a position and a picture", "entities.drawn")
+marked = family(
+    "drawn-still",
+    "{n:,} entities of a position, a picture and `Still`",
+    "entities.drawn",
+    options={"still": True},
+)
 query = family("query", "a query loop over {n:,}", "entities.query", driver=None)
 respawn = family(
     "query-spawn",
@@ -169,11 +175,12 @@ test = family(
 )
 LEAN = Beats(10, "arcade"), Memory(0.1)
 FIVE, STRIPS = (Beats(5, "arcade"), Beats(5, "pygame")), Beats(5, "pygame_strips")
+BY_INDEX = Beats(1.5, "arcade_pop"), Beats(2, "arcade_pop")
 SLOW = {"warm": 2, "frames": 3}
 
 ROWS: list[Row] = [
     move("1k", 1_000, ALL, NO_SLOWER),
-    move("20k", 20_000, ALL, Beats(4, "arcade"), Beats(2.5, "pygame"), Memory(1.5)),
+    move("20k", 20_000, ALL, Beats(15, "arcade"), Beats(2.5, "pygame"), Memory(1.5)),
     move("100k", 100_000, ALL, Beats(4, "arcade"), Beats(2.5, "pygame"), Memory(1.5)),
     move("200k", 200_000, (), Grows("move-20k")),
     family("smooth", "{n:,} entities moving, with smooth=True", "sprites.moving")(
@@ -184,13 +191,14 @@ ROWS: list[Row] = [
     hitch("100k", 100_000, (), Under(FRAME, "worst frame less median", "hitch"), frames=400),
     crowd("3k", 3_000, ("arcade", "arcade_pymunk"), Under(FRAME / 4, "a quarter frame"), Beats(5)),
     crowd("30k", 30_000, (), Grows("crowd-3k")),
-    still("50k", 50_000, BOTH, Beats(0.5, "arcade")),
+    still("50k", 50_000, BOTH, Beats(1, "arcade")),
     still("500k", 500_000, (), Grows("still-50k")),
     lights("20k", 20_000, ARCADE, Beats(2, "arcade")),
     lit_scenery("20k", 20_000, ARCADE, Beats(2, "arcade")),
     shadows("20k", 20_000, (), Under(2, "2 ms of CPU")),
-    spawn("10k", 10_000, ("arcade", "arcade_pop"), Beats(2, "arcade"), Beats(2, "arcade_pop")),
-    drawn("20k", 20_000, ARCADE, Memory(1.5)),
+    spawn("10k", 10_000, ("arcade", "arcade_pop"), Beats(2, "arcade"), *BY_INDEX),
+    marked("20k", 20_000, ()),
+    drawn("20k", 20_000, ARCADE, Memory(1.5), Grows("drawn-still-20k", 2)),
     drawn("100k", 100_000, ARCADE, Memory(1.5)),
     spawn("100k", 100_000, (), Grows("spawn-10k")),
     query("10k", 10_000, ("esper",), Beats(1, "esper")),
@@ -207,13 +215,13 @@ ROWS: list[Row] = [
     bmfont("5k", 5_000, (), Grows("bmfont-500")),
     buttons("200", 200, ARCADE, Beats(10, "arcade")),
     relabelled("200", 200, ARCADE, Beats(10, "arcade")),
-    shot("55", 55, BOTH, NO_SLOWER),
-    boxes("200", 200, ARCADE + PYGAMES, NO_SLOWER),
+    shot("55", 55, BOTH, Beats(0.5, "pygame"), NO_SLOWER),
+    boxes("200", 200, ARCADE + PYGAMES, Beats(2)),
     boxes("2k", 2_000, ARCADE + PYGAMES, *FIVE, STRIPS),
     boxes("20k", 20_000, ARCADE + PYGAMES, *FIVE, STRIPS, Grows("boxes-2k"), **SLOW),
     huge("2k", 2_000, PYGAME, Beats(5, "pygame"), options={"huge": 4}),
-    masks("200", 200, PYGAMES, NO_SLOWER),
-    masks("2k", 2_000, PYGAMES, Beats(5, "pygame"), STRIPS),
+    masks("200", 200, PYGAMES, Beats(2)),
+    masks("2k", 2_000, PYGAMES, Beats(5, "pygame"), Beats(2, "pygame_strips"), STRIPS),
     masks("20k", 20_000, PYGAMES, Beats(5, "pygame"), STRIPS, Grows("masks-2k"), **SLOW),
     blast("648", 648, PYGAME, NO_SLOWER),
     blast("2048", 2048, PYGAME, Beats(2, "pygame")),
@@ -225,7 +233,7 @@ ROWS: list[Row] = [
     riders("500", 500, ()),
     riders("5k", 5_000, (), Grows("platformers-solids-500")),
     stopped("1k", 1_000, (), Under(5.8 / 3, "a third of 0.1.0's time")),
-    scroll("64", 64**2, BOTH),
+    scroll("64", 64**2, BOTH, Beats(1, "arcade")),
     scroll("324", 324**2, BOTH, NO_SLOWER),
     scroll("1024", 1024**2, PYGAME, Grows("scroll-64", 1.2)),
     scroll("3238", 3238**2, (), Grows("scroll-64", 1.2)),

@@ -25,8 +25,8 @@ def _swaps(n):
     return [(random.randrange(n), x, y) for x, y, _, _ in islice(movers(seed=3), n // 10)]
 
 
-def spawn_hesper(n, swapping=True):
-    from engine import Position, Sprite, standard_systems
+def spawn_hesper(n, swapping=True, still=False):
+    from engine import Position, Sprite, Still, standard_systems
 
     image, swaps, entities = stages.hesper_image(ball()), _swaps(n) * swapping, []
 
@@ -37,7 +37,7 @@ def spawn_hesper(n, swapping=True):
 
     def scene(world):
         for x, y, _, _ in islice(movers(), n):
-            entities.append(world.spawn(Position(x, y), Sprite(image)))
+            entities.append(world.spawn(Position(x, y), Sprite(image), *[Still()] * still))
         world.add_systems(replace, standard_systems)
 
     sim = stages.hesper_sim(scene)
@@ -74,8 +74,8 @@ def spawn_arcade_pop(n):
     return spawn_arcade(n, by_index=True)
 
 
-def drawn_hesper(n):
-    return spawn_hesper(n, swapping=False)
+def drawn_hesper(n, still=False):
+    return spawn_hesper(n, swapping=False, still=still)
 
 
 def drawn_arcade(n):
