@@ -137,11 +137,14 @@ def view_command(
     glyphs: Annotated[
         str | None, typer.Option(metavar="WxH", help="Show an image as a font with such cells.")
     ] = None,
+    level: Annotated[
+        str | None, typer.Option(metavar="NAME", help="One level or world of a project.")
+    ] = None,
 ) -> None:
-    """Look at a map, a sprite sheet or a font."""
+    """Look at a map, a world, a sprite sheet or a font."""
     from engine.tools.view.viewer import view_map
 
-    view_map(map_file, screenshot, glyphs)
+    view_map(map_file, screenshot, glyphs, level)
 
 
 def main() -> None:

@@ -7,6 +7,8 @@ import sys
 import pytest
 from PIL import Image
 
+from tests.ldtk_files import write_full_project
+
 GAME = """
 from engine import *
 
@@ -131,3 +133,12 @@ def test_a_file_that_plays_itself_unguarded_takes_the_commands_options(python, t
     (tmp_path / "tiny.py").write_text(source + ending)
     result = python("-m", "engine", "play", "tiny.py", "--headless", "--ticks", "7")
     assert report(result)["ticks"] == 7
+
+
+@pytest.mark.gl
+def test_view_shows_one_level_of_a_project(python, tmp_path):
+    write_full_project(tmp_path)
+    view = "-m", "engine", "view", "game.ldtk", "--screenshot", "cave.png", "--level"
+    assert python(*view, "Cave").returncode == 0
+    assert Image.open(tmp_path / "cave.png").size == (16, 16)
+    assert "Did you mean 'Cave'" in complaint(python(*view, "Cove"))

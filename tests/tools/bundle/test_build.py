@@ -16,7 +16,9 @@ from engine.tools.bundle import build as building
 from engine.tools.bundle.files import data_files, unused_libraries
 from engine.tools.bundle.source import find_source
 from engine.tools.frozen import anchored
+from tests.assets.maps.test_damaged_levels import tiled_files
 from tests.bitmap_fonts import PAGES, as_text, write_font
+from tests.ldtk_files import write_full_project
 
 GAME = """
 from pathlib import Path
@@ -67,6 +69,21 @@ def test_a_bitmap_font_ships_with_its_pages(line):
     write(("quest.py", later(line)), "type/sketch.png")
     write_font(Path("type"), as_text())
     assert plan("quest.py")[0] == {"type/font.fnt", *(f"type/{page}" for page in PAGES)}
+
+
+@pytest.mark.parametrize("line", ['Levels.load("maps/game.ldtk")', 'Levels.load(f"maps/{n}.ldtk")'])
+def test_an_ldtk_project_ships_with_its_levels_and_images(line):
+    write(("quest.py", later(line)), "maps/sketch.png")
+    write_full_project(Path("maps"))
+    names = "game.ldtk", "sheet.png", "art/sky.png", "art/Cave.ldtkl"
+    assert plan("quest.py")[0] == {f"maps/{name}" for name in names}
+
+
+def test_a_tiled_world_ships_with_its_maps_and_their_project():
+    write(("quest.py", later('Levels.load("maps/a.world")')), "maps/sketch.png")
+    tiled_files(Path("maps"))
+    names = "a.world", "a.tiled-project", "m1_2.tmx", "sheet.png"
+    assert plan("quest.py")[0] == {f"maps/{name}" for name in names}
 
 
 def test_a_single_file_ships_only_what_its_code_names():

@@ -7,11 +7,13 @@ import pytest
 from PIL import Image as Picture
 
 from engine import Box, Position, Rect, Sprite, Text, TileMap
+from engine.assets.paths import loaded_files
 from engine.runtime.live.driver import Surface
 from engine.runtime.recorder import Recorder
 from engine.testing import check_replay
 from engine.tools.dev.driver import DevDriver
 from engine.tools.loading.discovery import load_game
+from tests.ldtk_files import write_full_project
 from tests.tiled_files import layer, objects, write_map
 from tests.time_travel import ROOT
 
@@ -253,6 +255,19 @@ def test_a_saved_map_changes_what_was_edited_and_keeps_what_play_did(develop, tm
     assert world.single(TileMap)[1].tiles.tolist() == [[0, 1, 5]]
     assert world.single(sys.modules["mapped"].Hero, Position)[2].x == 20
     assert sorted(position.x for _, _, position in world.query(Box, Position)) == [4, 15, 16]
+
+
+def test_saving_an_ldtk_levels_own_file_reloads_it(develop, tmp_path):
+    write_full_project(tmp_path)
+    source = MAPPED.replace('TiledMap.load("MAP")', 'Levels.load("game.ldtk")["Cave"]')
+    (tmp_path / "roomy.py").write_text(source)
+    driver = develop(tmp_path / "roomy.py")
+    driver.sim.world.single(TileMap)[1].set((0, 0), 0)
+    cave = tmp_path / "art/Cave.ldtkl"
+    assert cave in loaded_files()
+    driver.reload({edit(edit(cave, '"Door"', '"Coin"'), "    2,\n", "    4,\n")})
+    assert driver.sim.world.single(TileMap)[1].tiles.tolist() == [[0, 4], [0, 0]]
+    assert driver.sim.world.count(Box) == 1
 
 
 def test_saving_a_module_of_a_package_is_noticed(develop, source, tmp_path):
