@@ -95,12 +95,13 @@ def direction(angle: Numbers) -> tuple[Numbers, Numbers]:
     They are the cosine and the sine, exact at right angles. An infinite angle gives nan.
     """
     given: Any = angle
-    if type(given) is float or isinstance(given, int | np.number):
+    if type(given) is not float and isinstance(given, (int, np.number)):
         given = float(given)
+    if isinstance(given, float):
         if not -1e15 < given < 1e15:
-            return direction(given % 360) if isfinite(given) else (nan, nan)  # type: ignore[return-value]
-        whole = round(given)
-        (x, y), d = _whole_degrees()[whole % 360], (given - whole) * _DEGREE
+            return direction(given % 360) if isfinite(given) else (nan, nan)  # type: ignore[return-value, arg-type]
+        whole = given + ROUNDER - ROUNDER
+        (x, y), d = _whole_degrees()[whole % 360.0], (given - whole) * _DEGREE
     else:
         with np.errstate(all="ignore"):
             given = np.fmod(np.asarray(given, np.float64), 360)
@@ -126,7 +127,7 @@ def _degree_columns() -> Any:
 
 @cache
 def _whole_degrees() -> Any:
-    return _degree_columns().T.tolist()
+    return {float(degree): pair for degree, pair in enumerate(_degree_columns().T.tolist())}
 
 
 def _near_zero(r: Any, rest: Any) -> Pair:
