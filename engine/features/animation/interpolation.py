@@ -95,6 +95,8 @@ def _types_in(hint: object, depth: int = 8) -> Iterator[object]:
 
 
 def _numbers(kind: type, name: str, value: Any) -> Any:
+    if (type(value) is float or type(value) is int) and isfinite(value):
+        return float(value)
     is_tuple = isinstance(value, tuple | list)
     parts = value if is_tuple else (value,)
     if not all(isinstance(p, Real) and not isinstance(p, bool) and isfinite(p) for p in parts):

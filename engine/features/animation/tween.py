@@ -2,18 +2,23 @@
 
 from collections.abc import Mapping
 from copy import copy
-from dataclasses import dataclass, field, is_dataclass, replace
-from math import inf
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from math import inf, isfinite
+from types import MemberDescriptorType
 from typing import Any
 
 from engine.core.checks import check_class, check_instance
 from engine.core.errors import BadType, BadValue
+from engine.core.frozen import quick_maker
 from engine.core.schedule import drives
 from engine.core.ticks import to_ticks
 from engine.core.world import World
 from engine.features.animation.easing import EASINGS, eased
 from engine.features.animation.interpolation import Span, field_form, span
 from engine.features.motion.position import Still
+
+_PLAIN = frozenset({int, float})
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +36,9 @@ class TweenPlan:
     event: object
     channel: str | None
     despawn: bool
+
+
+_new_plan = quick_maker(TweenPlan)
 
 
 @dataclass(slots=True)
@@ -68,15 +76,18 @@ def plan_tween(
     **ends: Any,
 ) -> TweenPlan:
     """Check all of a tween that can be checked without its entity. See `tween`."""
-    check_class(kind)
-    if not is_dataclass(kind):
+    if type(kind) is not type:
+        check_class(kind)
+    if not hasattr(kind, "__dataclass_fields__"):
         raise BadType(f"{kind.__name__} has no fields to tween. Pass a dataclass, like Position.")
-    ends.update(to or {})
+    if to:
+        ends.update(to)
     if not ends:
         raise BadValue("The tween changes nothing. Name a field and its end value, like x=100.")
     for name in ends:
         field_form(kind, name)
-    eased(ease, 0)
+    if ease not in EASINGS:
+        eased(ease, 0)
     if isinstance(repeat, bool) or not (repeat == inf or (repeat >= 0 and repeat % 1 == 0)):
         raise BadValue(f"A tween can't repeat {repeat!r} times. Give a whole number, or math.inf.")
     if event is not None:
@@ -84,7 +95,7 @@ def plan_tween(
     ticks, wait = to_ticks(seconds), to_ticks(delay) if delay else 0
     length = None if repeat == inf else ticks * (int(repeat) + 1) * (2 if yoyo else 1)
     pairs = tuple(ends.items())
-    return TweenPlan(kind, pairs, ticks, ease, wait, yoyo, length, event, channel, despawn)
+    return _new_plan(kind, pairs, ticks, ease, wait, yoyo, length, event, channel, despawn)
 
 
 def tween(
@@ -103,11 +114,27 @@ def tween(
 def start_tween(world: World, entity: int, plan: TweenPlan) -> None:
     """Set a planned tween going on an entity."""
     component: Any = world.get(entity, plan.kind)
-    # Writing to a copy lets the component refuse an end value now, rather than mid-tween.
-    _written(copy(component), {name: way.end for name, way in _spans(plan, component).items()})
-    if not world.has(entity, Tweens):
-        world.add(entity, Tweens())
-    world.get(entity, Tweens).running.append(Tweening(plan, -plan.delay))
+    for name, end in plan.ends:
+        start = getattr(component, name)
+        is_plain = type(start) in _PLAIN and type(end) in _PLAIN and isfinite(start + end)
+        if not (is_plain and _takes_any_number(plan.kind, name)):
+            # Writing to a copy lets the component refuse an end value now, rather than mid-tween.
+            ends = {name: way.end for name, way in _spans(plan, component).items()}
+            _written(copy(component), ends)
+            break
+    tweening = Tweening(plan, -plan.delay, {})
+    if tweens := world.find(entity, Tweens):
+        tweens.running.append(tweening)
+    else:
+        world.add(entity, Tweens([tweening]))
+
+
+@lru_cache(maxsize=1024)
+def _takes_any_number(kind: Any, name: str) -> bool:
+    """Whether writing a number to the field runs no code that could refuse it."""
+    is_property = hasattr(type(slot := getattr(kind, name, None)), "__set__")
+    is_guarded = is_property and not isinstance(slot, MemberDescriptorType)
+    return kind.__setattr__ is object.__setattr__ and not (is_guarded or field_form(kind, name)[1])
 
 
 def stop_tweens(world: World, entity: int, kind: type | None = None) -> None:
