@@ -1,9 +1,8 @@
 """Particles: sparks, smoke and debris, kept in swarms that look after themselves."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
 from functools import cache, lru_cache
-from math import isfinite
 from operator import attrgetter
 from typing import Any
 
@@ -12,8 +11,10 @@ import numpy as np
 from engine.assets.colour import RGBA, Colour, rgba
 from engine.assets.images.image import Image
 from engine.core.errors import BadType, BadValue, choices
+from engine.core.frozen import quick_maker
 from engine.core.rect import Point
 from engine.core.schedule import drives
+from engine.core.store.groups import Groups
 from engine.core.systems import COMPANIONS
 from engine.core.ticks import TICK_RATE
 from engine.core.world import World
@@ -26,6 +27,14 @@ _MOST_AT_ONCE = 1_000_000
 _STAGES = 256
 _AIMS_IN_A_DEGREE = 64
 _AIMS = 360 * _AIMS_IN_A_DEGREE
+_FARTHEST = 1e30
+_NUMBER = int, float, np.number
+_WHITE = (rgba("white"),)
+# Added to 16 random bits, these centre each on its step, and a place in its area on 0.
+_CENTRING = np.array([[0.5], [0.5], [0.5], [0.5 - (1 << 15)], [0.5 - (1 << 15)]])
+
+_Launch = tuple[Any, int, float, float, float, bytes]
+"""Particles, how many, where, turned by what angle, and ten random bytes for each."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,27 +66,38 @@ class Particles:
     multiply: bool = False
 
     def __post_init__(self) -> None:
-        colour: Any = self.colour
-        several = isinstance(colour, tuple | list) and colour and not isinstance(colour[0], int)
-        gravity = _numbers("gravity", self.gravity, (1, 2), signed=True)
-        tidy: dict[str, object] = {
-            "image": as_images(Image.solid(2, 2) if self.image is None else self.image),
-            "colour": tuple(map(rgba, colour if several else [colour])),
-            "gravity": (0.0, *gravity)[-2:],
-            "speed": _numbers("speed", self.speed, (1, 2), signed=True),
-            "life": _numbers("life", self.life, (1, 2)),
-            "area": _numbers("area", self.area, (2,)),
-            "size": _numbers("size", self.size, range(1, _STAGES)),
-        }
-        for name in "angle", "spread", "drag", "layer":
-            (tidy[name],) = _numbers(name, getattr(self, name), (1,), name in ("angle", "layer"))
-        for name, value in tidy.items():
-            object.__setattr__(self, name, value)
+        for name, tidied in _TIDIED.items():
+            object.__setattr__(self, name, tidied(getattr(self, name)))
 
 
-_after_launch = attrgetter(
-    "colour", "size", "gravity", "drag", "fade", "layer", "additive", "multiply", "screen", "image"
-)
+def _colours(colour: Any) -> tuple[RGBA, ...]:
+    several = isinstance(colour, (tuple, list)) and colour and not isinstance(colour[0], int)
+    return tuple(map(rgba, colour)) if several else (rgba(colour),)
+
+
+_TIDIED: dict[str, Callable[[Any], object]] = {
+    "image": lambda image: as_images(Image.solid(2, 2) if image is None else image),
+    "colour": _colours,
+    "gravity": lambda value: (0.0, *_numbers("gravity", value, (1, 2), signed=True))[-2:],
+    "speed": lambda value: _numbers("speed", value, (1, 2), signed=True),
+    "life": lambda value: _numbers("life", value, (1, 2)),
+    "area": lambda value: _numbers("area", value, (2,)),
+    "size": lambda value: _numbers("size", value, range(1, _STAGES)),
+    "angle": lambda value: _numbers("angle", value, (1,), signed=True)[0],
+    "spread": lambda value: _numbers("spread", value, (1,))[0],
+    "drag": lambda value: _numbers("drag", value, (1,))[0],
+    "layer": lambda value: _numbers("layer", value, (1,), signed=True)[0],
+}
+_OPTIONS = {name: place for place, name in enumerate(Particles.__dataclass_fields__)}
+_options_of = attrgetter(*_OPTIONS)
+_alike = attrgetter("gravity", "drag", "fade", "layer", "additive", "multiply", "screen", "image")
+_plain, _unchecked = cache(Particles), quick_maker(Particles)
+
+
+def _after_launch(kind: Any) -> Hashable:
+    """What particles must agree in to share a swarm. A steady colour or size is each one's own."""
+    colour, size = kind.colour, kind.size
+    return len(colour) > 1 and colour, len(size) > 1 and size, _alike(kind)
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,8 +149,11 @@ def burst(
     **options: Any,
 ) -> None:
     """Throw out particles from a point, once. Pass a `Particles`, its options, or both."""
-    _numbers("position", (x, y), (2,), signed=True)
-    _launch(world, _with_options(particles, options), int(_checked_amount(count)), x, y, 0)
+    x, y = _numbers("position", (x, y), (2,), signed=True)
+    kind = _with_options(particles, options)
+    if count := int(_checked_amount(count)):
+        launch = kind, count, x, y, 0, world.random.randbytes(10 * count)
+        _launch(_swarm_for(world, kind, _after_launch(kind)), [launch])
 
 
 @drives(Emitter, Cloud, phase="late", order=50, moves=False)
@@ -140,6 +163,7 @@ def update_particles(world: World) -> None:
         _age(swarm, cloud.particles, world.dt)
         if not len(swarm):
             world.despawn(entity)
+    launches: dict[Hashable, list[_Launch]] = {}
     for entity, emitter, position in world.query(Emitter, Position):
         if emitter.on:
             emitter.owed += _checked_amount(emitter.rate)
@@ -149,29 +173,53 @@ def update_particles(world: World) -> None:
             turn = world.find(entity, Rotation) or Rotation()
             dx, dy = turned(emitter.offset, turn)
             x, y = position.x + dx, position.y + dy
-            if isfinite(x + y):
-                _launch(world, emitter.particles, count, x, y, turn.degrees)
+            if abs(x) + abs(y) < _FARTHEST:
+                kind, bits = emitter.particles, world.random.randbytes(10 * count)
+                launch = kind, count, x, y, turn.degrees, bits
+                launches.setdefault(_after_launch(kind), []).append(launch)
+    for key, alike in launches.items():
+        _launch(_swarm_for(world, alike[0][0], key), alike)
 
 
-def _launch(world: World, kind: Any, count: int, x: float, y: float, degrees: float) -> None:
-    if not count:
-        return
+def _launch(swarm: Swarm, launches: list[_Launch]) -> None:
+    """Add the particles of them all at once, since a call to numpy costs more than its work."""
+    ranges: list[float] = []
+    for kind, _, x, y, degrees, _ in launches:
+        speed, life = kind.speed, kind.life
+        first = (kind.angle + degrees - kind.spread / 2) % 360 * _AIMS_IN_A_DEGREE + 0.5
+        ranges += first, speed[0], life[0], x, y, kind.spread * _AIMS_IN_A_DEGREE
+        ranges += speed[-1] - speed[0], life[-1] - life[0], *kind.area
     # Raw bits from world.random are the same on every version of Python and numpy.
-    bits = np.frombuffer(world.random.randbytes(10 * count), "<u2").reshape(5, count)
-    aim, pace, span, across, down = (bits + 0.5) / (1 << 16)
-    first = (kind.angle + degrees - kind.spread / 2) % 360 * _AIMS_IN_A_DEGREE + 0.5
-    aims = (first + aim * (kind.spread * _AIMS_IN_A_DEGREE)).astype(np.int64) % _AIMS
-    ways = _directions().take(aims, axis=1)
-    speed = kind.speed[0] + pace * (kind.speed[-1] - kind.speed[0])
-    life = kind.life[0] + span * (kind.life[-1] - kind.life[0])
-    _swarm_for(world, kind).add(
-        x + (across - 0.5) * kind.area[0],
-        y + (down - 0.5) * kind.area[1],
-        ways[0] * speed,
-        ways[1] * speed,
-        life=np.maximum(np.rint(life * TICK_RATE), 1),
-        **{name: table[0] for name, table in _tables_of(kind).items()},
-    )
+    bits = [np.ndarray((5, launch[1]), "<u2", launch[5]) for launch in launches]
+    columns: dict[str, Any] = {}
+    if len(launches) == 1:
+        drawn, bounds = bits[0] + _CENTRING, np.array(ranges)[:, None]
+        tint, scale = kind.colour[0], kind.size[0]
+        is_tinted, is_scaled = kind.colour != _WHITE, kind.size != (1,)
+    else:
+        kinds, counts = zip(*[launch[:2] for launch in launches], strict=True)
+        drawn = np.concatenate(bits, axis=1) + _CENTRING
+        bounds = np.array(ranges).reshape(-1, 10).T.repeat(counts, axis=1)
+        tint = np.array([each.colour[0] for each in kinds]).repeat(counts, axis=0)
+        scale = np.array([each.size[0] for each in kinds]).repeat(counts)
+        is_tinted = any(each.colour != _WHITE for each in kinds)
+        is_scaled = any(each.size != (1,) for each in kinds)
+    drawn *= 1 / (1 << 16)
+    drawn *= bounds[5:]
+    drawn += bounds[:5]
+    ways = _directions().take(drawn[0].astype(np.int64) % _AIMS, axis=1)
+    ways *= drawn[1]
+    columns["x"], columns["y"], columns["vx"], columns["vy"] = drawn[3], drawn[4], ways[0], ways[1]
+    columns["life"] = np.maximum(np.rint(drawn[2] * float(TICK_RATE)), 1.0)
+    if is_tinted:
+        columns["tint"] = tint
+    if is_scaled:
+        columns["scale"] = scale
+    if kind.fade:
+        columns["alpha"] = 1.0
+    if len(kind.image) > 1:
+        columns["frame"] = 0
+    swarm._append(columns, drawn.shape[1])
 
 
 @cache
@@ -185,12 +233,15 @@ def _speed_left(drag: float) -> np.float32:
     return np.float32(exp(-drag))
 
 
-def _swarm_for(world: World, kind: Any) -> Swarm:
+class _Clouds(Groups):
+    def keys_of(self, component: Cloud) -> tuple[Hashable]:
+        return (_after_launch(component.particles),)
+
+
+def _swarm_for(world: World, kind: Any, key: Hashable) -> Swarm:
     """Particles that behave alike share a swarm, so many bursts cost one update and one draw."""
-    wanted = _after_launch(kind)
-    for _, cloud, swarm in world.query(Cloud, Swarm):
-        if cloud.particles is kind or _after_launch(cloud.particles) == wanted:
-            return swarm
+    if clouds := world._groups(_Clouds, Cloud, Swarm).by_key.get(key):
+        return world.get(min(clouds), Swarm)
     swarm = Swarm(kind.image, kind.layer, additive=kind.additive, screen=kind.screen, extra=["age"])
     swarm.multiply = kind.multiply
     world.spawn(Cloud(kind), swarm)
@@ -206,27 +257,22 @@ def _age(swarm: Swarm, kind: Any, dt: float) -> None:
             columns[name] += np.float32(pull * dt)
         if kind.drag:
             columns[name] *= _speed_left(kind.drag * dt)
-    changing = [(name, table) for name, table in _tables_of(kind).items() if len(table) > 1]
-    if changing:
+    if changing := _tables(kind.colour, kind.size, kind.fade, len(kind.image)):
         stage = (columns["age"] * _STAGES / columns["life"]).astype(np.intp)
-        for name, table in changing:
+        for name, table in changing.items():
             table.take(stage, axis=0, out=columns[name], mode="clip")
-
-
-def _tables_of(kind: Any) -> dict[str, Column]:
-    return _tables(kind.colour, kind.size, kind.fade, len(kind.image))
 
 
 @lru_cache(maxsize=256)
 def _tables(
     colours: tuple[RGBA, ...], sizes: tuple[float, ...], fade: bool, frames: int
 ) -> dict[str, Column]:
-    """Each column's value at each stage of life, or its one value if it never changes."""
+    """For each column that changes, its value at each stage of life."""
     tables = {}
-    if colours != (rgba("white"),):
+    if len(colours) > 1:
         channels = [_through(channel) for channel in zip(*colours, strict=True)]
         tables["tint"] = np.rint(np.stack(channels, axis=1)).astype(np.uint8)
-    if sizes != (1,):
+    if len(sizes) > 1:
         tables["scale"] = _through(sizes).astype(np.float32)
     if fade:
         tables["alpha"] = _through((1, 0)).astype(np.float32)
@@ -237,8 +283,6 @@ def _tables(
 
 def _through(stops: Sequence[float]) -> Column:
     values = np.array(stops, np.float64)
-    if len(values) == 1:
-        return values
     # np.interp may fuse its arithmetic on some processors, which would change the digest.
     before, part = np.divmod(np.arange(_STAGES) * (len(values) - 1), _STAGES)
     between: Column = values[before] + (values[before + 1] - values[before]) * (part / _STAGES)
@@ -246,15 +290,19 @@ def _through(stops: Sequence[float]) -> Column:
 
 
 def _with_options(particles: Particles | None, options: dict[str, Any]) -> Particles:
-    if not isinstance(particles, Particles | None):
-        raise BadType(f"Expected Particles, not {particles!r}. Name it, as in count= or image=.")
-    known = Particles.__dataclass_fields__
-    for name in options:
-        if name not in known:
-            raise BadValue(f"Particles have no option {name!r}. {choices(name, known)}")
     if particles is None:
-        return Particles(**options)
-    return replace(particles, **options) if options else particles
+        particles = _plain()
+    elif not isinstance(particles, Particles):
+        raise BadType(f"Expected Particles, not {particles!r}. Name it, as in count= or image=.")
+    if not options:
+        return particles
+    # Unlike `replace`, this checks only what is new.
+    values = list(_options_of(particles))
+    for name, value in options.items():
+        if name not in _OPTIONS:
+            raise BadValue(f"Particles have no option {name!r}. {choices(name, _OPTIONS)}")
+        values[_OPTIONS[name]] = _TIDIED[name](value) if name in _TIDIED else value
+    return _unchecked(*values)
 
 
 def _checked_amount(amount: float) -> float:
@@ -266,11 +314,14 @@ def _checked_amount(amount: float) -> float:
 def _numbers(
     name: str, value: Any, lengths: Sequence[int], signed: bool = False
 ) -> tuple[float, ...]:
-    parts = value if isinstance(value, tuple | list) else (value,)
+    parts = value if isinstance(value, (tuple, list)) else (value,)
     least = -1e9 if signed else 0
-    plain = int | float | np.number
-    if len(parts) in lengths and all(isinstance(p, plain) and least <= p <= 1e9 for p in parts):
-        return tuple(map(float, parts))
+    for part in parts:
+        if not (isinstance(part, _NUMBER) and least <= part <= 1e9):
+            break
+    else:
+        if len(parts) in lengths:
+            return tuple(map(float, parts))
     amount = {(1,): "one number", (2,): "two numbers", (1, 2): "one or two numbers"}
     wanted = amount.get(tuple(lengths), "one or more numbers")
     raise BadValue(f"The particles' {name} is {value!r}. Give {wanted} from {least:g} to 1e+09.")

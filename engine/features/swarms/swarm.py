@@ -124,23 +124,30 @@ class Swarm(_Roomy):
         """
         given = {"x": x, "y": y, "vx": vx, "vy": vy, **columns}
         values = {_checked_name(name): _as_column(name, value) for name, value in given.items()}
-        start = len(self)
-        stop = start + _row_count(values, count)
-        if stop > MOST_SPRITES:
-            raise BadValue(f"A swarm holds {MOST_SPRITES:,} sprites at most. Remove some first.")
+        count = _row_count(values, count)
         for name, value in values.items():
             if not np.isfinite(value).all():
                 raise BadValue(f"A swarm's {name} can't be NaN or infinite. Give finite numbers.")
+        self._append(values, count)
+
+    def _append(self, values: dict[str, Any], count: int) -> None:
+        """Do what `add` does, with values that are known to be right."""
+        columns = self.columns
+        start = len(columns["x"])
+        stop = start + count
+        if stop > MOST_SPRITES:
+            raise BadValue(f"A swarm holds {MOST_SPRITES:,} sprites at most. Remove some first.")
         buffers: dict[str, Column] = getattr(self, "_buffers", {})
-        for name in values:
-            self._column(name)
-        for name, column in self.columns.items():
+        if not columns.keys() >= values.keys():
+            for name in values:
+                self._column(name)
+        for name, column in columns.items():
             buffer = buffers.get(name, _ZERO)
             if column.base is not buffer or len(buffer) < stop:
                 buffer = self._new_buffer(name, stop)
                 buffer[:start] = column
-            buffer[start:stop] = values.get(name, _BLANKS.get(name, _ZERO))
-            self.columns[name] = buffer[:stop]
+            buffer[start:stop] = values[name] if name in values else _BLANKS.get(name, _ZERO)
+            columns[name] = buffer[:stop]
 
     def remove(self, which: ArrayLike) -> int:
         """Drop the sprites where a boolean array is true, and return how many. Order is kept."""

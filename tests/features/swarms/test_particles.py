@@ -34,7 +34,7 @@ def test_bursts_that_behave_alike_share_a_swarm():
     world = make_world()
     for angle in range(50):
         burst(world, 0, 0, count=2, angle=angle, colour="red")
-    burst(world, 0, 0, count=3, colour="blue")
+    burst(world, 0, 0, count=3, colour=["blue", "red"])
     burst(world, 0, 0, count=0, colour="green")
     assert [len(swarm) for _, swarm in world.query(Swarm)] == [100, 3]
 
@@ -130,3 +130,20 @@ def test_mistakes_fail_at_the_call_and_change_nothing(options, message):
 def test_an_image_in_place_of_particles_is_refused():
     with pytest.raises(BadType, match="image="):
         Emitter(Image.solid(1, 1))
+
+
+def test_each_particle_of_a_shared_swarm_keeps_its_own_steady_colour_and_size():
+    world = make_world()
+    burst(world, 0, 0, count=1)
+    for shade in range(1, 40):
+        burst(world, shade, 0, count=1, speed=0, colour=(shade, 0, 0), size=shade)
+    for shade in range(40, 80):
+        emitter = Emitter(rate=0, speed=0, colour=(shade, 0, 0), size=shade)
+        emitter.burst(2)
+        world.spawn(Position(shade, 0), emitter)
+    world.step(3)
+    _, swarm = world.single(Swarm)
+    shades = [*range(1, 40), *sorted([*range(40, 80)] * 2)]
+    assert swarm.tint.tolist() == [[255] * 4, *([shade, 0, 0, 255] for shade in shades)]
+    assert swarm.scale.tolist() == [1, *shades]
+    assert swarm.x[1:].tolist() == shades
