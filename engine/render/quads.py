@@ -11,6 +11,9 @@ from engine.render.frame import Column
 Quads = tuple[Column, Column]
 """Indices of shape (n,) and corners of shape (n, 4, 2)."""
 
+_EDGE, _FINENESS, _X_BITS = 1 << 17, 256, 27
+"""Crossings are kept within that of the pane, in whole pixels or in those parts of one."""
+
 _ANGLES = np.linspace(0, 2 * np.pi, 16, endpoint=False)
 _DISC = np.column_stack((np.cos(_ANGLES), np.sin(_ANGLES))) / 2
 """What rounds the corners of a smooth outline."""
@@ -76,9 +79,10 @@ def circles(centers: Column, radii: Column, borders: Column, height: int) -> Qua
 def polygons(points: Column, counts: Column, borders: Column, height: int) -> Quads:
     """From all their points end to end, and how many each has. A border of 0 fills."""
     shape, row, left, right = spans(points, counts, borders, height, snapped=True)
-    boxes = np.column_stack((np.ceil(left - 0.5), row, np.ceil(right - 0.5), row + 1))
-    inked = boxes[:, 0] < boxes[:, 2]
-    return shape[inked], _corners(boxes[inked])
+    inked = np.flatnonzero(left < right)
+    left, right, row = left[inked], right[inked], row[inked]
+    corners = np.array((left, row, right, row, right, row + 1, left, row + 1), np.float32)
+    return shape[inked], corners.T.reshape(-1, 4, 2)
 
 
 def spans(
@@ -90,6 +94,8 @@ def spans(
     following[np.cumsum(counts) - 1] -= counts
     ends = points[following]
     filled = borders[shape] == 0
+    if filled.all():
+        return _enclosed(shape, points, ends, height, snapped)
     drawn = ~filled
     caps = _mitres(ends - points, following)[drawn] if snapped else 0
     _, strokes = lines(points[drawn], ends[drawn], borders[shape[drawn]], caps, snapped)
@@ -101,6 +107,7 @@ def spans(
         np.concatenate([points[filled], *(it.reshape(-1, 2) for it in loops)]),
         np.concatenate([ends[filled], *(np.roll(it, -1, axis=1).reshape(-1, 2) for it in loops)]),
         height,
+        snapped,
     )
 
 
@@ -113,17 +120,26 @@ def _mitres(edges: Column, following: Column) -> Column:
     return caps
 
 
-def _enclosed(shapes: Column, starts: Column, ends: Column, height: int) -> tuple[Column, ...]:
+def _enclosed(
+    shapes: Column, starts: Column, ends: Column, height: int, snapped: bool
+) -> tuple[Column, ...]:
     """The spans that each shape's closed loops of edges wind round."""
     (x0, y0), (x1, y1) = starts.T, ends.T
     edge, row = _rows(np.minimum(y0, y1), np.maximum(y0, y1), height)
     rise = (y1 - y0)[edge]
     x = x0[edge] + (row + 0.5 - y0[edge]) * (x1 - x0)[edge] / rise
-    order = np.lexsort((x, row, shapes[edge]))
-    x, row = x[order], row[order]
+    # Sorting one packed key is many times quicker than sorting by three.
+    fineness = 1 if snapped else _FINENESS
+    x = np.ceil(np.clip(x, -_EDGE, _EDGE) * fineness - 0.5).astype(np.int64)
+    keys = (shapes[edge] * height + row << _X_BITS | x + (1 << _X_BITS - 1)) << 1 | (rise > 0)
+    # They come in long runs, which a stable sort merges.
+    keys.sort(kind="stable")
     # The crossings of each row of each shape cancel out, so one running sum serves them all.
-    inside = np.flatnonzero(np.cumsum(np.sign(rise)[order]))
-    return shapes[edge[order[inside]]], row[inside], x[inside], x[inside + 1]
+    inside = np.flatnonzero(np.cumsum((keys & 1) * 2 - 1))
+    x = ((keys >> 1 & (1 << _X_BITS) - 1) - (1 << _X_BITS - 1)) / fineness
+    line = keys[inside] >> _X_BITS + 1
+    shape = line // height
+    return shape, line - shape * height, x[inside], x[inside + 1]
 
 
 def _rows(tops: Column, bottoms: Column, height: int) -> tuple[Column, Column]:

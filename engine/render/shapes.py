@@ -1,7 +1,7 @@
 """Turns the shapes of a tick, and of components that draw their own, into triangles and quads."""
 
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 from math import ceil
 from typing import Any
 
@@ -104,12 +104,14 @@ class Shapes(Batcher):
             which = np.flatnonzero(marks[:, KIND] == kind)
             shape, cut = self._cut(int(kind), marks[which], shifts[which], lens)
             owners.append(which[shape])
-            corners.append(cut.astype(np.float32))
+            corners.append(np.ascontiguousarray(cut, np.float32))
         owner = np.concatenate(owners)
         if len(owner):
             order = np.argsort(owner, kind="stable")
-            xy = np.concatenate(corners)[order].take(_TWO_TRIANGLES, axis=1).reshape(-1, 2)
-            yield Triangles(lens.in_pane(xy), _colours(marks[owner[order], COLOUR], 6))
+            # As one number, a corner is copied several times as quickly.
+            pairs = np.concatenate(corners).view(np.uint64)[:, :, 0].take(order, axis=0)
+            xy = pairs.take(_TWO_TRIANGLES, axis=1).view(np.float32).reshape(-1, 2)
+            yield Triangles(lens.in_pane(xy), _colours(marks[:, COLOUR].take(owner[order]), 6))
 
     def _cut(self, kind: int, marks: Column, shifts: Column, lens: Lens) -> quads.Quads:
         zoom, height = lens.zoom, lens.size[1]
@@ -128,9 +130,9 @@ class Shapes(Batcher):
 
     def _corners(self, marks: Column, shifts: Column, lens: Lens) -> tuple[Column, Column]:
         """The points of polygons end to end, in the lens's pixels, and how many each has."""
-        outlines = [self._extras[int(index)] for index in marks[:, -1]]
-        counts = np.array([len(outline) for outline in outlines])
-        points = floats([n for outline in outlines for point in outline for n in point])
+        outlines = list(map(self._extras.__getitem__, marks[:, -1].astype(np.intp).tolist()))
+        counts = np.fromiter(map(len, outlines), np.intp, len(outlines))
+        points = floats(list(chain.from_iterable(chain.from_iterable(outlines))))
         return lens.scaled(points.reshape(-1, 2)) + np.repeat(shifts, counts, axis=0), counts
 
     def _figures(self, marks: Column, shifts: Column, lens: Lens) -> Iterator[Figures]:

@@ -146,9 +146,11 @@ def _id(follow: int | None) -> int:
 
 def _points(call: str, given: Iterable[Any], width: float, layer: float) -> list[Point]:
     try:
-        pairs = ((p.x, p.y) if isinstance(p, Position) else p for p in given)
-        points = [(x, y) for x, y in pairs]
-        if all(isfinite(x + y) for x, y in points) and isfinite(width + layer) and width >= 0:
+        points, total = [], 0.0 + width + layer
+        for x, y in given:
+            points.append((x, y))
+            total += x + y
+        if isfinite(total) and width >= 0:
             return points
     except (TypeError, ValueError):
         pass
