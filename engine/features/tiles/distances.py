@@ -1,6 +1,7 @@
 """The search behind paths: how far each cell of a grid is from some starting cells."""
 
 from heapq import heapify, heappop, heappush
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,8 +46,8 @@ class DistanceField:
         """The cell at that place of the grid, not counting the border."""
         return (row + 1) * self.shape[1] + column + 1
 
-    def place_of(self, cell: int) -> tuple[int, int]:
-        """A cell's column and row, not counting the border."""
+    def place_of(self, cell: Any) -> tuple[Any, Any]:
+        """The column and row of a cell, or of an array of them, not counting the border."""
         return cell % self.shape[1] - 1, cell // self.shape[1] - 1
 
     def inside(self, values: Numbers) -> Numbers:
@@ -72,16 +73,32 @@ class DistanceField:
         if is_plain and len(self._costs) <= _MOST_BITS:
             self._spread_bits(starts, goal)
             return
+        if is_plain and ahead is None:
+            self._spread_waves(starts, goal)
+            return
         self.distances[starts] = 0
         # Heading for a goal is often quick, however many cells it passes on the way.
         patience = _CELLS_BEFORE_WIDENING + (0 if ahead is None else 2 * sum(self.shape))
         ahead = np.zeros(len(self._costs), np.int64) if ahead is None else ahead
+        if is_plain:
+            if self._visit_singly(starts, goal, ahead, patience, wide=0):
+                self.distances.fill(NEVER)
+                self._spread_waves(starts, goal)
+            return
         while starts := self._visit_singly(starts, goal, ahead, patience):
             starts, patience = self._visit_together(starts, goal, ahead), _CELLS_BEFORE_WIDENING
 
     def way_to(self, cell: int) -> list[int]:
         """The cells of a cheapest way to one that the search reached, without its start."""
         distances, costs, way = self.distances.data, self._costs.data, []
+        if self._is_square and self._uniform and not self._diagonal:
+            offsets = [step[0] for step in self._steps]
+            for distance in range(distances[cell] - STRAIGHT, -1, -STRAIGHT):
+                way.append(cell)
+                for step in offsets:
+                    if distances[cell + step] == distance:
+                        cell += step
+                        break
         while distance := distances[cell]:
             way.append(cell)
             for step, length, side, other in self._steps:
@@ -93,7 +110,7 @@ class DistanceField:
         return way[::-1]
 
     def _visit_singly(
-        self, cells: list[int], goal: int, ahead: Numbers, patience: int
+        self, cells: list[int], goal: int, ahead: Numbers, patience: int, wide: int = _WIDE
     ) -> list[int]:
         """A*, until it is done or its frontier is wide. Returns the cells still to visit."""
         distances, costs, left, steps = (
@@ -105,7 +122,7 @@ class DistanceField:
         waiting = [(distances[cell] + left[cell], left[cell], cell) for cell in cells]
         heapify(waiting)
         while waiting and waiting[0][0] < distances[goal]:
-            if (patience := patience - 1) < 0 and len(waiting) > _WIDE:
+            if (patience := patience - 1) < 0 and len(waiting) > wide:
                 return [cell for _, _, cell in waiting]
             total, rest, cell = heappop(waiting)
             if (distance := total - rest) > distances[cell]:
@@ -148,6 +165,33 @@ class DistanceField:
             if distances[goal] < NEVER:
                 waiting = waiting[distances[waiting] + ahead[waiting] < distances[goal]]
         return list(waiting.tolist())
+
+    def _spread_waves(self, starts: list[int], goal: int) -> None:
+        """Breadth first: a narrow wave cell by cell, and a wide one all at once."""
+        distances, unseen, width = self.distances, self._costs != 0, self.shape[1]
+        known, is_unseen = distances.data, unseen.data
+        distances[starts], unseen[starts] = 0, False
+        wave: Any = list(set(starts))
+        steps, distance = (-width, -1, 1, width), 0
+        while len(wave) and known[goal] == NEVER:
+            distance += STRAIGHT
+            reached: list[Any] = []
+            if len(wave) < _NARROW:
+                for cell in wave if type(wave) is list else wave.tolist():
+                    for step in steps:
+                        if is_unseen[near := cell + step]:
+                            is_unseen[near], known[near] = False, distance
+                            reached.append(near)
+                wave = reached
+                continue
+            wave = np.asarray(wave)
+            # One way at a time, no cell can be reached twice.
+            for step in steps:
+                cells = wave + step
+                reached.append(cells := cells[unseen[cells]])
+                unseen[cells] = False
+            wave = np.concatenate(reached)
+            distances[wave] = distance
 
     def _spread_bits(self, starts: list[int], goal: int) -> None:
         """Breadth first, with each set of cells held as the bits of one whole number."""

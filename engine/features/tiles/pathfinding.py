@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 MAX_COST = 1000
 _FIRST_MARGIN = 16
+_LARGE_PART = 4
+"""After one failure, a window of more than one in this many cells isn't worth trying first."""
 
 
 def find_path(
@@ -42,6 +44,8 @@ def find_path(
     while True:
         top, left = max(min(y0, y1) - margin, 0), max(min(x0, x1) - margin, 0)
         bottom, right = max(y0, y1) + margin + 1, max(x0, x1) + margin + 1
+        if margin > _FIRST_MARGIN and grid[top:bottom, left:right].size * _LARGE_PART > grid.size:
+            top, left, (bottom, right) = 0, 0, grid.shape
         window = np.s_[top:bottom, left:right]
         prices = None if costs is None else costs[window]
         field = _field(grid[window], prices, diagonal, on, (left, top))
@@ -57,7 +61,8 @@ def find_path(
         margin *= 4
     if best == NEVER:
         return None
-    return [(left + x, top + y) for x, y in map(field.place_of, field.way_to(end))]
+    columns, rows = field.place_of(np.array(field.way_to(end), np.int64))
+    return list(zip((columns + left).tolist(), (rows + top).tolist(), strict=True))
 
 
 def path_distances(

@@ -1,5 +1,7 @@
 """The search behind paths, on hexagons and staggered diamonds."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -46,7 +48,7 @@ class StaggeredField(DistanceField):
     def cell(self, row: int, column: int) -> int:
         return int(self._cells[row, column])
 
-    def place_of(self, cell: int) -> Cell:
+    def place_of(self, cell: Any) -> tuple[Any, Any]:
         line, halves = divmod(cell, self.shape[1])
         return self._grid.turned((halves - self.reach) // 2, line - self.reach)
 
