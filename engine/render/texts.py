@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -21,7 +22,11 @@ from engine.render.batcher import Batcher, Run, runs_of
 from engine.render.frame import FINE, Batch, Column, Kind, Lens
 from engine.render.glyphs import glyphs_in
 from engine.render.shaped_texts import OWN_COLOUR, Block, ShapedTexts
+from engine.render.short_labels import label_glyphs
 from engine.render.tracker import Tracker
+
+_FEWEST_LABELS = 8
+"""Fewer labels than this in one font are as quickly shaped one by one."""
 
 _style_of = attrgetter(*(name for name in Text.__slots__ if name != "text"))
 
@@ -42,7 +47,7 @@ class Texts(Batcher):
         self._degrees: Column | None = None
         self._styles: Column = np.zeros((0, 16))
         self._fonts: list[Font] = []
-        self._paints: tuple[Column, Column, Column] | None = None
+        self._paints: tuple[Column, Column] | None = None
 
     def prepare(self, world: World, alpha: float) -> Iterable[Run]:
         rows = world.query(Position, Text) if world.count(Text) else ()
@@ -110,20 +115,31 @@ class Texts(Batcher):
                 values += r, g, b, a * alpha + 0.5
             values += text.offset
         self._paints = None
+        self._shown = np.array([np.inf if t.shown is None else int(t.shown) for t in texts])
+        self._shadowed = np.array([text.shadow is not None for text in texts], bool)
         self._styles = floats(values).reshape(-1, 16)
         self._fonts = [font or Font.default() for font in fonts]
         self._order = np.lexsort((self._styles[:, 1], self._styles[:, 0])).tolist()
+        self._ranks = np.argsort(self._order)
 
     def _lay_out(self, texts: list[Text], strings: list[str]) -> list[Run]:
-        lines, facts, shaped = _split(texts, strings, self._order) if texts else ([], [], [])
+        if not texts:
+            return []
+        lines, facts, labels, shaped = _split(texts, strings, self._order)
         parts = [self._plain_glyphs(lines, facts)] if any(lines) else []
+        for owners in self._by_look(labels):
+            left = owners
+            if len(owners) >= _FEWEST_LABELS:
+                found, left = self._label_glyphs(texts, strings, owners)
+                parts += [found] if len(found.owners) else []
+            shaped = sorted(shaped + left, key=self._ranks.item) if left else shaped
         if shaped:
             parts.append(self._shaped_glyphs(texts, strings, shaped))
         if not parts:
             return []
         columns = parts[0]
         if len(parts) > 1:
-            ranks = np.argsort(self._order)[np.concatenate((parts[0].owners, parts[1].owners))]
+            ranks = self._ranks[np.concatenate([part.owners for part in parts])]
             order = np.argsort(ranks, kind="stable")
             columns = _Columns(*(np.concatenate(pair)[order] for pair in zip(*parts, strict=True)))
         self._owners, self._looks, self._scales, self._tints, offsets = columns
@@ -138,14 +154,51 @@ class Texts(Batcher):
         glyphs = self._shaped.lay_out([self._block(texts[n], strings[n]) for n in owners])
         if self._paints is None:
             self._paints = _paints_of(texts)
-        owner, (shown, alphas, palettes) = np.array(owners)[glyphs.block], self._paints
+        owner, (alphas, palettes) = np.array(owners)[glyphs.block], self._paints
         tints = palettes[owner, glyphs.role]
         tints = np.where((glyphs.role == OWN_COLOUR)[:, None], glyphs.colour, tints)
         tints[:, 3] = tints[:, 3] * alphas[owner] + 0.5
-        scale, drawn = self._styles[:, 2][owner], glyphs.character < shown[owner]
+        scale, drawn = self._styles[:, 2][owner], glyphs.character < self._shown[owner]
         scales, offsets = (scale / glyphs.density).astype(np.float32), (glyphs.xy * scale).T
         columns = owner, glyphs.look, scales, tints.astype(np.uint8), offsets
         return _Columns(*(column[drawn] for column in columns))
+
+    def _by_look(self, owners: list[int]) -> Iterable[list[int]]:
+        """The texts, in lots that have one font and one fineness."""
+        if len(self._fonts) == 1 and not self._glyphs.density:
+            return [owners] if owners else []
+        looks = self._styles[owners][:, (5, 0, 2) if self._glyphs.density else (5,)].tolist()
+        lots: dict[tuple[float, ...], list[int]] = {}
+        for owner, look in zip(owners, looks, strict=True):
+            lots.setdefault(tuple(look), []).append(owner)
+        return lots.values()
+
+    def _label_glyphs(
+        self, texts: list[Text], strings: list[str], owners: list[int]
+    ) -> "tuple[_Columns, list[int]]":
+        """The glyphs of labels in one outline font, and the labels that must be shaped instead."""
+        block, mine = self._block(texts[owners[0]], ""), np.array(owners)
+        font, density, labels = block.font, block.density, [strings[n] for n in owners]
+        look_of = partial(self._glyphs.shaped_row, self.atlas, font, font._faces[0])
+        align, valign = self._styles[mine, 3:5].T
+        label, character, looks, xy, left = label_glyphs(
+            font, labels, align, valign, density, look_of
+        )
+        owner, shown, shadowed = mine[label], self._shown, self._shadowed
+        drawn = np.flatnonzero((looks > 0) & (character < shown[owner]))
+        owner, looks, xy = owner[drawn], looks[drawn], xy.take(drawn, axis=1)
+        paint = owner * 2
+        if shadowed.any():
+            under = np.flatnonzero(shadowed[owner])
+            order = np.concatenate((label[drawn][under], label[drawn])).argsort(kind="stable")
+            again = np.concatenate((under, np.arange(len(owner))))[order]
+            is_shadow = order < len(under)
+            owner, looks, xy = owner[again], looks[again], xy[:, again] + is_shadow
+            paint = owner * 2 + is_shadow
+        tints = self._styles[:, 6:14].astype(np.uint8).reshape(-1, 4).take(paint, axis=0)
+        scale = self._styles[:, 2][owner]
+        scales = (scale / (density if font._faces[0].scalable else 1)).astype(np.float32)
+        return _Columns(owner, looks, scales, tints, (xy * scale).T), mine[left].tolist()
 
     def _block(self, text: Text, string: str) -> Block:
         outline = 0 if text.outline is None else int(text.outline_width)
@@ -204,12 +257,11 @@ def _angles(world: World, rows: Sequence[tuple[Any, ...]]) -> Column | None:
     return degrees
 
 
-def _paints_of(texts: list[Text]) -> tuple[Column, Column, Column]:
-    """For each text: how many characters show, its alpha, and the colour of each role."""
-    shown = np.array([np.inf if text.shown is None else int(text.shown) for text in texts])
+def _paints_of(texts: list[Text]) -> tuple[Column, Column]:
+    """For each text: its alpha, and the colour of each role."""
     roles = [(text.shadow, text.outline, text.colour, None) for text in texts]
     palettes = np.array([[rgba(colour or "white") for colour in role] for role in roles], float)
-    return shown, np.clip([text.alpha for text in texts], 0, 1), palettes
+    return np.clip([text.alpha for text in texts], 0, 1), palettes
 
 
 def _in_language(world: World, text: Text) -> Text:
@@ -223,13 +275,16 @@ def _in_language(world: World, text: Text) -> Text:
 
 def _split(
     texts: list[Text], strings: list[str], order: list[int]
-) -> tuple[list[str], list[int], list[int]]:
-    """The plain lines in drawing order, the facts of each, and the texts that need shaping.
+) -> tuple[list[str], list[int], list[int], list[int]]:
+    """The plain lines in drawing order, the facts of each, labels, and texts that need shaping.
+
+    A label is one line of ASCII in an outline font, with no outline round it.
 
     A line's facts are its text, place, text's lines, length and shadow.
     """
     lines: list[str] = []
     facts: list[int] = []
+    labels: list[int] = []
     shaped: list[int] = []
     default = Font.default()
     for owner in order:
@@ -237,8 +292,12 @@ def _split(
         if not text.visible:
             continue
         font = text.font or default
-        simple = font._by_character and type(string) is not StyledText and string.isascii()
-        if text.outline is not None or not (simple or font._is_plain(string)):
+        is_ascii = type(string) is not StyledText and string.isascii()
+        simple = is_ascii and font._by_character
+        if font._by_trigram and is_ascii and text.outline is None and text.width is None:
+            if string:
+                (labels if string.isprintable() else shaped).append(owner)
+        elif text.outline is not None or not (simple or font._is_plain(string)):
             shaped.append(owner)
         elif simple and text.width is None and string.isprintable():
             shown = len(string) if text.shown is None else int(text.shown)
@@ -254,4 +313,4 @@ def _split(
                     shown = len(line) if text.shown is None else int(text.shown) - start
                     facts += owner, number, len(own), shown, shadow
                     lines.append(line)
-    return lines, facts, shaped
+    return lines, facts, labels, shaped

@@ -1,5 +1,7 @@
 """Shaped, outlined and rich text, as it lands on the screen."""
 
+from itertools import product
+
 import numpy as np
 import PIL.features
 import PIL.Image
@@ -8,7 +10,7 @@ import PIL.ImageFont
 import pytest
 
 from engine import BadValue, Font, Game, Image, Markup, Position, Text
-from engine.render import shaped_texts
+from engine.render import shaped_texts, short_labels, texts
 from tests.bitmap_fonts import as_text, write_font
 from tests.conftest import unavailable
 from tests.system_fonts import SAMPLES, font_file, font_for
@@ -142,3 +144,29 @@ def _marked_pages():
     pages = np.zeros((2, 8, 8, 4), np.uint8)
     pages[0, :4, :3], pages[0, 1:4, 4:6] = (255, 0, 0, 255), (0, 0, 255, 255)
     return pages
+
+
+@pytest.mark.parametrize("smooth", [False, True])
+@pytest.mark.parametrize("soft", [False, True])
+def test_labels_that_are_looked_up_are_drawn_as_harfbuzz_shapes_them(smooth, soft, monkeypatch):
+    font = Font.load(font_file("Latin"), 13, smooth=soft)
+    words = ["AVATAR 100", "To. Wavy!", "office", " ", "Life: 3", "Y.", "1"]
+    styles = [{}, {"shadow": "red", "alpha": 0.5, **CORNER}, {"scale": 2, "shown": 4, "layer": -1}]
+
+    def scene(world):
+        for n, (text, style) in enumerate(product(words * 2, styles)):
+            world.spawn(Position(40 + n % 5 * 30, 10 + n * 3), Text(text, font=font, **style))
+
+    def picture():
+        sim = Game("Labels", scene, (220, 150), smooth=smooth).simulate()
+        return np.array(sim.screenshot(scale=2))
+
+    monkeypatch.setattr(short_labels, "_LEAST_EFFORT", 1000)
+    shaped, real = [], shaped_texts.ShapedTexts.lay_out
+    monkeypatch.setattr(
+        shaped_texts.ShapedTexts, "lay_out", lambda *given: shaped.extend(given[1]) or real(*given)
+    )
+    looked_up = picture()
+    assert {block.text for block in shaped} == {"office"}
+    monkeypatch.setattr(texts, "_FEWEST_LABELS", 1000)
+    assert looked_up[:, :, :3].any() and (looked_up == picture()).all()

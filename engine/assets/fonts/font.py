@@ -49,7 +49,7 @@ class Font(Asset):
 
     __slots__ = (
         *("_ascent", "_by_character", "_faces", "_glyph_bytes", "_glyphs", "_has_ascii"),
-        *("_parts", "_set", "_set_characters", "line_height"),
+        *("_by_trigram", "_parts", "_set", "_set_characters", "line_height"),
     )
 
     def __init__(self, faces: Sequence[Face], parts: Sequence[bytes]) -> None:
@@ -63,6 +63,7 @@ class Font(Asset):
         only = faces[0] if len(faces) == 1 else None
         self._has_ascii = only is not None or all(map(faces[0].index, ASCII))
         self._by_character = isinstance(only, CharacterFace) and not only.kerning
+        self._by_trigram = self._has_ascii and isinstance(faces[0], OutlineFace)
 
     @staticmethod
     @cache

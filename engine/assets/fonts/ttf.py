@@ -64,6 +64,12 @@ class OutlineFace(Face):
         half = SUBPIXELS // 2
         return [(i, c, (step + half) // SUBPIXELS * SUBPIXELS, x, y) for i, c, step, x, y in glyphs]
 
+    def has_short_rules(self) -> bool:
+        """Whether a letter of ASCII text can be changed only within a run of three."""
+        from engine.assets.fonts.layout_rules import spans_three_at_most
+
+        return spans_three_at_most(self._font.face)
+
     def draw(self, index: int, shift: float = 0, density: float = 1) -> Glyph:
         import uharfbuzz
 
