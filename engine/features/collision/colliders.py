@@ -209,6 +209,8 @@ class Colliders:
         self.by_slot: dict[int, Collider] = {}
         self.wrapping: set[int] = set()
         self.vetted = False
+        self.reads = 0
+        """Goes up whenever a slot's collider is made again."""
         self._drawn: dict[int, tuple[int, Sprite, Writes, object, object, bool, bool]] = {}
         self._extents: Floats = np.zeros((0, 5))
         self._unpacked: set[int] = set()
@@ -304,6 +306,10 @@ class Colliders:
             np.concatenate((codes[plain], np.full(len(copies), OTHER))),
         )
 
+    def extents(self) -> Floats:
+        """Rows of left, top, right and bottom, measured from each slot's position."""
+        return self._packed()[:4]
+
     def radii(self) -> Floats:
         """The radius in each slot that holds a circle."""
         return self._packed()[2]  # type: ignore[no-any-return]
@@ -336,6 +342,7 @@ class Colliders:
     def _read(self, world: World, slot: int) -> None:
         self._forget(slot)
         self._unpacked.add(slot)
+        self.reads += 1
         entity = self.table.entities[slot]
         shape = _shape_of(world, entity)
         if shape is None:

@@ -1,6 +1,6 @@
 """What is at a point, in an area, along a ray, or nearest."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from math import inf, isfinite, nextafter, sqrt
 
@@ -8,17 +8,20 @@ import numpy as np
 
 from engine.core.errors import BadType, BadValue
 from engine.core.rect import Cell, Point, Rect
+from engine.core.store.table import Floats, Slots
 from engine.core.world import World
 from engine.features.collision.bodies import Body, Circle, overlap
-from engine.features.collision.colliders import FAR, FASTEST, Collider, colliders
+from engine.features.collision.colliders import FAR, FASTEST, Collider, Colliders, colliders
 from engine.features.collision.contact import at_impact
+from engine.features.collision.known_places import known_places
 from engine.features.collision.regions import REGIONS, Region, Span, regions
 from engine.features.collision.sweep import Impact, impact
-from engine.features.motion.parked_movers import coordinates_in
 from engine.features.motion.position import Position
 
 # Below this many, a plain loop is quicker than numpy.
 _MANY = 100
+# Up to this many colliders near a ray are tried without sorting them first.
+_HANDFUL = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,14 +74,15 @@ def raycast(
     length = sqrt(dx * dx + dy * dy)
     if not length < FASTEST:
         raise BadValue(f"The ray from {start} to {end} is too long. Keep it under {FASTEST:,.0f}.")
-    span = min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)
-    hits: list[tuple[float, int, Impact, Cell | None]] = [
-        (hit.time, collider.entity, hit, None)
-        for collider in _near(world, span, kind)
-        if collider.entity not in ignore
-        for body in collider.bodies()
-        if (hit := impact(_dot(x1, y1), body, dx, dy))
-    ]
+    hits: list[tuple[float, int, Impact, Cell | None]] = []
+    first = inf
+    for soonest, collider in _along(world, (x0, y0), (x1, y1), kind):
+        if soonest > first:
+            break
+        for body in () if collider.entity in ignore else collider.bodies():
+            if hit := impact(_dot(x1, y1), body, dx, dy):
+                hits.append((hit.time, collider.entity, hit, None))
+                first = min(first, hit.time)
     for entity, region in regions(world, kind) if REGIONS else ():
         if entity not in ignore and (met := _first_in(region, (x0, y0), (x1, y1), length)):
             hits.append((met[0].time, entity, *met))
@@ -87,6 +91,29 @@ def raycast(
     time, entity, hit, cell = min(hits, key=lambda found: found[:2])
     normal = hit.normal or at_impact(hit).normal
     return RayHit(entity, (x0 + dx * time, y0 + dy * time), normal, length * time, cell)
+
+
+def _along(world: World, start: Point, end: Point, kind: type) -> Iterable[tuple[float, Collider]]:
+    """The colliders that a ray may meet, each after the least share of it at which it can."""
+    (x0, y0), (x1, y1), group = start, end, colliders(world, kind)
+    span = min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)
+    if _is_few(group) and len(near := group.near(span)) <= _HANDFUL:
+        return [(0, collider) for collider in near]
+    bounds, slots = _bounds_near(world, group, span)
+    if len(slots) <= _HANDFUL:
+        return [(0, group.by_slot[slot]) for slot in slots.tolist()]
+    enter, leave, bounds = np.zeros(len(slots)), np.ones(len(slots)), bounds.take(slots, axis=1)
+    for low, high, at, way in (*bounds[::2], x0, x1 - x0), (*bounds[1::2], y0, y1 - y0):
+        if abs(way) > 1e-9:
+            with np.errstate(all="ignore"):
+                times = (low - at) / way, (high + at) / -way
+            sooner, later = times if way > 0 else times[::-1]
+            enter, leave = np.maximum(enter, sooner), np.minimum(leave, later)
+    met = (enter <= leave).nonzero()[0]
+    met = met[enter[met].argsort()]
+    return zip(
+        enter[met].tolist(), map(group.by_slot.__getitem__, slots[met].tolist()), strict=True
+    )
 
 
 def _first_in(
@@ -125,12 +152,17 @@ def nearest(
     x, y = _xy(point)
     table = world._table(Position, kind)
     entities, positions = table.entities, table.column(Position)
-    if len(table) > _MANY + len(ignore):
+    if len(table) > _MANY:
         with np.errstate(all="ignore"):
-            dx, dy = coordinates_in(world, table) - [[x], [y]]
-            squares = dx * dx + dy * dy
-        bar = np.partition(squares, len(ignore))[len(ignore)]
-        slots = np.flatnonzero(~(squares > bar)).tolist()
+            xs, ys = known_places(world, table).xy(world)
+            squares, dy = xs - x, ys - y
+            squares *= squares
+            dy *= dy
+            squares += dy
+        for slot in map(table.slot_of.get, ignore):
+            if slot is not None:
+                squares[slot] = inf
+        slots = (squares == np.fmin.reduce(squares)).nonzero()[0].tolist()
         entities, positions = [entities[s] for s in slots], [positions[s] for s in slots]
     found = [
         (square, entity)
@@ -154,14 +186,22 @@ def _dot(x: float, y: float) -> Body:
     return x, y, nextafter(x, inf), nextafter(y, inf), None
 
 
+def _is_few(group: Colliders) -> bool:
+    return len(group.by_slot) <= _MANY and not group.wrapping
+
+
+def _bounds_near(world: World, group: Colliders, span: Span | Body) -> tuple[Floats, Slots]:
+    """All the bounds, as `KnownPlaces` has them, and the slots of those that touch the span."""
+    bounds = known_places(world, group.table).bounds(world, group)
+    slots = ((bounds[0] <= span[2]) & (bounds[2] <= -span[0])).nonzero()[0]
+    return bounds, slots[(bounds[1][slots] <= span[3]) & (bounds[3][slots] <= -span[1])]
+
+
 def _near(world: World, span: Span | Body, kind: type) -> list[Collider]:
     group = colliders(world, kind)
-    left, top, right, bottom = span[:4]
-    if not (group.wrapping and group.by_slot):
+    if _is_few(group):
         return group.near(span)
-    boxes, slots, _ = group.bounds(world, swept=False)
-    near = (boxes[0] <= right) & (boxes[1] <= bottom) & (boxes[2] >= left) & (boxes[3] >= top)
-    return [group.by_slot[slot] for slot in np.unique(slots[near]).tolist()]
+    return [group.by_slot[slot] for slot in _bounds_near(world, group, span)[1].tolist()]
 
 
 def _overlapping(world: World, area: Body, kind: type) -> list[int]:
