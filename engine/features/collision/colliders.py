@@ -1,6 +1,7 @@
 """Entities as colliders: one at a time, and all those of one kind, kept up to date."""
 
 import warnings
+from functools import cached_property
 from itertools import repeat
 from math import ceil, floor, isfinite, sqrt
 from typing import Any, cast
@@ -14,9 +15,11 @@ from engine.core.store.table import Floats, Slots, Table, floats, with_room
 from engine.core.ticks import DT
 from engine.core.world import World
 from engine.features.collision.bodies import Body, Box, Circle, polygon_body, shifted
+from engine.features.collision.broad_phase import NEAR, Sizes
 from engine.features.collision.poses import PLAIN, Pose, posed
 from engine.features.collision.regions import REGIONS, Span
 from engine.features.collision.shape_kinds import SHAPES, TURNERS, Geometry, Pieces
+from engine.features.collision.small_masks import SmallMasks
 from engine.features.drawing.inherited import Inherited
 from engine.features.drawing.sprite import PoseWrites, Sprite, Writes, new_writes
 from engine.features.motion.parked_movers import coordinates_in
@@ -34,7 +37,9 @@ POLYGONS, BOX, CIRCLE, MASK, OTHER = range(-1, 4)
 _PARTS = (Position, Sprite, Inherited, Rotation, Velocity, ScreenWrap)
 _FEW_COUNTS = 8
 """Past this many counts of pose writes, those that no sprite adds to are forgotten."""
-_NOWHERE = (np.nan, np.nan, np.nan, np.nan, OTHER)
+_SPARE_MASKS = 256
+"""Past this many masks that no entity may have any more, they are numbered afresh."""
+_NOWHERE = (np.nan, np.nan, np.nan, np.nan, OTHER, -1)
 
 
 class Collider:
@@ -201,6 +206,25 @@ def _shape_of(world: World, entity: int) -> Geometry | None:
     return None
 
 
+class Packed:
+    """A kind's colliders as arrays, by slot, for as long as none is added, removed or reshaped."""
+
+    def __init__(self, rows: Floats) -> None:
+        self.extents, self.codes, self.mask_numbers = rows[:4], rows[4], rows[5]
+        self.slots = np.arange(len(self.codes))
+        is_mixed = not len(self.codes) or np.count_nonzero(self.codes != self.codes[0])
+        self.code = None if is_mixed else int(self.codes[0])
+        """The code that all have, if there is one."""
+
+    @cached_property
+    def sizes(self) -> Sizes:
+        return Sizes.of(self.extents)
+
+    @cached_property
+    def has_small_masks_only(self) -> bool:
+        return not np.count_nonzero((self.codes == MASK) & (self.mask_numbers < 0))
+
+
 class Colliders:
     """The colliders of the entities that have one type of component, by their table's slots."""
 
@@ -212,7 +236,10 @@ class Colliders:
         self.reads = 0
         """Goes up whenever a slot's collider is made again."""
         self._drawn: dict[int, tuple[int, Sprite, Writes, object, object, bool, bool]] = {}
-        self._extents: Floats = np.zeros((0, 5))
+        self.masks = SmallMasks()
+        self._shared: dict[Table, tuple[tuple[int, int], bool]] = {}
+        self._extents: Floats = np.zeros((0, len(_NOWHERE)))
+        self._packed: Packed | None = None
         self._unpacked: set[int] = set()
         self._version, self._length = -1, 0
         self._pose_writes: dict[PoseWrites, int] = {}
@@ -259,6 +286,14 @@ class Colliders:
             for c, component in zip(found, components, strict=True)
         ]
 
+    def shares_with(self, other: "Colliders") -> bool:
+        """Whether any entity is of both kinds."""
+        versions, known = (self._version, other._version), self._shared.get(other.table)
+        if known is None or known[0] != versions:
+            apart = self.table.slot_of.keys().isdisjoint(other.table.slot_of.keys())
+            known = self._shared[other.table] = versions, not apart
+        return known[1]
+
     def near(self, span: Span | Body) -> list[Collider]:
         """Those whose bounds may overlap the span, copies across a wrap left aside."""
         # A mask lies up to a pixel above and to the left of its position's own bounds.
@@ -273,13 +308,19 @@ class Colliders:
         ]
 
     def bounds(self, world: World, swept: bool) -> tuple[Floats, Slots, Floats]:
-        """A column (left, top, right, bottom) for each body, with its slot and its code."""
-        table, extents = self.table, self._packed()
-        codes = extents[4]
+        """A column (left, top, right, bottom) for each body, with its slot and its code.
+
+        The slots are `packed().slots` itself where each has one body, within `NEAR`.
+        """
+        table, packed = self.table, self.packed()
+        extents, codes, slots = packed.extents, packed.codes, packed.slots
         xy = coordinates_in(world, table)
-        if codes.max(initial=BOX) >= MASK:
+        if packed.code is None:
             xy = np.where(codes >= MASK, np.floor(xy), xy)
-        boxes = np.concatenate((xy, xy)) + extents[:4]
+        elif packed.code >= MASK:
+            xy = np.floor(xy)
+        boxes = np.concatenate((xy, xy))
+        boxes += extents
         if swept:
             moving, _, velocities = table.having(Velocity)
             travel = np.zeros_like(xy)
@@ -288,8 +329,9 @@ class Colliders:
             travel = np.where(np.abs(travel) * DT < FASTEST, travel * DT, 0)
             boxes[:2] -= np.maximum(travel, 0) + 1
             boxes[2:] -= np.minimum(travel, 0) - 1
-        slots = np.arange(len(table))
-        if not self.wrapping and len(self.by_slot) == len(table) and np.abs(xy).max() < FAR:
+        sizes = np.abs(boxes).ravel()
+        # A NaN counts as the greatest.
+        if not self.wrapping and len(sizes) and sizes[sizes.argmax()] < NEAR:
             return boxes, slots, codes
         plain = (np.abs(xy) < FAR).all(axis=0) & ~np.isnan(extents[0])
         straddling: list[int] = []
@@ -308,11 +350,7 @@ class Colliders:
 
     def extents(self) -> Floats:
         """Rows of left, top, right and bottom, measured from each slot's position."""
-        return self._packed()[:4]
-
-    def radii(self) -> Floats:
-        """The radius in each slot that holds a circle."""
-        return self._packed()[2]  # type: ignore[no-any-return]
+        return self.packed().extents
 
     def _take_pose_writes(self) -> bool:
         """Whether any sprite may have been flipped, scaled or anchored since the last call."""
@@ -322,18 +360,24 @@ class Colliders:
                 self._pose_writes[writes], any_new = writes.count, True
         return any_new
 
-    def _packed(self) -> Floats:
-        """Each slot's bounds and code as five rows, packed only when bulk work asks for them."""
-        if self._unpacked:
-            slots, values = list(self._unpacked), list[float]()
+    def packed(self) -> Packed:
+        """The colliders as arrays, which are made only when bulk work asks for them."""
+        if self._packed is None:
+            if len(self.masks) > 2 * self._length + _SPARE_MASKS:
+                self.masks = SmallMasks()
+                self._unpacked.update(self.by_slot)
+            slots, values, number = list(self._unpacked), list[float](), self.masks.number
             for c in map(self.by_slot.get, slots):
-                values += (c.left, c.top, c.right, c.bottom, c.code) if c else _NOWHERE
+                mask = number(cast(Mask, c.shape)) if c and c.code == MASK else -1
+                values += (c.left, c.top, c.right, c.bottom, c.code, mask) if c else _NOWHERE
             self._extents = with_room(self._extents, self._length)
-            self._extents[slots] = floats(values).reshape(-1, 5)
+            self._extents[slots] = floats(values).reshape(-1, len(_NOWHERE))
             self._unpacked.clear()
-        return self._extents[: self._length].T
+            self._packed = Packed(self._extents[: self._length].T.copy())
+        return self._packed
 
     def _forget(self, slot: int) -> None:
+        self._packed = None
         self.by_slot.pop(slot, None)
         self._drawn.pop(slot, None)
         self.wrapping.discard(slot)

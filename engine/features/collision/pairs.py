@@ -1,12 +1,14 @@
 """Which entities of one kind touch which of another."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.assets.images.mask import Mask
 from engine.core.checks import check_class
+from engine.core.store.table import Floats, Slots
 from engine.core.world import World
 from engine.features.collision.bodies import overlap
 from engine.features.collision.broad_phase import overlapping
@@ -22,9 +24,8 @@ _FEW = 2000
 class _Pairs(Iterator[Pair]):
     """An iterator that is false if there were no pairs, so that `if collisions(...)` works."""
 
-    def __init__(self, pairs: list[Pair], alive: Callable[[int], bool]) -> None:
-        self._any = bool(pairs)
-        self._living = (pair for pair in pairs if alive(pair[0]) and alive(pair[1]))
+    def __init__(self, pairs: list[Pair], living: Iterator[Pair]) -> None:
+        self._any, self._living = bool(pairs), living
 
     def __bool__(self) -> bool:
         return self._any
@@ -36,7 +37,15 @@ class _Pairs(Iterator[Pair]):
         return next(self._living)
 
 
-_NONE = _Pairs([], bool)
+_NONE = _Pairs([], iter(()))
+
+
+def _living(world: World, pairs: list[Pair]) -> Iterator[Pair]:
+    # This is `world.alive`, without two calls a pair.
+    entities, doomed = world._entities, world._context.doomed
+    for pair in pairs:
+        if pair[0] in entities and pair[1] in entities and (not doomed or doomed.isdisjoint(pair)):
+            yield pair
 
 
 def collisions(world: World, a: type, b: type, swept: bool = False) -> Iterator[Pair]:
@@ -50,7 +59,7 @@ def collisions(world: World, a: type, b: type, swept: bool = False) -> Iterator[
     carried them, and the earliest meetings come first. Call it after `move`.
     """
     pairs = touching(world, a, b, swept, both_ways=False)
-    return _Pairs(pairs, world.alive) if pairs else _NONE
+    return _Pairs(pairs, _living(world, pairs)) if pairs else _NONE
 
 
 def touching(world: World, a: type, b: type, swept: bool, both_ways: bool) -> list[Pair]:
@@ -74,10 +83,9 @@ def touching(world: World, a: type, b: type, swept: bool, both_ways: bool) -> li
         pairs = [(p, q) for _, p, q in timed]
     elif unsure:
         pairs = sorted({*pairs, *[(p.entity, q.entity) for p, q in unsure if _meet(p, q)]})
-    if pairs and not (one_way or both_ways):
+    if pairs and not (one_way or both_ways) and first.shares_with(second):
         in_first, in_second = first.table.slot_of, second.table.slot_of
-        if not in_first.keys().isdisjoint(in_second.keys()):
-            return [(p, q) for p, q in pairs if p < q or p not in in_second or q not in in_first]
+        return [(p, q) for p, q in pairs if p < q or p not in in_second or q not in in_first]
     return pairs
 
 
@@ -119,30 +127,56 @@ def _many(
     """The pairs that overlap, in order, and those that only the exact test can judge."""
     boxes_a, slots_a, codes_a = mine = first.bounds(world, swept)
     boxes_b, slots_b, codes_b = mine if second is first else second.bounds(world, swept)
-    i, j = overlapping(boxes_a, boxes_b)
-    ids_a, ids_b = first.table.ids[slots_a[i]], second.table.ids[slots_b[j]]
-    order = (ids_a * (ids_b.max(initial=0) + 1) + ids_b).argsort()
-    order = order[(ids_a < ids_b if one_way else ids_a != ids_b)[order]]
-    i, j, ids_a, ids_b = i[order], j[order], ids_a[order], ids_b[order]
-    code = codes_a[i]
-    judged = (code == codes_b[j]) & (code >= BOX) & (code <= MASK) & (not swept)
-    hit = judged & (code == BOX)
+    a, b = first.packed(), second.packed()
+    plain = slots_a is a.slots and slots_b is b.slots and not swept
+    i, j = overlapping(boxes_a, boxes_b, (a.sizes, b.sizes) if plain else None)
+    if not len(i):
+        return [], []
+    of_a, of_b = (i, j) if plain else (slots_a.take(i), slots_b.take(j))
+    ids_a, ids_b = first.table.ids.take(of_a), second.table.ids.take(of_b)
+    order = (ids_a * (ids_b[ids_b.argmax()] + 1) + ids_b).argsort()
+    if first.shares_with(second):
+        order = order[(ids_a < ids_b if one_way else ids_a != ids_b)[order]]
+
+    def judge(code: int, rows: Slots) -> NDArray[np.bool_]:
+        bodies = boxes_a.take(i.take(rows), axis=1), boxes_b.take(j.take(rows), axis=1)
+        return _IN_BULK[code](first, of_a.take(rows), second, of_b.take(rows), *bodies)
+
     unsure = []
-    if not hit.all():
-        of_a, of_b = first.by_slot, second.by_slot
-        rows = np.flatnonzero(judged & (code == CIRCLE))
-        if len(rows):
-            a, b = boxes_a.take(i[rows], axis=1), boxes_b.take(j[rows], axis=1)
-            dx, dy = (b[:2] + b[2:]) / 2 - (a[:2] + a[2:]) / 2
-            reach = first.radii()[slots_a[i[rows]]] + second.radii()[slots_b[j[rows]]]
-            hit[rows] = dx * dx + dy * dy < reach * reach
-        rows = np.flatnonzero(judged & (code == MASK))
-        if len(rows):
-            p, q = i[rows], j[rows]
-            dxs, dys = (boxes_b[:2, q] - boxes_a[:2, p]).astype(np.int64).tolist()
-            masks_a = cast(list[Mask], [of_a[slot].shape for slot in slots_a[p].tolist()])
-            masks_b = cast(list[Mask], [of_b[slot].shape for slot in slots_b[q].tolist()])
-            hit[rows] = list(map(Mask.overlaps, masks_a, masks_b, zip(dxs, dys, strict=True)))
-        rest = zip(slots_a[i[~judged]].tolist(), slots_b[j[~judged]].tolist(), strict=True)
-        unsure = [(of_a[slot_a], of_b[slot_b]) for slot_a, slot_b in rest]
-    return list(zip(ids_a[hit].tolist(), ids_b[hit].tolist(), strict=True)), unsure
+    if plain and a.code == b.code and a.code in (BOX, *_IN_BULK):
+        order = order if a.code == BOX else order[judge(a.code, order)]
+    else:
+        codes = codes_a[i[order]]
+        judged = (codes == codes_b[j[order]]) & (codes >= BOX) & (codes <= MASK) & (not swept)
+        hit = judged & (codes == BOX)
+        for code in _IN_BULK:
+            if len(rows := np.flatnonzero(judged & (codes == code))):
+                hit[rows] = judge(code, order[rows])
+        rest, order = order[~judged], order[hit]
+        slots = zip(of_a[rest].tolist(), of_b[rest].tolist(), strict=True)
+        unsure = [(first.by_slot[slot_a], second.by_slot[slot_b]) for slot_a, slot_b in slots]
+    return list(zip(ids_a.take(order).tolist(), ids_b.take(order).tolist(), strict=True)), unsure
+
+
+def _circles_meet(
+    first: Colliders, mine: Slots, second: Colliders, theirs: Slots, a: Floats, b: Floats
+) -> NDArray[np.bool_]:
+    dx, dy = (b[:2] + b[2:]) / 2 - (a[:2] + a[2:]) / 2
+    reach = first.packed().extents[2].take(mine) + second.packed().extents[2].take(theirs)
+    return dx * dx + dy * dy < reach * reach  # type: ignore[no-any-return]
+
+
+def _masks_meet(
+    first: Colliders, mine: Slots, second: Colliders, theirs: Slots, a: Floats, b: Floats
+) -> NDArray[np.bool_]:
+    offsets, packed = b[:2] - a[:2], (first.packed(), second.packed())
+    if packed[0].has_small_masks_only and packed[1].has_small_masks_only:
+        numbers = packed[0].mask_numbers.take(mine), packed[1].mask_numbers.take(theirs)
+        return first.masks.overlap(numbers[0], second.masks, second.table, numbers[1], offsets)
+    masks_a = cast(list[Mask], [first.by_slot[slot].shape for slot in mine.tolist()])
+    masks_b = cast(list[Mask], [second.by_slot[slot].shape for slot in theirs.tolist()])
+    shifts = zip(*offsets.astype(np.int64).tolist(), strict=True)
+    return np.fromiter(map(Mask.overlaps, masks_a, masks_b, shifts), bool, len(mine))
+
+
+_IN_BULK = {CIRCLE: _circles_meet, MASK: _masks_meet}

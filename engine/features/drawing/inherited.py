@@ -2,10 +2,13 @@
 
 from copy import copy
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from engine.core.rect import Point
 from engine.features.drawing.sprite import Sprite
-from engine.features.drawing.text import Text
+
+if TYPE_CHECKING:
+    from engine.features.drawing.text import Text
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +32,7 @@ class Inherited:
         shown.alpha, shown.visible = own.alpha * self.alpha, own.visible and self.visible
         return shown
 
-    def text(self, own: Text) -> Text:
+    def text(self, own: "Text") -> "Text":
         """A copy of the text, as it is to be drawn. Letters are never mirrored or squeezed."""
         if not (self.visible and (scale := min(self.scale))):
             return replace(own, visible=False)
