@@ -2,6 +2,7 @@
 
 import gc
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Hashable
 from functools import cache, wraps
 from types import FunctionType, ModuleType
@@ -19,19 +20,27 @@ MADE_BYTES = 16 << 20
 """What each function under `bounded_cache` keeps."""
 
 _ENTRY_BYTES = 256
+_NUMBERS, _NUMBER_BYTES = frozenset((float, bool, type(None))), 12
 
 
 def bytes_held(*values: object) -> int:
     """About how much memory the values keep alive. An asset answers for itself, by `__sizeof__`."""
-    total, seen, waiting = 0, set(), list(values)
-    while waiting:
-        value = waiting.pop()
-        if id(value) in seen or isinstance(value, (type, FunctionType, ModuleType)):
-            continue
-        seen.add(id(value))
-        total += value.nbytes if isinstance(value, np.ndarray) else sys.getsizeof(value)
-        if not isinstance(value, Asset):
-            waiting += gc.get_referents(value)
+    total, seen, reached = 0, set[int](), list(values)
+    while reached:
+        # A map is mostly numbers, which are quicker to count than to measure.
+        fresh = {id(value): value for value in reached if type(value) not in _NUMBERS}
+        total += _NUMBER_BYTES * (len(reached) - len(fresh))
+        by_kind = defaultdict(list)
+        for number in fresh.keys() - seen:
+            by_kind[type(value := fresh[number])].append(value)
+        seen.update(fresh)
+        reached = []
+        for kind, alike in by_kind.items():
+            if issubclass(kind, np.ndarray):
+                total += sum(array.nbytes for array in alike)
+            elif not issubclass(kind, (type, FunctionType, ModuleType)):
+                total += sum(map(sys.getsizeof, alike))
+                reached += () if issubclass(kind, Asset) else gc.get_referents(*alike)
     return total
 
 

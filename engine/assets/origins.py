@@ -1,6 +1,6 @@
 """How an asset was made from a file, so that a save can refer to it instead of holding it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import wraps
 from pathlib import Path
 from typing import Any, NamedTuple, ParamSpec, TypeVar
@@ -63,6 +63,15 @@ def note_origin(made: object, name: str, /, *arguments: Any, **options: Any) -> 
         depth = 1 + max((part.depth for part in kept if type(part) is Origin), default=0)
         if depth <= _DEEPEST:
             made._origin = Origin(name, kept, {k: _lightly(v) for k, v in options.items()}, depth)
+
+
+def note_parts(parts: Mapping[Any, Asset], name: str, whole: Asset) -> None:
+    """As `note_origin`, for many new assets that `whole` gives with other numbers each."""
+    source = _lightly(whole)
+    depth = 1 + (source.depth if type(source) is Origin else 0)
+    if depth <= _DEEPEST:
+        for numbers, part in parts.items():
+            part._origin = Origin(name, (source, *numbers), {}, depth)
 
 
 def _lightly(argument: Any) -> Any:

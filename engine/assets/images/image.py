@@ -19,7 +19,7 @@ from engine.assets.colour import RGBA, Colour, rgba
 from engine.assets.images.compositing import blend_over
 from engine.assets.images.mask import Mask
 from engine.assets.images.text_rows import CLEAR, text_rows
-from engine.assets.origins import recipe
+from engine.assets.origins import note_parts, recipe
 from engine.assets.paths import load_once
 from engine.assets.sizes import MAX_SIDE, checked_rect, checked_size, nearest_samples, whole
 from engine.core.errors import BadType, BadValue
@@ -196,11 +196,14 @@ class Image(Asset):
         if margin < 0 or spacing < 0:
             raise BadValue(f"The margin is {margin} and the spacing {spacing}. Give 0 or more.")
         checked_rect((margin, margin, w, h), self.size)
-        return tuple(
-            self.crop(x, y, w, h)
+        pixels = self.pixels
+        cells = {
+            (x, y, w, h): Image(pixels[y : y + h, x : x + w])
             for y in range(margin, self.height - h + 1, h + spacing)
             for x in range(margin, self.width - w + 1, w + spacing)
-        )
+        }
+        note_parts(cells, "Image.crop", self)
+        return tuple(cells.values())
 
     def to_pillow(self) -> PIL.Image.Image:
         """A copy as a Pillow image in RGBA mode."""

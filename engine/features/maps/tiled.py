@@ -154,10 +154,12 @@ def _shifted(value: object, shift: Point) -> object:
 
 def _on_whole_pixels(thing: TiledObject) -> TiledObject:
     """Scenery covers the very pixels that it does in Tiled, so pieces that meet there meet here."""
-    box = Rect.around(thing.center, *thing.size)
-    left, top = nearest(box.left), nearest(box.top)
-    size = thing.size if thing.rotation else (nearest(box.right) - left, nearest(box.bottom) - top)
-    return replace(thing, center=Rect(left, top, *size).center, size=size)
+    x, y, w, h = Rect.around(thing.center, *thing.size)
+    left, top = nearest(x), nearest(y)
+    size = thing.size if thing.rotation else (nearest(x + w) - left, nearest(y + h) - top)
+    center = left + size[0] / 2, top + size[1] / 2
+    is_there = center == thing.center and size == thing.size
+    return thing if is_there else replace(thing, center=center, size=size)
 
 
 def _entity(thing: TiledObject, stage: Staged, factory: Factory | None) -> Components | int | None:
@@ -208,7 +210,7 @@ def _ground(thing: TiledObject, layer: TiledLayer, by_layer: bool) -> Components
 
 def _picture(thing: TiledObject, tile: TiledTile, stage: Staged) -> Components:
     frames = tile.clip.frames if tile.clip else (tile.image,)
-    sx, sy = replace(tile, image=frames[0]).scale_to(thing.size)
+    sx, sy = (replace(tile, image=frames[0]) if tile.clip else tile).scale_to(thing.size)
     if thing.flip_diagonal:
         frames = tuple(Image(frame.pixels.swapaxes(0, 1)) for frame in frames)
         sx, sy = sy, sx

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -75,17 +77,19 @@ def _has_traits(layer: TiledLayer) -> bool:
 
 def says(thing: TiledTile | TiledLayer | TiledObject, trait: str) -> bool:
     """Whether a property or a class gives the trait. Old maps have only string properties."""
-    spelling = trait.replace("_", "")
-
-    def means(name: str) -> bool:
-        return "".join(filter(str.isalpha, name)).lower() == spelling
-
-    for name, value in thing.properties.items():
-        if means(name):
+    for name, value in thing.properties._values.items():
+        if _means(name, trait):
             return value.strip().lower() not in _NO if isinstance(value, str) else bool(value)
-    groups = thing.groups if isinstance(thing, TiledLayer) else ()
-    tags = thing.tags if isinstance(thing, TiledObject) else ()
-    return any(map(means, (*tags, *(owner.class_name for owner in (thing, *groups)))))
+    if thing.class_name and _means(thing.class_name, trait):
+        return True
+    if type(thing) is TiledLayer and thing.groups:
+        return any(_means(group.class_name, trait) for group in thing.groups)
+    return type(thing) is TiledObject and any(map(_means, thing.tags, repeat(trait)))
+
+
+@lru_cache(1024)
+def _means(name: str, trait: str) -> bool:
+    return "".join(filter(str.isalpha, name)).lower() == trait.replace("_", "")
 
 
 def _tile(tile: TiledTile, cell_size: Point, layer: TiledLayer | None = None) -> Tile:

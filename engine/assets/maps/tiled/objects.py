@@ -30,9 +30,10 @@ def read_object(
     else:
         outline = [project(point) for point in _outline(record, shape)]
     xs, ys = zip(*outline, strict=True)
+    left, top, right, bottom = min(xs), min(ys), max(xs), max(ys)
     x, y = project((record.x, record.y))
     # Rounded, as the maps in existing replays were.
-    c, s = (round(part, 12) for part in unit_at(record.rotation))
+    c, s = (round(part, 12) for part in unit_at(record.rotation)) if record.rotation else (1.0, 0.0)
 
     def placed(dx: float, dy: float) -> Point:
         return origin[0] + x + dx * c - dy * s, origin[1] + y + dx * s + dy * c
@@ -42,8 +43,8 @@ def read_object(
         name=record.name,
         class_name=record.class_name or record.type or (tile.class_name if tile else ""),
         shape=shape,
-        center=placed((min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2),
-        size=(max(xs) - min(xs), max(ys) - min(ys)),
+        center=placed((left + right) / 2, (top + bottom) / 2),
+        size=(right - left, bottom - top),
         rotation=record.rotation,
         points=tuple(placed(*point) for point in outline),
         properties=properties,
@@ -75,7 +76,8 @@ def _tile_box(record: ObjectRecord, tile: TiledTile, usual_alignment: Point) -> 
 
 
 def _corners(box: Rect) -> list[Point]:
-    return [(box.x, box.y), (box.right, box.y), (box.right, box.bottom), (box.x, box.bottom)]
+    x, y, w, h = box
+    return [(x, y), (x + w, y), (x + w, y + h), (x, y + h)]
 
 
 def _text(record: TextRecord) -> TiledText:
