@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable
 from functools import cache, wraps
 from types import FunctionType, ModuleType
-from typing import Generic, ParamSpec, TypeVar, cast
+from typing import Any, Generic, ParamSpec, TypeVar, cast
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -30,9 +30,9 @@ def bytes_held(*values: object) -> int:
         # A map is mostly numbers, which are quicker to count than to measure.
         fresh = {id(value): value for value in reached if type(value) not in _NUMBERS}
         total += _NUMBER_BYTES * (len(reached) - len(fresh))
-        by_kind = defaultdict(list)
-        for number in fresh.keys() - seen:
-            by_kind[type(value := fresh[number])].append(value)
+        by_kind = defaultdict[type, list[Any]](list)
+        for value in map(fresh.get, fresh.keys() - seen):
+            by_kind[type(value)].append(value)
         seen.update(fresh)
         reached = []
         for kind, alike in by_kind.items():
