@@ -335,11 +335,14 @@ class World(Entities, CommandQueue):
             for place, system, kinds, built_in in drivers:
                 if self._kinds.isdisjoint(kinds):
                     continue
+                arrivals = self._arrivals
                 system(self)
                 if not built_in:
                     self._take_in_esper()
                 if self._bus.queue or self._host.after_system:
                     self._finish(name_of(system))
+                elif built_in and arrivals == self._arrivals and self._context.is_untouched():
+                    continue
                 # What it spawned may need a later system on this very tick.
                 if not schedule.known.issuperset(members):
                     schedule.plan(members)

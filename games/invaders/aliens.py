@@ -98,9 +98,9 @@ def march(world: World) -> None:
 
 def start_ripple(world: World, rack: Rack) -> None:
     rightward = rack.dx > 0
-    turning = bool(
-        entities_in_rect(world, _PAST_RIGHT_WALL if rightward else _PAST_LEFT_WALL, Alien)
-    )
+    # The bolt keeps the hostiles' shapes up to date. Asking for aliens would read them all again.
+    past = entities_in_rect(world, _PAST_RIGHT_WALL if rightward else _PAST_LEFT_WALL, Hostile)
+    turning = any(world.has(entity, Alien) for entity in past)
     rack.waiting = [entity for entity, _ in reversed(world.query(Alien))]
     right_step = LAST_STEP_RIGHT if len(rack.waiting) == 1 else STEP
     rack.dx = right_step if rightward != turning else -STEP

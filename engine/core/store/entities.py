@@ -67,6 +67,8 @@ class Entities:
         self._inner_tables: dict[object, InnerTable] = {}
         self._groupings: dict[type, dict[object, Any]] = {}
         self._esper_changes = 0
+        self._arrivals = 0
+        """Goes up whenever `spawn` or `add` brings a type of component that no entity had."""
         self._owners: Owners | None = None
         self._archetypes: dict[tuple[type, ...], _Archetype] = {}
 
@@ -87,6 +89,7 @@ class Entities:
                 members[kind].add(entity)
             except KeyError:
                 members[kind] = {entity}
+                self._arrivals += 1
         for mark in archetype.marks:
             mark(entity)
         if self._owners:
@@ -133,8 +136,10 @@ class Entities:
             if getrefcount(components[index]) > _FRESH:
                 self._check_unheld(components[index], entity)
         for kind, component in zip(kinds, components):  # noqa: B905
+            if kind not in held:
+                self._arrivals += kind not in self._members
+                self._members.setdefault(kind, set()).add(entity)
             held[kind] = component
-            self._members.setdefault(kind, set()).add(entity)
             self._note_change(entity, kind, tuple(held))
         if self._owners:
             self._owners.note(entity, components)
@@ -361,10 +366,12 @@ class Entities:
         for view in (self._archetypes.get(kinds) or self._learn_archetype(kinds)).views:
             if kind in view.watched or view.watches_all:
                 view.dirty.add(entity)
-        self._context.drop_caches()
+        if self._context.caches[0] or self._context.caches[1]:
+            self._context.drop_caches()
 
     def _tidy_views(self) -> None:
-        for views in (self._tables, self._inner_tables, *self._groupings.values()):
+        kept: list[dict[object, Any]] = [self._tables, self._inner_tables]
+        for views in (*kept, *self._groupings.values()):
             for view in tuple(views.values()):
                 if view.dirty:
                     view.catch_up()

@@ -77,11 +77,13 @@ class EsperContext:
                 self.processors, self.processor_by_type, False, self._times, self._handlers,
             )  # fmt: skip
         self._outer.append(esper.current_world)
-        esper.switch_world(self._name)
+        if esper.current_world is not self._name:
+            esper.switch_world(self._name)
 
     def __exit__(self, *error: object) -> None:
         try:
-            esper.switch_world(self._outer.pop())
+            if (outer := self._outer.pop()) is not esper.current_world:
+                esper.switch_world(outer)
             if not self._outer:
                 del esper._context_map[self._name]
         finally:

@@ -217,7 +217,8 @@ def _announce(world: World, event: TileReached | TileLeaving) -> None:
         world.emit(event)
 
     if type(event) in world._bus.handlers:
-        world.run(grid_move)
+        with world.esper():
+            world._run(grid_move)
     else:
         world.emit(event)
 
