@@ -20,11 +20,12 @@ from engine.core.ticks import TICK_RATE
 from engine.core.world import World
 from engine.features.animation.parent import turned
 from engine.features.motion.position import Position, Rotation
-from engine.features.swarms.swarm import Column, Swarm, as_images
+from engine.features.swarms.swarm import Column, Swarm, as_float32, as_images
 from engine.maths import direction, exp
 
 _MOST_AT_ONCE = 1_000_000
 _STAGES = 256
+_ONE, _ALL_STAGES = as_float32(1), as_float32(_STAGES)
 _AIMS_IN_A_DEGREE = 64
 _AIMS = 360 * _AIMS_IN_A_DEGREE
 _FARTHEST = 1e30
@@ -163,6 +164,8 @@ def update_particles(world: World) -> None:
         _age(swarm, cloud.particles, world.dt)
         if not len(swarm):
             world.despawn(entity)
+    if Emitter not in world._members:
+        return
     launches: dict[Hashable, list[_Launch]] = {}
     for entity, emitter, position in world.query(Emitter, Position):
         if emitter.on:
@@ -229,8 +232,8 @@ def _directions() -> Column:
 
 
 @lru_cache(maxsize=256)
-def _speed_left(drag: float) -> np.float32:
-    return np.float32(exp(-drag))
+def _speed_left(drag: float) -> Column:
+    return as_float32(exp(-drag))
 
 
 class _Clouds(Groups):
@@ -250,17 +253,23 @@ def _swarm_for(world: World, kind: Any, key: Hashable) -> Swarm:
 
 def _age(swarm: Swarm, kind: Any, dt: float) -> None:
     columns = swarm.columns
-    columns["age"] += 1
-    swarm.remove(columns["age"] >= columns["life"])
-    for name, pull in zip(("vx", "vy"), kind.gravity, strict=True):
-        if pull:
-            columns[name] += np.float32(pull * dt)
-        if kind.drag:
-            columns[name] *= _speed_left(kind.drag * dt)
+    columns["age"] += _ONE
+    living = (columns["age"] < columns["life"]).nonzero()[0]
+    if len(living) < len(columns["age"]):
+        swarm._keep(living)
+    across, down = kind.gravity
+    if across:
+        columns["vx"] += as_float32(across * dt)
+    if down:
+        columns["vy"] += as_float32(down * dt)
+    if kind.drag:
+        left = _speed_left(kind.drag * dt)
+        columns["vx"] *= left
+        columns["vy"] *= left
     if changing := _tables(kind.colour, kind.size, kind.fade, len(kind.image)):
-        stage = (columns["age"] * _STAGES / columns["life"]).astype(np.intp)
+        stage = (columns["age"] * _ALL_STAGES / columns["life"]).astype(np.intp)
         for name, table in changing.items():
-            table.take(stage, axis=0, out=columns[name], mode="clip")
+            table.take(stage, 0, columns[name], "clip")
 
 
 @lru_cache(maxsize=256)

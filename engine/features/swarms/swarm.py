@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,8 @@ _BLANKS: dict[str, Column] = {
 _ZERO = np.array(0, np.float32)
 # Moving this many at a time keeps each pass over them in the processor's cache.
 _CHUNK = 1 << 16
+# For this few, a call to numpy costs more than its work.
+_FEW = 512
 # Nearer the origin than this, float32 rounds a speed by less than 0.01 units a second.
 _FAR = 4096
 _EXPONENT = np.uint32(0x7F800000)
@@ -167,10 +170,16 @@ class Swarm(_Roomy):
         self._keep(np.zeros(0, np.intp))
 
     def _keep(self, rows: Column) -> None:
-        for name, column in self.columns.items():
+        columns = self.columns
+        if len(rows) <= _FEW:
+            self._buffers = {}
+            for name, column in columns.items():
+                columns[name] = column.take(rows, 0)
+            return
+        for name, column in columns.items():
             kept = self._new_buffer(name, len(rows))[: len(rows)]
             # "clip" spares take a bounds check and a second copy.
-            self.columns[name] = column.take(rows, axis=0, out=kept, mode="clip")
+            columns[name] = column.take(rows, axis=0, out=kept, mode="clip")
 
     def _column(self, name: str) -> Column:
         if name not in self.columns:
@@ -247,34 +256,52 @@ def _row_count(values: dict[str, Column], count: int | None) -> int:
 @drives(Swarm, phase="late", order=60, moves=False)
 def move_swarms(world: World) -> None:
     """Move every swarm's sprites by their velocities, and keep them in its wrap area."""
-    dt, tick = np.float32(world.dt), world.tick
-    with np.errstate(invalid="ignore", over="ignore"):
-        for _, swarm in world.query(Swarm):
-            columns, area = swarm.columns, swarm.wrap
+    _move_all(world.query(Swarm), as_float32(world.dt), world.tick)
+
+
+@lru_cache(maxsize=256)
+def as_float32(number: float) -> Column:
+    """A number in the form that numpy takes soonest. It must not be written to."""
+    return np.array(number, np.float32)
+
+
+@np.errstate(invalid="ignore", over="ignore")
+def _move_all(rows: Iterable[tuple[int, Swarm]], dt: Column, tick: int) -> None:
+    for _, swarm in rows:
+        columns, area = swarm.columns, swarm.wrap
+        if columns["x"].size:
             _move(columns["x"], columns["vx"], dt, tick, (area.x, area.right) if area else None)
             _move(columns["y"], columns["vy"], dt, tick, (area.y, area.bottom) if area else None)
 
 
 def _move(
-    places: Column, speeds: Column, dt: np.float32, tick: int, ends: tuple[float, float] | None
+    places: Column, speeds: Column, dt: Column, tick: int, ends: tuple[float, float] | None
 ) -> None:
-    for start in range(0, len(places), _CHUNK):
-        part = places[start : start + _CHUNK]
-        steps = speeds[start : start + _CHUNK] * dt
-        least, most = ends or (np.minimum.reduce(part), np.maximum.reduce(part))
-        if not -_FAR <= least <= most <= _FAR:
-            _dither(steps, part, tick)
-        part += steps
-        if ends:
-            low, high = np.float32(ends[0]), np.float32(ends[1])
-            beyond = part < low
-            beyond |= part >= high
-            strays = beyond.nonzero()[0]
-            if len(strays):
-                # Few cross an edge on one tick, so only they pay for a remainder.
-                inside = (part[strays] - low) % (high - low) + low
-                inside[inside >= high] = low
-                part[strays] = inside
+    if len(places) > _CHUNK:
+        for start in range(0, len(places), _CHUNK):
+            _move(places[start : start + _CHUNK], speeds[start : start + _CHUNK], dt, tick, ends)
+        return
+    steps = speeds * dt
+    least, most = ends or _extremes(places)
+    if not -_FAR <= least <= most <= _FAR:
+        _dither(steps, places, tick)
+    places += steps
+    if ends:
+        low, high = np.float32(ends[0]), np.float32(ends[1])
+        beyond = places < low
+        beyond |= places >= high
+        strays = beyond.nonzero()[0]
+        if len(strays):
+            # Few cross an edge on one tick, so only they pay for a remainder.
+            inside = (places[strays] - low) % (high - low) + low
+            inside[inside >= high] = low
+            places[strays] = inside
+
+
+def _extremes(values: Column) -> tuple[float, float]:
+    if len(values) <= _FEW:
+        return values.item(values.argmin()), values.item(values.argmax())
+    return np.minimum.reduce(values), np.maximum.reduce(values)
 
 
 def _dither(steps: Column, places: Column, tick: int) -> None:
