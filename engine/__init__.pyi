@@ -53,6 +53,7 @@ from .features.collision.spatial import (
 from .features.drawing.camera import Camera, camera_follow
 from .features.drawing.drawers import draws
 from .features.drawing.material import Material
+from .features.drawing.seen_by import SeenBy
 from .features.drawing.shapes import draw_circle, draw_image, draw_line, draw_polygon, draw_rect
 from .features.drawing.sprite import Sprite, YSorted
 from .features.drawing.text import Text
@@ -99,6 +100,7 @@ from .features.ui.buttons import Clicked
 from .features.ui.dialogue import Answered, Dialogue, DialogueEnded, run_dialogues
 from .features.ui.dragging import Draggable, Dropped
 from .features.ui.gui import Button, Caption, Choice, Gui, Layout, Panel, Progress, Slider, run_gui
+from .features.ui.lobby import open_lobby
 from .features.ui.menu import Changed, Chosen, Item
 from .features.ui.menu_control import Menu, run_menus
 from .features.ui.options import options_screen, pause_menu
@@ -121,26 +123,25 @@ __all__ = [
     "Crushed", "Damaged", "Damaging", "Destructible", "Dialogue", "DialogueEnded", "Draggable",
     "Dropped", "Effect", "Emit", "Emitter", "Entered", "Font", "Game", "GoTo", "Gravity", "Grid",
     "GridMover", "Gui", "HesperError", "Image", "Input", "Item", "Jumped", "Label", "Landed",
-    "Layout", "Leaving", "Levels",
-    "Lifetime", "Light", "Listens", "Markup", "Mask", "Material", "Menu",
-    "Migration", "NoDisplay", "NormalMaps", "NotFound", "Occluder", "Panel", "Parent", "Particles",
-    "PathFollower", "Pin", "Platformer", "PlayerJoined", "PlayerLeft", "Point", "PointReached",
-    "Polygon", "Position", "Progress", "Properties", "Quitting", "RayHit", "Rect", "RigidBody",
-    "Rotation", "SaveFailed", "Saved", "ScreenWrap", "Script", "ScriptEnded", "Sensed", "Settings",
-    "Sheet", "Simulation", "Skin", "Slice", "Slider", "Slot", "Snapshot", "Solid", "Sound",
-    "SoundPlayed", "Spring", "Sprite", "Still", "Swarm", "TailSegment", "Text", "TextField",
-    "Theme", "Tile", "TileCollider", "TileLayer", "TileLeaving", "TileMap", "TileReached",
-    "TiledLayer", "TiledMap", "TiledObject", "TiledTile", "TiledTileset", "Tileset",
+    "Layout", "Leaving", "Levels", "Lifetime", "Light", "Listens", "Markup", "Mask", "Material",
+    "Menu", "Migration", "NoDisplay", "NormalMaps", "NotFound", "Occluder", "Panel", "Parent",
+    "Particles", "PathFollower", "Pin", "Platformer", "PlayerJoined", "PlayerLeft", "Point",
+    "PointReached", "Polygon", "Position", "Progress", "Properties", "Quitting", "RayHit", "Rect",
+    "RigidBody", "Rotation", "SaveFailed", "Saved", "ScreenWrap", "Script", "ScriptEnded", "SeenBy",
+    "Sensed", "Settings", "Sheet", "Simulation", "Skin", "Slice", "Slider", "Slot", "Snapshot",
+    "Solid", "Sound", "SoundPlayed", "Spring", "Sprite", "Still", "Swarm", "TailSegment", "Text",
+    "TextField", "Theme", "Tile", "TileCollider", "TileLayer", "TileLeaving", "TileMap",
+    "TileReached", "TiledLayer", "TiledMap", "TiledObject", "TiledTile", "TiledTileset", "Tileset",
     "TouchControls", "Tween", "Tweens", "Typed", "Typewriter", "Vec", "Velocity", "Wait", "WaitFor",
     "World", "YSorted", "animate", "attach", "bounce", "burst", "camera_follow", "collides",
     "collisions", "contact", "crowd_separate", "draw_circle", "draw_image", "draw_line",
     "draw_polygon", "draw_rect", "draws", "drives", "eased", "entities_at", "entities_in_circle",
     "entities_in_rect", "expire", "field_of_view", "find_asset", "find_path", "follow_parents",
     "follow_paths", "grid_move", "grow_tail", "keep_record", "land_platformers", "main",
-    "mask_damage", "maths", "move", "move_bodies", "move_swarms", "nearest", "options_screen",
-    "path_distances", "pause_menu", "pick", "pointer_taken", "raycast", "real_time", "result_menu",
-    "rgba", "run_dialogues", "run_gui", "run_menus", "run_platformers", "run_scripts",
-    "run_text_fields", "run_tweens", "screen_wrap", "slide", "spawn_map", "standard_systems",
-    "stop_tweens", "storable", "swarm_hits", "tail_follow", "tail_of", "tile_collision", "to_ticks",
-    "tr", "tween", "typewrite", "update_particles",
+    "mask_damage", "maths", "move", "move_bodies", "move_swarms", "nearest", "open_lobby",
+    "options_screen", "path_distances", "pause_menu", "pick", "pointer_taken", "raycast",
+    "real_time", "result_menu", "rgba", "run_dialogues", "run_gui", "run_menus", "run_platformers",
+    "run_scripts", "run_text_fields", "run_tweens", "screen_wrap", "slide", "spawn_map",
+    "standard_systems", "stop_tweens", "storable", "swarm_hits", "tail_follow", "tail_of",
+    "tile_collision", "to_ticks", "tr", "tween", "typewrite", "update_particles",
 ]  # fmt: skip

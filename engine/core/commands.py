@@ -175,8 +175,8 @@ class Host:
     players: int = 1
     local_player: int | None = None
     """Online: whose view is drawn on this machine. Not state."""
-    wants_lobby: bool = False
-    """Whether the game has asked for the lobby screen. Not state: the window looks."""
+    lobby: Any = None
+    """The theme of the lobby, once the game has asked for that. Not state: the window looks."""
 
     @property
     def ledger(self) -> Ledger:

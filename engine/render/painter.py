@@ -1,6 +1,7 @@
 """Turns worlds into a frame."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from engine.core.rect import Point, Rect
 from engine.core.world import World
 from engine.features.animation.parent import Parent
 from engine.features.drawing.camera import Camera
+from engine.features.drawing.seen_by import own_cameras, own_view
 from engine.render.atlas import Atlas
 from engine.render.batcher import Batcher
 from engine.render.batchers import batchers_of
@@ -24,6 +26,8 @@ from engine.render.tracker import Tracker
 
 if TYPE_CHECKING:
     from engine.assets.images.effect import Effect
+
+_AS_IT_IS = nullcontext()
 
 
 class _Stretch(NamedTuple):
@@ -71,7 +75,8 @@ class Painter:
         with np.errstate(invalid="ignore", over="ignore"):
             for world, alpha in worlds:
                 backdrop = None if frame.panes else background
-                views, over = self._panes(world, alpha, size, display, backdrop)
+                with _AS_IT_IS if world._host.local_player is None else own_view(world):
+                    views, over = self._panes(world, alpha, size, display, backdrop)
                 if display.smooth == "text" and not frame.panes:
                     frame.coarse = len(views)
                 frame.panes += views + over
@@ -125,7 +130,7 @@ class Painter:
             lit = LitPanes(world, alpha, self.atlas, backdrop, _batches)
         plain = screen_lens(size, display)
         whole, panes, over = Rect(0, 0, *plain.size), [], []
-        for entity, camera in world.query(Camera):
+        for entity, camera in own_cameras(world):
             area, lens = camera_view(camera, tracker.cameras[entity], size, display)
             shown = _seen(in_world, camera, lens)
             if words:

@@ -93,6 +93,17 @@ class Controls:
                 if action == "click" and len(pending.changes) > before:
                     pending.clicks += (pending.mouse,)
 
+    def release_all(self) -> None:
+        """Let go of all that is held, as its release will go elsewhere."""
+        for name in list(self._pushed):
+            self.control(name, 0)
+        for action in list(self.pending.strengths):
+            self.push(action, 0)
+
+    def hold(self, action: str, strength: float) -> None:
+        """An action is pushed that far, from 0 to 1, by no control of its own."""
+        self.push(action, round(strength * FULL_STRENGTH))
+
     def type(self, text: str) -> None:
         """Text was typed."""
         self.pending.text += text

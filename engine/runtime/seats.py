@@ -48,6 +48,7 @@ class Seats(Controls):
     ) -> None:
         super().__init__(actions)
         self._others = [Controls(actions) for _ in range(players - 1)]
+        self._blank = tuple(Pending() for _ in self._others)
         self._divided, self._was_divided = divided, False
         self._reported: dict[str, float] = {}
 
@@ -79,8 +80,15 @@ class Seats(Controls):
             for player, control in everyone if name in KEYS else self._routes(name):
                 Controls.control(self.seat(player), control, 0)
 
+    def release_all(self) -> None:
+        for name in list(self._reported):
+            self.control(name, 0)
+        super().release_all()
+
     def next_input(self) -> Input:
         self._follow_scene()
+        if self.pending.others == self._blank:
+            return Controls.next_input(self)
         seats = range(len(self._others) + 1)
         return seated([Controls.next_input(self.seat(player)) for player in seats])
 

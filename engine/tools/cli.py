@@ -24,6 +24,11 @@ Ticks = Annotated[
 Screenshot = Annotated[Path | None, typer.Option(help="Write the last picture to this file.")]
 Record = Annotated[Path | None, typer.Option(help="Write a replay to this file.")]
 Dev = Annotated[bool, typer.Option("--dev", help="Rewind, inspector and live reload.")]
+Host = Annotated[
+    str | None,
+    typer.Option(metavar="[ADDRESS:PORT|RELAY]", help="Host an online match, and print its link."),
+]
+Join = Annotated[str | None, typer.Option(metavar="LINK", help="Join an online match.")]
 Web = Annotated[bool, typer.Option("--web", help="As a web page.")]
 Target = Annotated[str, typer.Argument(metavar="NAME|FILE.py", help="An installed game or a file.")]
 
@@ -54,10 +59,12 @@ def play_command(
     screenshot: Screenshot = None,
     record: Record = None,
     dev: Dev = False,
+    host: Host = None,
+    join: Join = None,
     web: Web = False,
 ) -> None:
     """Play a game."""
-    options = PlayOptions(seed, bot, headless, ticks, screenshot, record, dev)
+    options = PlayOptions(seed, bot, headless, ticks, screenshot, record, dev, host, join)
     if web:
         from engine.tools.bundle.web.server import play_web
 
@@ -84,6 +91,17 @@ def replay_command(
     from engine.tools.replay.command import replay
 
     replay(file, headless=headless, screenshot=screenshot, game=game, gif=gif)
+
+
+@app.command("relay")
+def relay_command(
+    address: Annotated[str, typer.Argument(metavar="[ADDRESS:PORT]")] = "127.0.0.1:8765",
+    rooms: Annotated[int, typer.Option(min=1, help="The most matches at once.")] = 50,
+) -> None:
+    """Pass messages between players who can't reach each other."""
+    from engine.tools.playing.online import run_relay
+
+    run_relay(address, rooms)
 
 
 @app.command("new")
@@ -166,16 +184,26 @@ def run_game(game: Game) -> None:
         screenshot: Screenshot = None,
         record: Record = None,
         dev: Dev = False,
+        host: Host = None,
+        join: Join = None,
     ) -> None:
-        play(game, PlayOptions(seed, bot, headless, ticks, screenshot, record, dev))
+        play(game, PlayOptions(seed, bot, headless, ticks, screenshot, record, dev, host, join))
 
     _run(single, None)
+
+
+def _with_bare_host(words: list[str]) -> list[str]:
+    """Typer has no option whose value may be left out, so a bare --host is given an empty one."""
+    return [
+        "--host=" if word == "--host" and following[:1] in ("", "-") else word
+        for word, following in zip(words, [*words[1:], ""], strict=False)
+    ]
 
 
 def _run(commands: typer.Typer, name: str | None) -> None:
     """A user's mistake is one line on stderr. A fault in a game's code keeps its traceback."""
     try:
-        code: Any = commands(prog_name=name, standalone_mode=False)
+        code: Any = commands(_with_bare_host(sys.argv[1:]), prog_name=name, standalone_mode=False)
     except HesperError as error:
         sys.exit(str(error) if isinstance(error, NoDisplay) else placed_message(error))
     except typer.Abort:

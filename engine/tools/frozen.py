@@ -8,13 +8,16 @@ from importlib import import_module
 from pathlib import Path
 
 from engine.runtime.codec.names import BUILT_PACKAGES
+from engine.runtime.net.version import stamp
 from engine.tools.alerts import alerting, has_no_terminal
 from engine.tools.cli import run_game
 
 _PATH_OPTIONS = ("--screenshot", "--record")
 
 
-def start(title: str, module: str, attribute: str, working_folder: str, own: list[str]) -> None:
+def start(
+    title: str, module: str, attribute: str, working_folder: str, own: list[str], *version: str
+) -> None:
     """Play as `hesper play` does, in the bundle's copy of the folder that it was built in.
 
     `own` names the game's top packages and modules.
@@ -22,6 +25,7 @@ def start(title: str, module: str, attribute: str, working_folder: str, own: lis
     BUILT_PACKAGES.update(own)
     if "--dev" in sys.argv:
         sys.exit("A built game has no --dev. Run it from its source with hesper play.")
+    stamp(version)
     sys.argv[1:] = anchored(sys.argv[1:])
     os.chdir(Path(vars(sys)["_MEIPASS"], working_folder))
     with alerting(title) if "--headless" not in sys.argv and has_no_terminal() else nullcontext():

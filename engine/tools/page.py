@@ -15,6 +15,7 @@ from engine.backend.web.main import PageRun, show_error, start
 from engine.core.errors import BadValue, HesperError
 from engine.runtime import platforms
 from engine.runtime.game import Game
+from engine.runtime.net.version import stamp
 from engine.tools.loading.guard import check_not_loading, game_in, load_unplayed
 from engine.tools.playing.report import headless_line
 
@@ -42,12 +43,13 @@ class Page:
 
 
 def boot(page: Any, manifest_json: str, query: str) -> PageRun | None:
-    """Start the game of a `game.json`, with the options `bot`, `seed` and `ticks` of a query.
+    """Start the game of a `game.json`, with a query's `bot`, `seed`, `ticks`, `host` and `join`.
 
     If it can't start, the page says why, and this returns None.
     """
     manifest, platform = json.loads(manifest_json), Page()
     platforms.choose(lambda: platform)
+    stamp(manifest.get("version", ()))
     sources.choose(DecodedSource(Path(manifest["decoded"])))
     try:
         options = dict(parse_qsl(query.removeprefix("?"), keep_blank_values=True))
@@ -58,8 +60,9 @@ def boot(page: Any, manifest_json: str, query: str) -> PageRun | None:
         unasked = secrets.randbits(31) if limit is None else 0
         seed = next(given for given in (seed, platform.seed, unasked) if given is not None)
         return start(
-            game, page, seed, bot=bot, limit=limit, at_limit=lambda sim: print(headless_line(sim))
-        )
+            game, page, seed, bot=bot, limit=limit, at_limit=lambda sim: print(headless_line(sim)),
+            host=options.get("host"), join=options.get("join"),
+        )  # fmt: skip
     except (Exception, SystemExit) as error:
         show_error(page, f"{manifest['title']} couldn't start.", error)
         return None

@@ -13,6 +13,8 @@ NIGHT, CREAM, GOLD, MIST = "#0c1a22", "#f4f1de", "#ffd257", "#7fa6a3"
 GRASS = ((27, 66, 68, 255), (31, 74, 74, 255))
 
 SCALES = ramp(0x0D3320, 0x3A9E45, 0x6FD34F, 0xB9F27A)
+COATS = SCALES, ramp(0x24123F, 0x7146C4, 0xA678F2, 0xDCC4FF)
+"""Each player's snake."""
 RED = ramp(0x4A0F24, 0xB81F3D, 0xF0454A, 0xFF9B85)
 YELLOW = ramp(0x6B3A0E, 0xF0A12E, 0xFFD257, 0xFFF5BD)
 WHITE = ramp(0x0D3320, 0xFFFFFF, 0xFFFFFF, 0xFFFFFF)
@@ -39,6 +41,7 @@ SPOT = Image.from_pattern(
     """,
     {"d": "#3a9e45", "y": "#ffe98a"},
 )
+SPOTS = SPOT, SPOT.recoloured({"#3a9e45": "#7146c4", "#ffe98a": "#8ff0e8"})
 LEAF = Image.from_pattern(
     """
     ....gGGg
@@ -63,17 +66,19 @@ def girth(from_tip: float) -> float:
 
 
 @cache
-def body(entry: Direction, way_out: Direction, from_tip: int, to_head: int, full: bool) -> Image:
+def body(
+    entry: Direction, way_out: Direction, from_tip: int, to_head: int, full: bool, coat: int = 0
+) -> Image:
     """The part of the snake that lies on one tile. The distances are from the tile's centre."""
     discs: list[Disc] = [(0, 0, girth(from_tip) * 1.22)] if full and from_tip > 8 else []
     for along in range(max(-TILE, -from_tip), min(TILE, to_head) + 1, 2):
         dx, dy = entry if along < 0 else way_out
         discs.append((dx * along, dy * along, girth(from_tip + along)))
-    return blob((TILE, TILE), discs or [(0, 0, -1)], SCALES, drop=2)
+    return blob((TILE, TILE), discs or [(0, 0, -1)], COATS[coat], drop=2)
 
 
 @cache
-def head(degrees: int, mood: str) -> Image:
+def head(degrees: int, mood: str, coat: int = 0) -> Image:
     """The head at an angle. Its mood is "calm", "tasting", "blinking", "hungry" or "dead"."""
     size = 52, 52
 
@@ -84,7 +89,7 @@ def head(degrees: int, mood: str) -> Image:
         return turned([(x, -y, radius), (x, y, radius)])
 
     skull = stroke([(-2, 0), (5, 0)], 12) if mood == "hungry" else [(-2, 0, 12.5), (1, 0, 11.5)]
-    picture = blob(size, turned([*skull, (3, 0, 10.5), (5, 0, 9)]), SCALES)
+    picture = blob(size, turned([*skull, (3, 0, 10.5), (5, 0, 9)]), COATS[coat])
     if mood == "tasting":
         tongue = stroke([(12, 0), (19, 0), (22, -2), (19, 0), (22, 2)], 1)
         picture = blob(size, turned(tongue), PINK).pasted(picture)
@@ -93,7 +98,7 @@ def head(degrees: int, mood: str) -> Image:
     else:
         picture = picture.pasted(blob(size, pair(10, 3, 1), BLACK))
     picture = picture.pasted(
-        blob(size, pair(-2, 6.5, 5.5), SCALES if mood == "blinking" else WHITE)
+        blob(size, pair(-2, 6.5, 5.5), COATS[coat] if mood == "blinking" else WHITE)
     )
     if mood == "dead":
         for x, y, _ in pair(-2, 6.5, 0):

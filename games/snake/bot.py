@@ -80,9 +80,14 @@ def distance(start: Tile, goal: Tile, free: int) -> int:
     front, target, steps = BIT[start], BIT[goal], 0
     while front and not front & target:
         free &= ~front
-        west, east = front & WEST, front & EAST
-        across = (front ^ east) << 1 | east >> COLUMNS - 1 | (front ^ west) >> 1
-        along = front << COLUMNS | front >> COLUMNS | front << FAR - COLUMNS
-        front = (across | west << COLUMNS - 1 | along | front >> FAR - COLUMNS) & free
+        front = spread(front) & free
         steps += 1
     return steps if front else FAR
+
+
+def spread(front: int) -> int:
+    """The tiles beside these, and perhaps bits beyond the board."""
+    west, east = front & WEST, front & EAST
+    across = (front ^ east) << 1 | east >> COLUMNS - 1 | (front ^ west) >> 1
+    along = front << COLUMNS | front >> COLUMNS | front << FAR - COLUMNS
+    return across | west << COLUMNS - 1 | along | front >> FAR - COLUMNS

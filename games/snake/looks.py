@@ -14,6 +14,7 @@ from engine import (
     Sprite,
     Still,
     Text,
+    Theme,
     TileLeaving,
     World,
     burst,
@@ -38,13 +39,24 @@ from games.snake.rules import (
     Star,
     StarMissed,
 )
-from games.snake.skin import Head, Skin, add_skin
+from games.snake.skin import Head, Skin, add_skin, pieces_of
 
 FOOD_LAYER, SPARK_LAYER = 1, 5
 BAR = 24
 """The middle of the score bar."""
 PULSE = (1, 1.04, 1.08, 1.12, 1.12, 1.08, 1.04, 1, 1, 1)
 
+THEME = Theme(
+    text=art.CREAM,
+    faint=art.MIST,
+    panel=art.NIGHT,
+    border="#3d6f6b",
+    highlight="#1f4a4a",
+    dim="#050d1290",
+    scale=2,
+    move_sound=sounds.TURN,
+    choose_sound=sounds.BITES[3],
+)
 JUICE = Particles(
     Image.circle(3),
     (70, 190),
@@ -144,7 +156,7 @@ def show_bar(world: World) -> None:
 
 def react(world: World, event: TileLeaving) -> None:
     """Click on a turn, and gape at food that is just ahead."""
-    _, head, mover = world.single(Head, GridMover)
+    head, mover = world.get(event.entity, Head), world.get(event.entity, GridMover)
     if mover.direction:
         if mover.direction != mover.facing:
             world.play(sounds.TURN)
@@ -186,8 +198,11 @@ def finish(world: World, event: Ended) -> None:
         burst(world, position.x, position.y, SPARKS, 12)
         head.mood = "dead"
         world.single(Camera)[1].shake(7, 0.4)
-    skin = [entity, *(piece for piece, _ in reversed(world.query(Skin)))]
-    tint = "#ffe9a0" if event.won else "#b08ca8"
+    flash_body(world, entity, "#ffe9a0" if event.won else "#b08ca8")
+
+
+def flash_body(world: World, entity: int, tint: str) -> None:
+    skin = [entity, *(piece for piece, _, _ in reversed(pieces_of(world, entity)))]
     for parts in skin, tail_of(world, entity):
         for place, part in enumerate(parts):
             if sprite := world.find(part, Sprite):

@@ -9,16 +9,17 @@ from engine import (
     Chosen,
     GridMover,
     Image,
+    Item,
     Menu,
     Position,
     Sprite,
     Text,
-    Theme,
     TileReached,
     World,
     grid_move,
     grow_tail,
     keep_record,
+    open_lobby,
     options_screen,
     pause_menu,
     result_menu,
@@ -26,22 +27,20 @@ from engine import (
     tail_follow,
 )
 from games.snake import art, sounds
-from games.snake.looks import Bar, add_board, add_looks, label
+from games.snake.looks import THEME, Bar, add_board, add_looks, label
 from games.snake.mazes import GRID, MAZES, SIZE, TILE
 from games.snake.rules import SPEEDS, Ended, Phase, Round, Setup, add_rules
 from games.snake.skin import add_skin
-
-THEME = Theme(
-    text=art.CREAM,
-    faint=art.MIST,
-    panel=art.NIGHT,
-    border="#3d6f6b",
-    highlight="#1f4a4a",
-    dim="#050d1290",
-    scale=2,
-    move_sound=sounds.TURN,
-    choose_sound=sounds.BITES[3],
+from games.snake.versus import (
+    LeftVersus,
+    Match,
+    NextRound,
+    Rematch,
+    add_versus,
+    is_decided,
+    show_winner,
 )
+
 MIDDLE = SIZE[0] / 2
 RESULT_SECONDS = 1.1
 LAP = {(19, 15): "up", (19, 0): "left", (0, 0): "down", (0, 15): "right"}
@@ -77,15 +76,20 @@ def best_score(world: World) -> int:
     return world.stored(Records).best.get(record_name(world.resource(Setup)), 0)
 
 
-def title(world: World) -> None:
+def last_setup(world: World) -> Setup:
     last = world.stored(Records).last
-    setup = world.add_resource(last if last.speed in SPEEDS and last.maze in MAZES else Setup())
+    return last if last.speed in SPEEDS and last.maze in MAZES else Setup()
+
+
+def title(world: World) -> None:
+    setup = world.add_resource(last_setup(world))
     add_board(world, "Meadow")
     label(world, "Eat apples. Catch stars. Mind your tail.", MIDDLE, 24, art.MIST)
     world.spawn(Sprite(art.logo()), Position(MIDDLE, 136))
     speeds = Choice("Speed", list(SPEEDS), setup.speed)
     mazes = Choice("Maze", list(MAZES), setup.maze)
-    world.spawn(Menu(["Play", speeds, mazes, "Options", "Quit"], theme=THEME), Position(172, 294))
+    items: list[Item | str] = ["Play", speeds, mazes, "Versus", "Options", "Quit"]
+    world.spawn(Menu(items, theme=THEME), Position(172, 294))
     world.spawn(Sprite(Image.solid(148, 164, THEME.border)), Position(386, 294))
     world.spawn(Sprite(Image.solid(144, 160, THEME.panel)), Position(386, 294))
     world.spawn(Preview(), Sprite(art.board(setup.maze, 7)), Position(386, 272))
@@ -128,6 +132,14 @@ def choose(world: World, event: Chosen) -> None:
             world.switch(play, world.resource(Setup), fade=0.3)
         case "Options" if world.scene != "paused":
             world.push(options_screen, THEME)
+        case "Versus":
+            world.push(choose_versus, world.resource(Setup))
+        case "On one keyboard":
+            world.switch(versus, world.resource(Setup), fade=0.3)
+        case "Online":
+            open_lobby(world, THEME)
+        case "Back":
+            world.pop()
         case "Title":
             world.switch(title, fade=0.3)
         case "Quit":
@@ -184,8 +196,52 @@ def offer_another_game(world: World, heading: str) -> None:
     world.on(Cancelled, lambda world, event: world.switch(title, fade=0.3))
 
 
+def choose_versus(world: World) -> None:
+    hint = "Box the other snake in.\nHead on, the longer wins.\nA star lets you bite."
+    items = [Item(words, hint=hint) for words in ("On one keyboard", "Online", "Back")]
+    world.spawn(Menu([*items], "Versus", theme=THEME, dim=True))
+    world.on(Chosen, choose)
+    world.on(Cancelled, lambda world, event: world.pop())
+    world.add_systems(run_menus)
+
+
+def versus(world: World) -> None:
+    add_versus(world)
+    world.on(NextRound, next_round)
+    world.on(Rematch, rematch)
+    world.on(LeftVersus, leave_versus)
+
+
+def online(world: World) -> None:
+    """An online match, at the speed and in the maze that the host chose last."""
+    world.add_resource(last_setup(world))
+    world.add_resource(Match(online=True))
+    versus(world)
+
+
+def next_round(world: World, event: NextRound) -> None:
+    if is_decided(world):
+        show_winner(world)
+    else:
+        world.switch(versus, world.resource(Setup), world.resource(Match), fade=0.3)
+
+
+def rematch(world: World, event: Rematch) -> None:
+    match = Match(online=world.resource(Match).online)
+    world.switch(versus, world.resource(Setup), match, fade=0.3)
+
+
+def leave_versus(world: World, event: LeftVersus) -> None:
+    if world.resource(Match).online:
+        world.quit()
+    else:
+        world.switch(title, fade=0.3)
+
+
 def status(world: World) -> dict[str, object]:
     """What a headless run prints."""
+    if world.has_resource(Match):
+        return {"wins": list(world.resource(Match).wins)}
     if not world.has_resource(Round):
         return {"score": 0} if world.scene == "title" else {}
     game = world.resource(Round)

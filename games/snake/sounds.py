@@ -18,6 +18,10 @@ CRASH = Sound.mix(
     Sound.synth("noise", 900, 0.4, to=60),
     Sound.tune("- G4 F#4 F4 E4:3", tempo=420, wave="triangle", vibrato=0.4),
 )
+SNAP = Sound.mix(
+    Sound.synth("noise", 4000, 0.14, to=300, volume=0.45),
+    Sound.synth("square", "A4", 0.16, to="A2", duty=0.25, volume=0.3),
+)
 FANFARE = Sound.tune("C5 E5 G5 C6:2 G5 C5+E5+C6:5", tempo=480, duty=0.25)
 
 _MELODY = """

@@ -4,7 +4,7 @@ import json
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from engine.backend.gl import api
 from engine.backend.gl.overlay import OverlayRenderer
@@ -18,14 +18,17 @@ from engine.core.errors import HesperError
 from engine.features.ui.layout import Gui
 from engine.render.letterbox import Size
 from engine.runtime.game import Game
-from engine.runtime.live.crashes import record_crash, traceback_text
-from engine.runtime.live.driver import RecordingDriver
+from engine.runtime.live.crashes import traceback_text
+from engine.runtime.live.driver import Driver, RecordingDriver
 from engine.runtime.live.loop import FrameLoop
 from engine.runtime.live.rehearsal import rehearse_ending
 from engine.runtime.recorder import Recorder, summary
 from engine.runtime.saves.disk import Disk
 from engine.runtime.saves.folder import distinct_name
 from engine.runtime.simulation import Simulation
+
+if TYPE_CHECKING:
+    from engine.runtime.net.links import Network
 
 _REPLAY = Path("/tmp/crash.replay")
 
@@ -38,12 +41,35 @@ def start(
     bot: bool = False,
     limit: int | None = None,
     at_limit: Callable[[Simulation], None] = lambda sim: None,
+    host: str | None = None,
+    join: str | None = None,
 ) -> "PageRun":
     """Start a game in the page. A run with a bot or a limit on ticks leaves storage alone."""
     storage = BrowserStorage(page.store, distinct_name(game))
     disk = None if bot or limit is not None else Disk(game, storage)
-    driver = _PageDriver(Recorder(game, seed, disk=disk, digests=False), bot=bot, limit=limit)
+    driver: Driver
+    if host is not None or join is not None:
+        from engine.runtime.net.driver import MatchDriver
+
+        driver = match = MatchDriver(game, lambda: _network(page), disk, bot=bot, limit=limit)
+        match.on_link = print
+        if join is None:
+            match.host(host or "", seed)
+        else:
+            match.join(join)
+    elif game.players > 1 and disk:
+        from engine.runtime.net.door import LobbyDoor
+
+        driver = LobbyDoor(Recorder(game, seed, disk=disk, digests=False), lambda: _network(page))
+    else:
+        driver = _PageDriver(Recorder(game, seed, disk=disk, digests=False), bot=bot, limit=limit)
     return PageRun(driver, page, storage, at_limit)
+
+
+def _network(page: Any) -> "Network":
+    from engine.backend.web.network import PageNetwork
+
+    return PageNetwork(page)
 
 
 def show_error(page: Any, heading: str, error: BaseException, replay: str = "") -> None:
@@ -66,7 +92,7 @@ class PageRun:
 
     def __init__(
         self,
-        driver: RecordingDriver,
+        driver: Driver,
         page: Any,
         storage: BrowserStorage,
         at_limit: Callable[[Simulation], None],
@@ -173,6 +199,10 @@ class PageRun:
         self._loop.close()
         if error is None or isinstance(error, SystemExit):
             try:
+                if failure := getattr(driver, "failure", ""):
+                    driver.end()
+                    self._page.crashed("The match is over.", failure, "", "", None)
+                    return
                 if driver.limit is not None:
                     self._at_limit(driver.sim)
                 driver.end()
@@ -181,8 +211,7 @@ class PageRun:
             except Exception as late:
                 error = late
         game = driver.sim.game
-        if isinstance(error, Exception) and len(driver.recorder.tape):
-            crash = record_crash(driver.recorder, error, _REPLAY)
+        if isinstance(error, Exception) and (crash := driver.crashed(error, _REPLAY)):
             show_error(self._page, crash.message, error, f"{game.name}.replay" * bool(crash.replay))
         else:
             show_error(self._page, f"{game.title} crashed.", error)

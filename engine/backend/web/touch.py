@@ -112,4 +112,4 @@ class Touches:
     def _hold(self, action: str, strength: float) -> None:
         if not self._driver.bot and strength != self._held.get(action, 0):
             self._held[action] = strength
-            self._driver.sim.hold(action, strength)
+            self._driver.hold(action, strength)

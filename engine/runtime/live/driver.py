@@ -108,14 +108,21 @@ class Driver:
         if self.sim.disk:
             self.sim.stage.end()
 
-    def crashed(self, error: Exception) -> Crash | None:
-        """The run is over, by this error. Returns what to tell the player, if it was recorded."""
+    def crashed(self, error: Exception, path: Path | None = None) -> Crash | None:
+        """The run is over, by this error. Returns what to tell the player, if it was recorded.
+
+        `path` is where the replay goes, on a platform that has one place for it.
+        """
         return None
 
     def control(self, name: str, strength: float) -> None:
         """A key, button or stick has moved."""
         if not self.bot or name in ("f10", "f11"):
             self.sim.controls.control(name, strength)
+
+    def hold(self, action: str, strength: float) -> None:
+        """An action is pushed from a touch screen."""
+        self.sim.hold(action, strength)
 
     def type(self, text: str) -> None:
         """Text was typed."""
@@ -157,5 +164,6 @@ class RecordingDriver(Driver):
         finally:
             super().end()
 
-    def crashed(self, error: Exception) -> Crash | None:
-        return record_crash(self.recorder, error, self.record) if len(self.recorder.tape) else None
+    def crashed(self, error: Exception, path: Path | None = None) -> Crash | None:
+        recorder = self.recorder
+        return record_crash(recorder, error, path or self.record) if len(recorder.tape) else None

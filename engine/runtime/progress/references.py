@@ -2,7 +2,9 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -12,6 +14,7 @@ from weakref import ref
 from engine.assets.asset import Asset
 from engine.assets.images.mask import Mask
 from engine.assets.origins import RECIPES, Origin, origin_of
+from engine.assets.paths import loaded_files
 from engine.core.errors import BadFile, HesperError
 from engine.runtime.codec.document import AssetReference
 from engine.runtime.codec.names import find_type, home_folder, load_engine
@@ -24,6 +27,19 @@ _SMALL = 4096
 """A component's own asset that a scene made keeps its content too, if that is no more bytes than
 this. A patch may spawn the entity differently, but a place deeper down, as a tile's, stays."""
 _MOST_REBUILT = 1 << 29
+
+
+_own_files_only = ContextVar("own_files_only", default=False)
+
+
+@contextmanager
+def own_files_only() -> Iterator[None]:
+    """Meanwhile, documents are another machine's, and may name only files where the game's are."""
+    token = _own_files_only.set(True)
+    try:
+        yield
+    finally:
+        _own_files_only.reset(token)
 
 
 class NotReferable(Exception):
@@ -145,6 +161,8 @@ class AssetFinder:
             return asset
         if tag == _PATH:
             places = [folder / rest[0] for folder in _folders(self._constants)]
+            if _own_files_only.get():
+                places = [place for place in places if self._is_own(place)]
             if found := next(filter(os.path.exists, places), None):
                 return found
             raise BadFile(f"it needs the file {rest[0]!r:.200}, which has gone")
@@ -174,6 +192,9 @@ class AssetFinder:
     def _call(self, name: str, options: dict[str, Any], *arguments: Any) -> Any:
         owner, _, method = name.partition(".")
         load_engine()
+        is_loader = method == "load" and name not in RECIPES
+        if _own_files_only.get() and is_loader and not isinstance(arguments[0], Path):
+            raise BadFile("it names a file that isn't the game's")
         if name in RECIPES:
             made = RECIPES[name](*arguments, **options)
         elif method == "load" and issubclass(kind := find_type(f"engine:{owner}"), Asset):
@@ -184,6 +205,11 @@ class AssetFinder:
         if self._rebuilt > _MOST_REBUILT:
             raise ValueError(f"its assets pass the limit of {_MOST_REBUILT >> 20} MB")
         return made
+
+    def _is_own(self, place: Path) -> bool:
+        # The name alone decides, since even to look at a path on a network share is to touch it.
+        plain = Path(os.path.normpath(place))
+        return plain in loaded_files() or any(map(plain.is_relative_to, _folders(self._constants)))
 
     def _by_key(self, kind: type, made: Iterable[Node]) -> dict[bytes, Asset]:
         if (kind, id(made)) not in self._known:

@@ -12,6 +12,7 @@ from pathlib import Path
 from engine.assets.images.icon import icon_picture
 from engine.core.errors import BadFile, HesperError
 from engine.runtime.game import Game
+from engine.runtime.net.version import version_of
 from engine.tools.bundle.files import INTERNAL, MARK, place_in_bundle
 from engine.tools.bundle.hooks import hook_folders
 from engine.tools.bundle.source import GameSource, Module
@@ -105,7 +106,8 @@ def _code_options(
     here = place_in_bundle(source.working_folder, source).as_posix()
     script = scratch / "hesper_start.py"
     own = sorted({module.name.partition(".")[0] for module in modules})
-    arguments = source.game.title, source.module, source.attribute, here, own
+    game = source.game
+    arguments = game.title, source.module, source.attribute, here, own, *version_of(game)
     script.write_text(f"from engine.tools.frozen import start\nstart{arguments!r}\n", "utf-8")
     hooks = scratch / "hooks"
     hooks.mkdir()

@@ -4,7 +4,8 @@ import { Speakers } from "./audio.js";
 import { GlPlayer } from "./gl.js";
 import { Input, playing } from "./input.js";
 import { download, loadPython } from "./loader.js";
-import { element, showCrash, showState } from "./notice.js";
+import { downloadLink, element, showCrash, showState } from "./notice.js";
+import { Socket } from "./sockets.js";
 import { LocalStore } from "./store.js";
 import { TextBox, TouchScreen } from "./touch.js";
 
@@ -44,6 +45,14 @@ class Page {
       this.input.events.push(["restored"], ["blur"]);
       if (document.body.dataset.state === "waiting") showState("playing");
     });
+  }
+
+  connect(url, largest) {
+    return new Socket(url, largest);
+  }
+
+  linkTo(bytes) {
+    return downloadLink(bytes.toJs());
   }
 
   claimKeys(json) {

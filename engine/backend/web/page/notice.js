@@ -8,6 +8,10 @@ export function showState(state, message = "") {
   element("again").hidden = !["ended", "crashed"].includes(state);
 }
 
+export function downloadLink(bytes) {
+  return URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
+}
+
 export function showCrash(heading, message, traceback, replayName, replay) {
   showState("crashed", message);
   element("heading").textContent = heading;
@@ -15,7 +19,7 @@ export function showCrash(heading, message, traceback, replayName, replay) {
   element("details").hidden = false;
   if (replay) {
     const link = element("replay");
-    link.href = URL.createObjectURL(new Blob([replay], { type: "application/octet-stream" }));
+    link.href = downloadLink(replay);
     link.download = replayName;
     element("replay-command").textContent = `hesper replay ${replayName}`;
     link.hidden = element("replay-help").hidden = false;

@@ -13,6 +13,7 @@ from engine.assets.fonts.font import Font
 from engine.assets.images.icon import icon_picture
 from engine.assets.images.image import Image
 from engine.runtime.game import Game
+from engine.runtime.net.version import version_of
 from engine.tools.bundle.files import MARK, place_in_bundle
 from engine.tools.bundle.source import GameSource, Module, find_source
 from engine.tools.bundle.steps import check_free, deliver, say, survey
@@ -99,6 +100,7 @@ def _page_files(
         "size": game.size,
         "background": "#" + bytes(game.background[:3]).hex(),
         "entry": f"{source.module}:{source.attribute}",
+        "version": version_of(game),
         "cwd": _in_page(source.working_folder, source),
         "path": [_ROOT],
         "decoded": _DECODED,

@@ -67,7 +67,8 @@ def play_web(target: str, options: PlayOptions) -> None:
         if getattr(options, name):
             raise BadValue(f"--{name} doesn't work in a page. Leave out --{name} or --web.")
     numbers = {"seed": options.seed, "ticks": options.ticks}
-    given = urlencode({name: value for name, value in numbers.items() if value is not None})
+    online = {"host": options.host, "join": options.join}
+    given = urlencode({name: v for name, v in (numbers | online).items() if v is not None})
     query = "&".join(filter(None, ["bot" * options.bot, given]))
     # Ending as Ctrl-C does removes the temporary folder.
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -1,0 +1,1 @@
+"""Online play with rollback. Nothing here opens a socket: a platform brings a `Network`."""
