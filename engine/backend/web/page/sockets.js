@@ -24,7 +24,8 @@ export class Socket {
       this.#opened = true;
       for (const text of this.#unsent.splice(0)) this.send(text);
     };
-    this.#socket.onclose = ({ code, reason }) => this.#end(code, this.#opened ? reason : "unopened");
+    this.#socket.onclose = ({ code, reason }) =>
+      this.#end(code, this.#opened ? reason : "unopened");
     this.#socket.onmessage = ({ data }) => {
       this.#unread += data.byteLength + 64;
       if (!(data.byteLength <= largest && this.#unread <= MOST_UNREAD)) this.close();
