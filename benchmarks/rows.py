@@ -63,12 +63,17 @@ def sample(name: str) -> list[Row]:
     cost = Under(FRAME / 10, "rewind adds to a tick", "added"), Under(100e6, "memory", "memory")
     restore = row("restore", "a snapshot, a restore and the next tick of {}", 900, 4, 50)
     size = Under(1e6, "an hour's replay, projected", "file")
+    quarter = Under(4, "a quarter frame")
+    rollback = row(
+        "rollback", "going back 8 ticks in {}, and running them again", 8, 4, 300, quarter
+    )
     bot = row("bot", "a second of {} with its bot", 121, 1, 120)
     return [
         replace(bot, peers=("release",), targets=(speed, Beats(2, "release"))),
         row("rewind", "a second of {} without rewind and one with it", 60, 40, 20, *cost),
         row("replay", "recording a minute of {}", 60, 1, 15, size),
         replace(restore, peers=("release",), targets=(Beats(5, "release"), Beats(10, "release"))),
+        replace(rollback, case="rollback.wrong"),
     ]
 
 
