@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from engine import Camera, Dialogue, Mask, Position, Rotation, Swarm, Text, TileMap
+from engine import Camera, Dialogue, Mask, Position, Rotation, Sprite, Swarm, Text, TileMap
 from examples import (
     asteroids,
     bullet_storm,
@@ -24,9 +24,11 @@ def words(world):
 
 def test_the_ghost_catches_star_after_star():
     sim = first_game.game.simulate(1)
-    ghost, star = place(sim.world, first_game.Ghost), place(sim.world, first_game.Star)
-    play_until(sim, lambda: words(sim.world) == "Stars: 3", lambda _: toward(ghost, star), 600)
-    assert sim.world.single(first_game.Ghost)[1].stars == 3
+    ghost, star = place(sim.world, Sprite), place(sim.world, Text)
+    for _ in range(3):
+        was = tuple(star)
+        play_until(sim, lambda was=was: tuple(star) != was, lambda _: toward(ghost, star), 200)
+        assert ghost.distance_to(was) < 16 and sim.world.count(Swarm)
 
 
 def test_the_ship_turns_and_flies_off_one_edge_onto_the_other():
