@@ -13,6 +13,7 @@ import engine
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "examples/README.md", *sorted((ROOT / "docs").glob("*.md"))]
+TUTORIAL = ROOT / "docs/tutorial.md"  # Its blocks make a project; test_tutorial.py runs them.
 BLOCK = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
@@ -22,7 +23,7 @@ def with_marks(page):
 
 
 @pytest.mark.parametrize(
-    "page", [with_marks(p) for p in PAGES if BLOCK.search(p.read_text("utf-8"))]
+    "page", [with_marks(p) for p in PAGES if BLOCK.search(p.read_text("utf-8")) and p != TUTORIAL]
 )
 def test_the_code_on_a_page_runs(page, tmp_path, monkeypatch):
     text, module = page.read_text("utf-8"), types.ModuleType("page")

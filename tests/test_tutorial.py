@@ -1,3 +1,5 @@
+"""Follows the tutorial as its reader does."""
+
 import re
 import subprocess
 import sys
@@ -9,23 +11,41 @@ from engine.tools.new.scaffold import new_project
 
 TUTORIAL = Path(__file__).parents[1] / "docs" / "tutorial.md"
 
+pytestmark = pytest.mark.slow
 
-@pytest.mark.gl
-@pytest.mark.slow
-def test_following_the_tutorial_gives_a_game_whose_tests_pass(tmp_path):
-    project = tmp_path / "dodge"
+
+def follow_tutorial(folder):
+    """Makes the project, and writes each block to the file that it names."""
+    project = folder / "dodge"
     new_project(str(project))
     files = {}
-    for block in re.findall(r"^```py(?:thon)?\n(.*?)^```", TUTORIAL.read_text(), re.M | re.S):
+    for block in re.findall(r"^```python\n(.*?)^```", TUTORIAL.read_text("utf-8"), re.M | re.S):
         if heading := re.match(r"# (\S+\.py)\n", block):
             files[heading[1]] = files.get(heading[1], "") + block
         else:
             files["dodge/rules.py"], count = re.subn("SHIP = .*\n", block, files["dodge/rules.py"])
             assert count == 1
     for name, text in files.items():
-        (project / name).write_text(text)
+        (project / name).write_text(text, "utf-8")
+    return project
 
+
+def run(project, *arguments):
+    done = subprocess.run([sys.executable, *arguments], cwd=project, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.mark.gl
+def test_following_the_tutorial_gives_a_game_whose_tests_pass(tmp_path):
+    project = follow_tutorial(tmp_path)
     for options in ["--hesper-update"], []:
-        command = [sys.executable, "-m", "pytest", "-q", "-W", "error::UserWarning", *options]
-        done = subprocess.run(command, cwd=project, capture_output=True, text=True)
-        assert "4 passed" in done.stdout, done.stdout
+        assert "4 passed" in run(project, "-m", "pytest", "-W", "error::UserWarning", *options)
+
+
+def test_the_game_then_plays_in_a_browser_as_on_the_desktop(tmp_path, visit):
+    project = follow_tutorial(tmp_path)
+    run(project, "-m", "engine", "build", "--web")
+    assert (project / "dist/dodge-web.zip").is_file()
+    report = visit(project / "dist/dodge-web", "?ticks=240").report()
+    assert report["digest"] in run(project, "-m", "dodge", "--headless", "--ticks", "240")
