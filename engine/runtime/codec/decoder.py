@@ -17,6 +17,7 @@ from engine.core.errors import BadValue
 from engine.core.message import Message
 from engine.core.storable import STORABLE
 from engine.runtime.codec.array_views import as_view
+from engine.runtime.codec.draws import MOST_COUNTED, MOST_DRAWS, words_after
 from engine.runtime.codec.encoder import EXTRAS, MAPPINGS, Tag, field_names, is_record
 from engine.runtime.codec.library_types import state_access
 from engine.runtime.codec.names import is_named_tuple
@@ -51,7 +52,7 @@ class Decoder:
         self.migrations = migrations
         self._shared: list[Any] = []
         self._buffers: dict[int, Any] = {}
-        self._message_text = 0
+        self._message_text = self._counted = 0
 
     def value(self, tree: Any) -> Any:
         """The value that a tree stands for."""
@@ -154,6 +155,14 @@ class Decoder:
     def _items(self, trees: list[Any]) -> list[Any]:
         return [self.value(tree) if type(tree) is list else tree for tree in trees]
 
+    def _random_words(self, stored: bytes | list[int]) -> tuple[int, ...]:
+        if isinstance(stored, bytes):
+            return struct.unpack("<625I", stored)
+        self._counted += 1
+        if self._counted > MOST_COUNTED or not 0 <= stored[1] <= MOST_DRAWS:
+            raise ValueError("it has too many draws")
+        return words_after(int(stored[0]), stored[1])
+
     def _share(self, value: Any) -> Any:
         self._shared.append(value)
         return value
@@ -185,7 +194,7 @@ class Decoder:
                 result = self._array(*rest)[()]
             case Tag.RANDOM:
                 result = self._share(Random(0) if rest[2:] else PortableRandom(0))
-                result.setstate((3, struct.unpack("<625I", rest[0]), rest[1]))
+                result.setstate((3, self._random_words(rest[0]), rest[1]))
             case Tag.BYTEARRAY:
                 result = self._share(bytearray(memoryview(rest[0])))
             case Tag.FROZENSET:

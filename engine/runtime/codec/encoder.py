@@ -265,10 +265,13 @@ class Encoder:
             _, words, spare = value.getstate()
             # A mark tells a game's own Random from a world's. Digests never had one.
             own = type(value) is Random and not isinstance(self, Hasher)
-            return [Tag.RANDOM, struct.pack("<625I", *words), spare, *[True] * own]
+            return [Tag.RANDOM, self._random_words(original, words), spare, *[True] * own]
         tree = self._array(Tag.ARRAY, value)
         self._arrays.append((original, tree))
         return tree
+
+    def _random_words(self, chance: Random, words: tuple[int, ...]) -> Any:
+        return struct.pack("<625I", *words)
 
     def _members(self, members: Any) -> list[Any]:
         # A set's own order depends on hashing and history.

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from random import Random
 from types import FunctionType, MethodType
 from typing import Any
 
@@ -14,6 +15,7 @@ from engine.assets.origins import copied_from, origin_of
 from engine.core.checks import can_be_shared
 from engine.core.world import World
 from engine.runtime.codec.document import AssetReference
+from engine.runtime.codec.draws import MOST_COUNTED, draws_between
 from engine.runtime.codec.encoder import Encoder, Tag, Unstorable, is_record
 from engine.runtime.codec.names import is_library, stable_name
 from engine.runtime.graph.baseline import ENTITY, RESOURCE, SYSTEM, Baseline
@@ -39,9 +41,13 @@ class SceneEncoder(Encoder):
         self._assets: list[Asset] = []
         self._carved: dict[int, Image] = {}
         self._left_out: list[Node] = []
+        self._seeds: dict[int, int] = {}
+        """The seed of each world's Random, by its id."""
 
     def scenes(self, state: StageState) -> dict[str, Any]:
         """The part of the state that a save holds."""
+        if self._by_reference:
+            self._seeds = {id(s.world.random): s.running.seed for s in state.scenes[:MOST_COUNTED]}
         return {"stack": list(map(self._scene, state.scenes)), "counts": self.value(state.counts)}
 
     def thing(self, thing: Any) -> Any:
@@ -163,6 +169,11 @@ class SceneEncoder(Encoder):
             return [Tag.CONSTANT, place, None, tree]
         is_held = node and self._baseline and node in self._baseline.held
         return [Tag.CONSTANT, None, node.place, tree] if node and is_held else tree
+
+    def _random_words(self, chance: Random, words: tuple[int, ...]) -> Any:
+        seed = self._seeds.pop(id(chance), None)
+        draws = None if seed is None else draws_between(seed, words)
+        return super()._random_words(chance, words) if draws is None else [seed, draws]
 
     def _copy(self, value: Any) -> Any:
         """A part of a map that came from a file: its origin, and the cells that differ."""

@@ -208,6 +208,25 @@ def test_a_dungeon_save_is_under_20_kb():
         assert len(save_of(sim)) < 20_000
 
 
+def dice(world):
+    world.random.random()
+
+
+@pytest.mark.parametrize("draws", [0, 1, 621, 622, 623, 20_000, 300_000])
+@pytest.mark.parametrize("reseeded", [False, True])
+def test_chance_goes_on_after_a_load_and_takes_little_room_early_on(draws, reseeded):
+    sim = Game("Dice", dice).simulate(3)
+    if reseeded:
+        sim.world.random.seed(5)
+    sim.world.random.getrandbits(32 * draws)
+    assert (len(save_of(sim)) < 1000) == (draws < 300_000 and not reseeded)
+    state = sim.world.random.getstate()
+    sim.world.random.random()
+    sim.world.load()
+    sim.step()
+    assert sim.world.random.getstate() == state
+
+
 def gallery(world):
     for file in gallery.files:
         world.spawn(Position(), Sprite(Image.load(file)))
