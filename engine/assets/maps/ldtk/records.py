@@ -13,6 +13,7 @@ from engine.core.errors import BadFile, BadValue
 
 T = TypeVar("T")
 Share = Annotated[float, Meta(ge=0, le=1)]
+Extent = Annotated[float, Meta(ge=0, le=1e9)]
 GridValue = Annotated[int, Meta(ge=0, le=9999)]
 GridSize = Annotated[int, Meta(ge=1, le=4096)]
 Hex = Annotated[str, Meta(pattern="^#[0-9a-fA-F]{6}$")]
@@ -90,8 +91,8 @@ class BackgroundPlace(Camel):
     """Which part of a level's background image shows, and where."""
 
     top_left_px: tuple[Number, Number]
-    scale: tuple[Number, Number]
-    crop_rect: tuple[Number, Number, Number, Number]
+    scale: tuple[Extent, Extent]
+    crop_rect: tuple[Number, Number, Extent, Extent]
 
 
 class LevelRecord(Camel, kw_only=True):

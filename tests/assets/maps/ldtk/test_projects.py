@@ -255,3 +255,10 @@ def test_the_wrong_loader_names_the_right_one(tmp_path):
 def test_faults_and_excesses_are_refused_by_name(tmp_path, layers, options, expected):
     with pytest.raises(BadFile, match=expected):
         only(tmp_path, *layers, **options)
+
+
+@pytest.mark.parametrize("wrong", [{"scale": [4, -1]}, {"cropRect": [0, 0, -4, 4]}])
+def test_a_background_of_negative_size_is_refused(tmp_path, wrong):
+    place = {"topLeftPx": [0, 0], "scale": [1, 1], "cropRect": [0, 0, 4, 4]} | wrong
+    with pytest.raises(BadFile, match=next(iter(wrong))):
+        Levels.load(write_project(tmp_path, level("A", bgRelPath="sheet.png", __bgPos=place)))
