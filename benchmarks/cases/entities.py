@@ -41,8 +41,11 @@ def spawn_hesper(n, swapping=True, still=False):
         world.add_systems(replace, standard_systems)
 
     sim = stages.hesper_sim(scene)
+    # The check reads every Position, after which they are read in each frame for a while.
     return stages.hesper_work(
-        sim, lambda: checksum((p.x, p.y) for _, p in sim.world.query(Position))
+        sim,
+        lambda: checksum((p.x, p.y) for _, p in sim.world.query(Position)),
+        settles=0 if swapping else 120,
     )
 
 

@@ -1,5 +1,6 @@
 """Where a pane lies in the picture, and the lens through which it sees the world."""
 
+from functools import lru_cache
 from math import ceil, cos, floor, radians, sin
 from typing import NamedTuple
 
@@ -22,6 +23,7 @@ class Display(NamedTuple):
     """How many game pixels the picture has beyond the game's size, on each side."""
 
 
+@lru_cache(maxsize=4)
 def screen_lens(size: Size, display: Display) -> Lens:
     """The lens for what is placed in game pixels. It covers the whole picture."""
     (w, h), (mx, my) = size, display.margins
@@ -55,8 +57,8 @@ def camera_view(
 
 def _snapped(camera: Camera, center: tuple[float, float], zoom: float, size: Size) -> Size:
     """Snap the camera to whole screen pixels just as its target is snapped, within its bounds."""
-    pixel = to_pixels(np.array(center), zoom).tolist()
-    origin = [int(pixel[axis]) - size[axis] // 2 for axis in (0, 1)]
+    x, y = to_pixels(np.array(center), zoom).tolist()
+    origin = [int(x) - size[0] // 2, int(y) - size[1] // 2]
     if (bounds := camera.bounds) and not camera.degrees:
         for axis in (0, 1):
             least = ceil(bounds[axis] * zoom - 0.5)

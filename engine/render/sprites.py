@@ -1,6 +1,7 @@
 """Sprites in drawing order: by layer, then by y where asked, then by spawn."""
 
 from collections.abc import Iterable
+from operator import is_
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,22 +11,18 @@ from engine.core.store.table import Floats, Slots, Table
 from engine.core.world import World
 from engine.features.drawing.sprite import Sprite, YSorted
 from engine.features.motion.position import Position, Still, coordinates, placed
-from engine.features.motion.wrap import ScreenWrap, wrap_edges
+from engine.features.motion.wrap import ScreenWrap
 from engine.render.atlas import Atlas
 from engine.render.batcher import Batcher, Run, runs_of
 from engine.render.frame import Batch, Column, Kind, Lens
 from engine.render.sprite_looks import HIDDEN, ON_SCREEN, SpriteLooks
 from engine.render.tracker import Tracker, angles
+from engine.render.wrapped_copies import WrappedCopies
 
 if TYPE_CHECKING:
     from engine.render.materials import SpriteMaterials
 
 _WORTH_CULLING = 256
-_SHIFTS = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]).T
-# Two bits an axis: past the near edge, which needs a shift of 1, and past the far one.
-_NEEDED = (_SHIFTS[0] % 3) + (_SHIFTS[1] % 3) * 4
-_COPIES = np.arange(16)[:, None] & _NEEDED == _NEEDED
-"""Which of the shifts a sprite needs, by the edges that it crosses."""
 
 
 class _SpriteSource(Batcher):
@@ -81,8 +78,13 @@ class Sprites(_SpriteSource):
 
     def __init__(self, atlas: Atlas) -> None:
         super().__init__(atlas)
-        self._inner: tuple[Floats, Floats] | None = None
         self._farthest = 0.0
+        self._shown_runs: list[Run] = []
+        self._copies = WrappedCopies()
+        self._made_from: tuple[object, ...] = ()
+        self._projected: dict[tuple[int, int, Lens], Batch] = {}
+        """The last frame's batches, while nothing moves. This frame's go in `_projecting`."""
+        self._projecting: dict[tuple[int, int, Lens], Batch] | None = None
 
     def prepare(self, world: World, alpha: float) -> Iterable[Run]:
         table, known, tracker = placed(world), self._known, world.cache(Tracker)
@@ -91,21 +93,38 @@ class Sprites(_SpriteSource):
         if known.order_changed:
             self._sort(table)
         if known.reach_changed:
-            self._inner, self._farthest = None, float(known.reach.max(initial=0))
+            self._farthest = float(known.reach.max(initial=0))
+        if known.order_changed or known.reach_changed:
+            self._copies, self._made_from = WrappedCopies(), ()
         if not self._runs:
             return ()
-        slots, runs = self._sorted_by_y(world, tracker.xy[1]), self._runs
-        if world.count(ScreenWrap):
-            slots, self._xy, runs = self._with_wrapped_copies(table, slots, tracker.xy)
-        else:
+        made_from = tracker.xy, tracker.degrees, world._resources.get(YSorted), self._materials
+        if self._made_from and all(map(is_, made_from, self._made_from)) and not self._materials:
+            self._projected, self._projecting = self._projecting or {}, {}
+            return self._shown_runs
+        self._made_from, self._projected, self._projecting = made_from, {}, None
+        slots, self._shown_runs = self._sorted_by_y(world, tracker.xy[1]), self._runs
+        if ScreenWrap in world._members:
+            crossings = self._copies.find(table, known.reach, slots, self._runs, tracker.xy)
+            slots, self._slots, self._shown_runs = crossings.slots, crossings.looks, crossings.runs
             self._xy = tracker.xy.take(slots, axis=1)
-        self._slots = slots.astype(np.uint32)
+            self._xy.ravel()[crossings.places] += crossings.shifts
+        else:
+            self._xy, self._slots = tracker.xy.take(slots, axis=1), slots.astype(np.uint32)
         degrees = tracker.degrees
         self._degrees = None if degrees is None else degrees[slots].astype(np.float32)
-        return runs
+        return self._shown_runs
 
     def batches(self, start: int, stop: int, lens: Lens) -> Iterable[Batch]:
-        x, y = lens.project(self._xy[:, start:stop])
+        if self._projecting is None:
+            return self._by_material(self._project(start, stop, lens))
+        key = start, stop, lens
+        batch = self._projecting[key] = self._projected.get(key) or self._project(*key)
+        return [batch]
+
+    def _project(self, start: int, stop: int, lens: Lens) -> Batch:
+        pixels = lens.project(self._xy[:, start:stop])
+        x, y = pixels[0], pixels[1]
         slots = self._slots[start:stop]
         degrees = None if self._degrees is None else self._degrees[start:stop]
         if stop - start > _WORTH_CULLING:
@@ -116,36 +135,7 @@ class Sprites(_SpriteSource):
             if np.count_nonzero(seen) < len(seen) * 0.9:
                 x, y, slots = x[seen], y[seen], slots[seen]
                 degrees = None if degrees is None else degrees[seen]
-        looks = self._known.looks
-        return self._by_material(
-            Batch(looks, lens, x, y, slots, degrees, projected=True, gapless=True)
-        )
-
-    def _with_wrapped_copies(
-        self, table: Table, order: Slots, xy: Floats
-    ) -> tuple[Slots, Floats, list[Run]]:
-        """The slots, places and runs, with each copy across an edge just before its sprite."""
-        edges = wrap_edges(table)
-        if self._inner is None:
-            self._inner = edges[:2] + self._known.reach, edges[2:] - self._known.reach
-        low, high = (xy < self._inner[0]).view(np.uint8), (xy > self._inner[1]).view(np.uint8)
-        by_axis = low + high + high
-        crossed = (by_axis[0] + (by_axis[1] << 2)).take(order)
-        near = crossed.astype(bool).nonzero()[0]
-        if not len(near):
-            return order, xy.take(order, axis=1), self._runs
-        which, shift = _COPIES.take(crossed.take(near), axis=0).nonzero()
-        at = near.take(which)
-        copied, places = order.take(at), at + np.arange(len(at))
-        slots = np.empty(len(order) + len(at), np.int64)
-        is_original = np.ones(len(slots), bool)
-        is_original[places] = False
-        slots[is_original], slots[places] = order, copied
-        xy, edges = xy.take(slots, axis=1), edges.take(copied, axis=1)
-        xy[:, places] += _SHIFTS.take(shift, axis=1) * (edges[2:] - edges[:2])
-        stops = [stop + int(at.searchsorted(stop)) for *_, stop in self._runs]
-        runs = zip(self._runs, [0, *stops], stops, strict=False)
-        return slots, xy, [Run(run.screen, run.layer, start, stop) for run, start, stop in runs]
+        return Batch(self._known.looks, lens, x, y, slots, degrees, projected=True, gapless=True)
 
 
 class StillSprites(_SpriteSource):

@@ -1,10 +1,10 @@
-"""Draws tile maps: on each frame, one instance for each cell in view."""
+"""Draws tile maps: one instance for each cell near the view, made again when those change."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from math import ceil, floor
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,13 +21,15 @@ from engine.core.world import World
 from engine.features.motion.position import Position
 from engine.features.tiles.tilemap import TileLayer, TileMap, corner
 from engine.render.atlas import Atlas
-from engine.render.batcher import Batcher, Run, runs_of
+from engine.render.batcher import Batcher, Run
 from engine.render.frame import Batch, Column, Kind, Lens, Looks, pack_look
 
 _FLIP_BITS = np.uint32(Tile.FLIP_X | Tile.FLIP_Y | Tile.FLIP_DIAGONAL)
 _UNSEEN = 0xFFFFFFFF
 # Positions are given from the nearest multiple of this, so that float32 holds them exactly.
 _REBASE = 8192
+_SPARE = 2
+"""How many cells are taken beyond those in view, so that they serve while the view scrolls."""
 
 
 class _Animation(NamedTuple):
@@ -55,12 +57,15 @@ class _Palette:
         self._used = 1
         self._animations: list[_Animation] = []
         self._tick = 0
+        self.version = 0
+        """Goes up whenever an id that has been seen shows another row."""
 
     def show_tick(self, tick: int) -> None:
         self._tick = tick
         for tile, rows, ends, repeats in self._animations:
             frame = bisect_right(ends, (tick + 1e-6) % ends[-1] if repeats else tick + 1e-6)
-            self.rows[tile] = rows[min(frame, len(rows) - 1)]
+            if self.rows.item(tile) != (row := rows[min(frame, len(rows) - 1)]):
+                self.rows[tile], self.version = row, self.version + 1
 
     def rows_of(self, cells: NDArray[np.uint32]) -> NDArray[np.uint32]:
         ids = cells & ID_BITS
@@ -97,6 +102,15 @@ class _Item(NamedTuple):
     palette: _Palette
 
 
+class _Block(NamedTuple):
+    """The instances for some cells of a layer, and all that they were made from."""
+
+    rows: slice
+    columns: slice
+    sources: tuple[object, ...]
+    instances: dict[str, Any]
+
+
 class Tiles(Batcher):
     """Every visible layer of every TileMap. The cost depends on the view, not on the maps."""
 
@@ -109,6 +123,9 @@ class Tiles(Batcher):
         self._tick = 0
         self._before: dict[int, Point] = {}
         self._latest: dict[int, Point] = {}
+        self._blocks: list[_Block] = []
+        self._earlier: Iterator[_Block] = iter(())
+        """The last frame's blocks, which the next is likely to ask for in the same order."""
 
     def prepare(self, world: World, alpha: float) -> Iterable[Run]:
         alpha, ticks = drawn_between(world, alpha)
@@ -116,6 +133,7 @@ class Tiles(Batcher):
             self._before = self._latest if world.tick == self._tick + ticks else {}
         self._tick, self._latest, self._items = world.tick, {}, []
         known, self._palettes = self._palettes, {}
+        self._earlier, self._blocks = iter(self._blocks), []
         for entity, tilemap in world.query(TileMap):
             key = id(tilemap.tileset)
             palette = known.get(key) or _Palette(tilemap.tileset, self.atlas)
@@ -128,13 +146,32 @@ class Tiles(Batcher):
                 if layer.visible and layer.alpha > 0
             ]
         self._items.sort(key=lambda item: item.layer.layer)
-        layers = np.array([item.layer.layer for item in self._items])
-        return runs_of(np.zeros(len(layers), bool), layers)
+        return [Run(False, item.layer.layer, at, at + 1) for at, item in enumerate(self._items)]
 
     def batches(self, start: int, stop: int, lens: Lens) -> Iterator[Batch]:
         for item in self._items[start:stop]:
-            if batch := _batch(item, lens.scrolled(item.layer.parallax)):
+            if batch := self._batch(item, lens.scrolled(item.layer.parallax)):
                 yield batch
+
+    def _batch(self, item: _Item, lens: Lens) -> Batch | None:
+        layer, tilemap, (left, top), palette = item
+        left, top, zoom = left + layer.offset[0], top + layer.offset[1], lens.zoom
+        x, y, w, h = lens.view
+        x, y, reach = x - left, y - top, palette.reach + 1 / zoom
+        near = _cells_near(tilemap, Rect(x - reach, y - reach, w + 2 * reach, h + 2 * reach))
+        base = max(0, x // _REBASE * _REBASE), max(0, y // _REBASE * _REBASE)
+        block = _block(item, *near, base, next(self._earlier, None))
+        self._blocks.append(block)
+        if not block.instances:
+            return None
+        snap = float if lens.density else floor
+        origin = (
+            lens.origin[0] - snap((left + base[0]) * zoom),
+            lens.origin[1] - snap((top + base[1]) * zoom),
+        )
+        if origin != lens.origin:
+            lens = lens._replace(origin=origin)
+        return Batch(palette.looks, lens, seamless=True, **block.instances)
 
     def _place(self, world: World, entity: int, alpha: float) -> Point:
         position = world.find(entity, Position)
@@ -145,40 +182,60 @@ class Tiles(Batcher):
         return x + (before[0] - x) * (1 - alpha), y + (before[1] - y) * (1 - alpha)
 
 
-def _batch(item: _Item, lens: Lens) -> Batch | None:
-    layer, tilemap, (left, top), palette = item
-    left, top = left + layer.offset[0], top + layer.offset[1]
-    x, y, w, h = lens.view
-    view = Rect(x - left, y - top, w, h)
-    reach = palette.reach + 1 / lens.zoom
-    near = Rect(view.x - reach, view.y - reach, w + 2 * reach, h + 2 * reach)
-    rows, columns = _cells_near(tilemap, near)
-    block = layer.tiles[rows, columns]
-    looks = palette.rows_of(block)
+def _block(item: _Item, rows: slice, columns: slice, base: Point, old: _Block | None) -> _Block:
+    """A block with those cells at least. It is the old one if that is still right."""
+    if old and _covers(old.rows, rows) and _covers(old.columns, columns):
+        rows, columns = old.rows, old.columns
+        if old.sources == _sources(item, rows, columns, base):
+            return old
+    elif rows.stop and columns.stop:
+        rows = _span(rows.start - _SPARE, rows.stop - 1 + _SPARE)
+        columns = _span(columns.start - _SPARE, columns.stop - 1 + _SPARE)
+    instances = _instances(item, rows, columns, base)
+    return _Block(rows, columns, _sources(item, rows, columns, base), instances)
+
+
+def _covers(outer: slice, inner: slice) -> bool:
+    """Whether it holds the other, with no more to spare than scrolling would leave."""
+    before, after = inner.start - outer.start, outer.stop - inner.stop
+    return bool(before >= 0 and after >= 0 and before + after <= 4 * _SPARE)
+
+
+def _sources(item: _Item, rows: slice, columns: slice, base: Point) -> tuple[object, ...]:
+    """All that `_instances` reads. A game writes to the arrays unseen, so they are copied."""
+    layer, tilemap, _, palette = item
+    cells, light = layer.tiles[rows, columns], tilemap.light
+    return (
+        palette, palette.version, base, layer.alpha, rgba(layer.tint), layer.tiles.shape,
+        *tilemap.cell_size, tilemap.orientation, tilemap.render_order, tilemap.stagger,
+        tilemap.hex_side, len(tilemap.tiles), cells.tobytes(),
+        light is not None and light[rows, columns].tobytes(),
+    )  # fmt: skip
+
+
+def _instances(item: _Item, rows: slice, columns: slice, base: Point) -> dict[str, Any]:
+    """The columns of a batch by name, or none if no cell shows."""
+    layer, tilemap, _, palette = item
+    cells = layer.tiles[rows, columns]
+    looks = palette.rows_of(cells)
     light = None if tilemap.light is None else tilemap.light[rows, columns]
     row, column = np.nonzero(looks if light is None else (looks != 0) & (light[..., 3] != 0))
     if not len(row):
-        return None
+        return {}
     row, column = _in_drawing_order(tilemap, row, column, columns.start)
-    flips, degrees = _flips_and_turns(tilemap, block[row, column])
+    at = row * cells.shape[1] + column
+    flips, degrees = _flips_and_turns(tilemap, cells.take(at))
     xs, ys = _bottom_lefts(tilemap, row + rows.start, column + columns.start)
-    base_x, base_y = (max(0, side // _REBASE * _REBASE) for side in view[:2])
-    snap = float if lens.density else floor
-    origin = (
-        lens.origin[0] - snap((left + base_x) * lens.zoom),
-        lens.origin[1] - snap((top + base_y) * lens.zoom),
-    )
-    return Batch(
-        palette.looks,
-        lens._replace(origin=origin),
-        (xs - base_x).astype(np.float32),
-        (ys - base_y).astype(np.float32),
-        look=looks[row, column] | flips,
-        degrees=degrees,
-        alpha=None if layer.alpha >= 1 else np.full(len(row), layer.alpha, np.float32),
-        tint=_tints(layer, None if light is None else light[row, column], len(row)),
-        seamless=True,
-    )
+    if light is not None:
+        light = light.reshape(-1, 4).take(at, axis=0)
+    return {
+        "x": (xs - base[0]).astype(np.float32),
+        "y": (ys - base[1]).astype(np.float32),
+        "look": looks.take(at) | flips,
+        "degrees": degrees,
+        "alpha": None if layer.alpha >= 1 else np.full(len(row), layer.alpha, np.float32),
+        "tint": _tints(layer, light, len(row)),
+    }
 
 
 def _flips_and_turns(tilemap: TileMap, cells: Column) -> tuple[Column, Column | None]:

@@ -15,6 +15,7 @@ from engine.core.world import World
 from engine.features.drawing.camera import Camera
 from engine.features.motion.parked_movers import parked_movers
 from engine.features.motion.position import Position, Rotation, placed, which_jumped
+from engine.features.motion.standing import Standing
 from engine.features.motion.wrap import PositionCache, ScreenWrap, wrap_edges
 
 
@@ -56,7 +57,7 @@ class Tracker:
 
     def __init__(self) -> None:
         self.xy: Floats = np.zeros((2, 0))
-        """Where to draw each slot of `placed(world)` in this frame."""
+        """Where to draw each slot of `placed(world)`. It is a new array if anything has moved."""
         self.degrees: Floats | None = None
         self.cameras: dict[int, Pose] = {}
         """Each camera's pose in this frame."""
@@ -75,7 +76,11 @@ class Tracker:
         self.xy, self.degrees, self.cameras = now.xy, now.degrees, now.cameras
         alpha, ticks = drawn_between(world, alpha)
         if alpha < 1 and before and before.tick == now.tick - ticks:
-            self._step_back(world, before, now, 1 - alpha)
+            if before.xy is not now.xy:
+                self._step_places_back(world, before, now, 1 - alpha)
+            self._step_turns_back(before, now, 1 - alpha)
+            if before.cameras != now.cameras:
+                self._step_cameras_back(world, before, now, 1 - alpha)
 
     def point(self, world: World, entity: int) -> Point:
         """Where to draw an entity that has a Position."""
@@ -87,9 +92,10 @@ class Tracker:
 
     def _observe(self, world: World) -> _Seen:
         table, latest = placed(world), self._latest
-        xy = world.cache(PositionCache).take(world)
+        xy, standing = world.cache(PositionCache).take(world), world.cache(Standing)
         if xy is None:
-            xy = parked_movers(world).coordinates()
+            xy = standing.coordinates(world)
+        standing.park(world, table)
         if latest and latest.tick != world.tick:
             self._before = latest
         self._latest = _Seen(
@@ -97,17 +103,19 @@ class Tracker:
             table.version,
             latest.ids if latest and latest.version == table.version else table.ids.copy(),
             xy,
-            angles(table) if world.count(Rotation) else None,
-            {e: _pose(world, camera) for e, camera in world.query(Camera)},
+            angles(table) if Rotation in world._members else None,
+            {e: _pose(world, camera) for e, camera in world.query(Camera)}
+            if Camera in world._members
+            else {},
         )
         if latest and self._before and latest.tick == world.tick and Pace in world._resources:
             self._before = _carried(self._before, latest, self._latest)
         return self._latest
 
-    def _step_back(self, world: World, before: _Seen, now: _Seen, share: float) -> None:
+    def _step_places_back(self, world: World, before: _Seen, now: _Seen, share: float) -> None:
         table, since = placed(world), world._jumps.drawn_since
         travel = np.subtract(now.xy, _lined_up(before.xy, before.ids, now.xy, now.ids), order="C")
-        if world.count(ScreenWrap):
+        if ScreenWrap in world._members:
             # A wrap is the short way round, not a flight across the screen.
             edges = wrap_edges(table)
             if self._halves[0] != table.version:
@@ -123,19 +131,27 @@ class Tracker:
             travel[:, slots[which_jumped(positions, since)]] = 0
         travel *= share
         self.xy = np.subtract(now.xy, travel, out=travel)
+
+    def _step_turns_back(self, before: _Seen, now: _Seen, share: float) -> None:
         if now.degrees is not None and before.degrees is not None:
             turn = now.degrees - _lined_up(before.degrees, before.ids, now.degrees, now.ids)
             turn -= np.round(turn / 360) * 360
             # A quarter turn in one tick is a change of facing, not a spin.
             self.degrees = now.degrees - np.where(np.abs(turn) < 89, turn, 0) * share
-        self.cameras = dict(now.cameras)
+
+    def _step_cameras_back(self, world: World, before: _Seen, now: _Seen, share: float) -> None:
+        self.cameras, since = dict(now.cameras), world._jumps.drawn_since
         for entity, camera in world.query(Camera):
             if entity in before.cameras and not has_jumped(camera, since):
-                old, new = before.cameras[entity], now.cameras[entity]
-                spin = (new.degrees - old.degrees + 180) % 360 - 180
-                old = old._replace(degrees=new.degrees - spin * (abs(spin) < 89))
-                pairs = zip(old, new, strict=True)
-                self.cameras[entity] = Pose(*[b - (b - a) * share for a, b in pairs])
+                old_x, old_y, old_zoom, old_degrees = before.cameras[entity]
+                x, y, zoom, degrees = now.cameras[entity]
+                spin = (degrees - old_degrees + 180) % 360 - 180
+                self.cameras[entity] = Pose(
+                    x - (x - old_x) * share,
+                    y - (y - old_y) * share,
+                    zoom - (zoom - old_zoom) * share,
+                    degrees - spin * (abs(spin) < 89) * share,
+                )
 
 
 def _pose(world: World, camera: Camera) -> Pose:

@@ -119,3 +119,45 @@ def test_light_tint_and_alpha_multiply():
 def test_a_parallax_layer_scrolls_at_its_own_rate():
     sim = showing(TileMap(COLOURS, TileLayer([[1, 2, 3, 3]], parallax=0.5)), center=(48, 16))
     assert pixels(sim)[0, ::16].argmax(axis=1).tolist() == [1, 2]
+
+
+def columns_of(world, tiles, lens):
+    (run,) = tiles.prepare(world, 1)
+    (batch,) = tiles.batches(run.start, run.stop, lens)
+    looks = batch.looks.rows["region"][batch.look & 0xFFFF]
+    return [np.array(c).tolist() for c in (batch.x, batch.y, looks, batch.alpha, batch.tint)]
+
+
+def test_every_change_to_a_map_shows_in_the_next_frame():
+    tilemap = TileMap(COLOURS, [[1, 2], [3, 1]])
+    world, tiles, lens, layer = World(), Tiles(Atlas()), Lens(1, (0, 0), (99, 99)), tilemap.layer(0)
+    world.spawn(tilemap)
+    shown = columns_of(world, tiles, lens)
+    for change in (
+        lambda: layer.tiles.put(0, 2),
+        lambda: setattr(layer, "alpha", 0.5),
+        lambda: setattr(layer, "tint", "red"),
+        lambda: tilemap.fill_light("gray"),
+        lambda: tilemap.light.put(0, 9),
+        lambda: setattr(tilemap, "cell_size", (8, 8)),
+        lambda: setattr(tilemap, "render_order", "left-up"),
+        lambda: setattr(tilemap, "orientation", "hexagonal"),
+        lambda: setattr(tilemap, "stagger", "even-rows"),
+        lambda: setattr(tilemap, "hex_side", 2),
+        lambda: setattr(tilemap, "tileset", Tileset([BLUE, RED, GREEN])),
+    ):
+        assert columns_of(world, tiles, lens) == shown
+        change()
+        before, shown = shown, columns_of(world, tiles, lens)
+        assert shown != before
+        assert shown == columns_of(world, Tiles(tiles.atlas), lens)
+
+
+def test_a_scrolling_view_always_has_all_of_its_cells():
+    world, tiles = World(), Tiles(Atlas())
+    world.spawn(TileMap(COLOURS, np.ones((60, 60), np.uint32)))
+    for at in (*range(0, 500, 7), *range(500, 0, -11)):
+        xs, ys, *_ = columns_of(world, tiles, Lens(1, (at, at // 2), (64, 48)))
+        assert min(xs) <= at and max(xs) + 16 >= at + 64
+        assert min(ys) - 16 <= at // 2 and max(ys) >= at // 2 + 48
+        assert len(xs) < 200

@@ -15,6 +15,9 @@ from engine.core.errors import BadValue, HesperError
 from engine.render.frame import LOOK, Column, Looks
 
 _TEXELS_A_LOOK = LOOK.itemsize // 16
+_SETTERS = "glUniform1f", "glUniform2f", "glUniform3f", "glUniform4f"
+_WORTH_JOINING = 1 << 15
+"""Copying this many bytes together is quicker than a call to GL for each part."""
 
 
 def generate(maker: Callable[..., None]) -> int:
@@ -75,17 +78,23 @@ class Streams:
             self._free[room].append(buffer)
         self._resting.append([])
 
-    def fill(self, array: Column) -> None:
-        """Bind, as the array buffer, one that holds the array."""
-        array = np.ascontiguousarray(array)
-        room = 1 << (array.nbytes | 0xFFF).bit_length()
+    def fill(self, *arrays: Column) -> None:
+        """Bind, as the array buffer, one that holds these arrays of one size, end to end."""
+        size = arrays[0].nbytes
+        total = size * len(arrays)
+        room = 1 << (total | 0xFFF).bit_length()
         if free := self._free[room]:
             gl.glBindBuffer(gl.GL_ARRAY_BUFFER, buffer := free.pop())
         else:
             gl.glBindBuffer(gl.GL_ARRAY_BUFFER, buffer := generate(gl.glGenBuffers))
             gl.glBufferData(gl.GL_ARRAY_BUFFER, room, None, gl.GL_STREAM_DRAW)
             check_memory(room, "the sprites")
-        gl.glBufferSubData(gl.GL_ARRAY_BUFFER, 0, array.nbytes, array.ctypes.data)
+        if total <= _WORTH_JOINING:
+            joined = b"".join([array.tobytes() for array in arrays])
+            gl.glBufferSubData(gl.GL_ARRAY_BUFFER, 0, total, joined)
+        else:
+            for at, array in enumerate(map(np.ascontiguousarray, arrays)):
+                gl.glBufferSubData(gl.GL_ARRAY_BUFFER, at * size, size, array.ctypes.data)
         self._resting[-1].append((room, buffer))
 
 
@@ -117,10 +126,17 @@ class Program:
         gl.glLinkProgram(self._id)
         _check(self._id, gl.glGetProgramiv, gl.GL_LINK_STATUS, gl.glGetProgramInfoLog)
         self._locations: dict[str, int] = {}
+        self._given: dict[str, tuple[float, ...]] = {}
 
     def use(self) -> None:
         """Make it the current program."""
         gl.glUseProgram(self._id)
+
+    def give(self, uniform: str, values: tuple[float, ...]) -> None:
+        """Set a float or a vector of the current program, unless it was last given the same."""
+        if self._given.get(uniform) != values:
+            self._given[uniform] = values
+            getattr(gl, _SETTERS[len(values) - 1])(self[uniform], *values)
 
     def delete(self) -> None:
         """Free it. It can't be used again."""

@@ -35,12 +35,13 @@ _INPUTS = (
     (np.float32, 0), (np.float32, 0), (np.uint32, 0), (np.float32, 0), (np.float32, 1),
     (np.float32, 1), (np.uint8, 1), (np.float32, 0), (np.float32, 0),
 )  # fmt: skip
+_TYPES = [np.dtype(kind) for kind, _ in _INPUTS]
 
 
 class Renderer:
     """A painter and the GL objects that show its frames. Its GL context must be current."""
 
-    _inputs_last_drawn: ClassVar[object] = None
+    _last_drawn: ClassVar[object] = None
 
     def __init__(self) -> None:
         self.painter = Painter()
@@ -58,7 +59,8 @@ class Renderer:
         self._quads, self._triangles, self._bare = (generate(gl.glGenVertexArrays) for _ in "123")
         self._streams = Streams()
         self._atlas_texture = 0
-        self._is_column: list[bool | None] = [None] * len(_INPUTS)
+        self._in_use: list[int] | None = None
+        """The inputs that are columns, if the rest are known to have their defaults."""
         gl.glBindVertexArray(self._quads)
         for location in range(len(_INPUTS)):
             gl.glVertexAttribDivisor(location, 1)
@@ -66,9 +68,9 @@ class Renderer:
     def draw(self, frame: Frame) -> None:
         """Draw the frame at its own resolution."""
         self.draw_calls, self._seconds = 0, frame.seconds
-        if Renderer._inputs_last_drawn is not self._is_column:
+        if Renderer._last_drawn is not self._streams:
             # Constants belong to the context, and another renderer's arrays leave them undefined.
-            Renderer._inputs_last_drawn = self._is_column = [None] * len(_INPUTS)
+            Renderer._last_drawn, self._in_use = self._streams, None
         self.resident.sweep()
         self._streams.next_frame()
         self._upload_atlas()
@@ -166,7 +168,8 @@ class Renderer:
         gl.glBlendFunc(gl.GL_ONE, gl.GL_ONE_MINUS_SRC_ALPHA)
         try:
             for pane in panes:
-                self._draw_pane(pane, target)
+                if pane.batches or pane.background:
+                    self._draw_pane(pane, target)
         finally:
             gl.glDisable(gl.GL_BLEND)
             gl.glActiveTexture(gl.GL_TEXTURE0)
@@ -211,30 +214,13 @@ class Renderer:
             program = self._quad_program(defines)
             program.use()
         edges = 1 if batch.seamless else 2 * bool(batch.gapless and lens.zoom % 1)
-        gl.glUniform4f(program["view"], *lens.origin, w / density, h / density)
-        gl.glUniform4f(program["turn"], *lens.turn)
-        gl.glUniform4f(program["options"], lens.zoom, batch.lead, batch.projected, edges)
+        program.give("view", (*lens.origin, w / density, h / density))
+        program.give("turn", lens.turn)
+        program.give("options", (lens.zoom, batch.lead, batch.projected, edges))
         if defines:
-            gl.glUniform1f(program["density"], density)
+            program.give("density", (density,))
         self.resident.looks(batch.looks)
-        columns = (batch.x, batch.y, batch.look, batch.degrees, batch.scale, batch.alpha)
-        for location, column in enumerate((*columns, batch.tint, *(batch.velocity or (None,) * 2))):
-            if self._is_column[location] is not (column is not None):
-                self._is_column[location] = column is not None
-                _switch_input(location, column is not None)
-            if column is None:
-                continue
-            kind = _INPUTS[location][0]
-            if column.flags.writeable or column.dtype != kind:
-                self._streams.fill(column.astype(kind, copy=False))
-            else:
-                self.resident.column(column)
-            if location == _LOOK:
-                gl.glVertexAttribIPointer(location, 1, gl.GL_UNSIGNED_INT, 0, 0)
-            elif location == _TINT:
-                gl.glVertexAttribPointer(location, 4, gl.GL_UNSIGNED_BYTE, True, 0, 0)
-            else:
-                gl.glVertexAttribPointer(location, 1, gl.GL_FLOAT, False, 0, 0)
+        self._give_columns(batch)
         gl.glDrawArraysInstanced(gl.GL_TRIANGLE_STRIP, 0, 4, len(batch.x))
         if batch.wraps:
             # The GPU finds the few that cross an edge far sooner than numpy would.
@@ -246,6 +232,32 @@ class Renderer:
         if batch.shading:
             self._shaded.end_quads()
         self.draw_calls += 1
+
+    def _give_columns(self, batch: Batch) -> None:
+        vx, vy = batch.velocity or (None, None)
+        columns = batch.x, batch.y, batch.look, batch.degrees, batch.scale, batch.alpha, batch.tint
+        in_use, locations, streamed = [], [], []
+        for location, column in enumerate((*columns, vx, vy)):
+            if column is None:
+                continue
+            in_use.append(location)
+            if column.dtype != _TYPES[location]:
+                column = column.astype(_TYPES[location])
+            if column.flags.writeable:
+                locations.append(location)
+                streamed.append(column)
+            else:
+                self.resident.column(column)
+                _point_at(location, 0)
+        if streamed:
+            self._streams.fill(*streamed)
+            for at, location in enumerate(locations):
+                _point_at(location, at * streamed[0].nbytes)
+        if in_use != self._in_use:
+            changed = range(len(_INPUTS)) if self._in_use is None else {*in_use} ^ {*self._in_use}
+            for location in changed:
+                _switch_input(location, location in in_use)
+            self._in_use = in_use
 
     def _quad_program(self, defines: tuple[str, ...]) -> Program:
         if defines not in self._quad_programs:
@@ -261,7 +273,7 @@ class Renderer:
         else:
             self._flat = program = self._flat or Program(shaders.FLAT_VERTEX, shaders.FLAT_FRAGMENT)
             program.use()
-        gl.glUniform4f(program["view"], 0, 0, w, h)
+        program.give("view", (0, 0, w, h))
         gl.glBindVertexArray(self._triangles)
         self._streams.fill(triangles.xy.astype(np.float32, copy=False))
         gl.glVertexAttribPointer(0, 2, gl.GL_FLOAT, False, 0, 0)
@@ -271,6 +283,15 @@ class Renderer:
         gl.glEnableVertexAttribArray(1)
         gl.glDrawArrays(gl.GL_TRIANGLES, 0, triangles.xy.size // 2)
         self.draw_calls += 1
+
+
+def _point_at(location: int, offset: int) -> None:
+    if location == _LOOK:
+        gl.glVertexAttribIPointer(location, 1, gl.GL_UNSIGNED_INT, 0, offset)
+    elif location == _TINT:
+        gl.glVertexAttribPointer(location, 4, gl.GL_UNSIGNED_BYTE, True, 0, offset)
+    else:
+        gl.glVertexAttribPointer(location, 1, gl.GL_FLOAT, False, 0, offset)
 
 
 def _switch_input(location: int, is_column: bool) -> None:
@@ -283,6 +304,6 @@ def _switch_input(location: int, is_column: bool) -> None:
 
 
 def _clear(colour: Rgba) -> None:
-    r, g, b, a = (part / 255 for part in colour)
+    r, g, b, a = colour[0] / 255, colour[1] / 255, colour[2] / 255, colour[3] / 255
     gl.glClearColor(r * a, g * a, b * a, a)
     gl.glClear(gl.GL_COLOR_BUFFER_BIT)

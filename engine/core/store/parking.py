@@ -46,6 +46,8 @@ class ParkedValues:
 
     def __init__(self, parked_class: type, dtype: type, woken: list[int], lock: RLock) -> None:
         self.xy: NDArray[Any] = np.zeros((2, 0), dtype)
+        self.kept: dict[int, tuple[Any, Any]] = {}
+        """By slot, the values to give back where those in `xy` are only equal to them."""
         self.kind: Any = parked_class.__base__
         self.lock = lock
         self._woken = woken
@@ -63,9 +65,10 @@ class ParkedValues:
         with self.lock:
             if type(thing) is self._parked_class:
                 slot, value = _get(thing, "y"), self.xy.item
+                x, y = self.kept.pop(slot, (value(0, slot), value(1, slot)))
                 # In this order, no other thread can take the object for awake too soon.
-                _set(thing, "y", value(1, slot))
-                _set(thing, "x", value(0, slot))
+                _set(thing, "y", y)
+                _set(thing, "x", x)
                 _set(thing, "__class__", self.kind)
                 self._woken.append(slot)
 
@@ -76,6 +79,8 @@ class ParkedValues:
             if parked := [thing for thing in things if type(thing) is parked_class]:
                 slots = list(map(kind.y.__get__, parked))
                 xs, ys = self.xy.take(slots, axis=1).tolist()
+                for at, slot in enumerate(slots if self.kept else ()):
+                    xs[at], ys[at] = self.kept.pop(slot, (xs[at], ys[at]))
                 deque(map(kind.y.__set__, parked, ys), 0)
                 deque(map(kind.x.__set__, parked, xs), 0)
                 deque(map(_set, parked, repeat("__class__"), repeat(kind)), 0)

@@ -111,6 +111,10 @@ class Table(View):
         """The slots that were written after the table had that version."""
         return np.flatnonzero(self._stamps[: len(self.entities)] > version)
 
+    def unchanged_since(self, version: int) -> NDArray[np.bool_]:
+        """Whether each slot is as it was when the table had that version."""
+        return self._stamps[: len(self.entities)] <= version
+
     def _slots_changed_since(self, version: int) -> list[int]:
         """`changed_since` as a list, which needs no search if there has been one small write."""
         if version == self.version - 1 and self._latest is not None:
@@ -140,6 +144,10 @@ class Table(View):
 
     def holds(self, kind: type) -> NDArray[np.bool_]:
         """Whether each slot has a component of that type."""
+        if kind not in self._members and kind not in self._columns:
+            # A column of Nones would cost memory, and time at each spawn.
+            self.watched.add(kind)
+            return np.zeros(len(self.entities), bool)
         return self.packed(kind, _present, 1)[0] == 1  # type: ignore[no-any-return]
 
     def having(self, kind: type) -> Subset:

@@ -1,18 +1,21 @@
 """Moves in numpy the entities whose Position and Velocity only the engine refers to.
 
-The results are the same to the bit as in a plain loop, so none of this is state.
+The results are the same to the bit as in a plain loop, so none of this is state. Positions
+without a Velocity may be parked here too; `standing.py` chooses those.
 """
 
 from collections.abc import Sequence
+from itertools import repeat
+from operator import is_not
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from engine.core.store.parking import Holder, ParkedValues, Parking, other_references, parked_class
+from engine.core.store.parking import ParkedValues, Parking, parked_class
 from engine.core.store.table import Floats, Slots, Table, floats, with_room
 from engine.core.world import World
-from engine.features.motion.position import Position, Velocity, coordinates, placed, which_jumped
+from engine.features.motion.position import Position, Velocity, coordinates, placed
+from engine.features.motion.unheld import IdleQueries, unheld
 
 _WORTH_IT = 200
 """With fewer movers than this, a plain loop is quicker than numpy."""
@@ -34,7 +37,10 @@ class ParkedMovers:
     """
 
     def __init__(self, parking: Parking) -> None:
-        self.count = 0
+        self.count = self.moving = 0
+        """How many are parked, and how many of those have a Velocity."""
+        self.changes = 0
+        """Goes up whenever a slot is parked, woken or replaced."""
         self._woken: list[int] = []
         self._places = ParkedValues(_PARKED_POSITION, float, self._woken, parking.lock)
         # As objects, so that a whole number comes back as one.
@@ -44,9 +50,8 @@ class ParkedMovers:
         self._pairs = np.zeros((2, 0), object)
         self._slots = np.zeros(0, _SLOT)
         # It counts ticks itself, since a restore turns the world's back.
-        self._version = self._tick = 0
-        self._drops: dict[object, int] = {}
-        """How often each query has been dropped for being idle."""
+        self._version = self._tick = self._passed = 0
+        self._idle_queries = IdleQueries(_WAITS[1:].tolist())
         self._awake: tuple[Slots, list[Position]] | None = None
         self._movers: tuple[Slots, list[Position], list[Velocity]] | None = None
 
@@ -54,7 +59,7 @@ class ParkedMovers:
         """Take in the slots that have been woken or replaced."""
         self._table = table
         if table.version != self._version:
-            self._awake = self._movers = None
+            self._note_change()
             if len(self._parked):
                 self._take_in_changes()
             self._version = table.version
@@ -65,11 +70,14 @@ class ParkedMovers:
                 self._woken.clear()
 
     def settle(self) -> None:
-        """Wake everything, without keeping it from being parked again."""
+        """Wake everything, without keeping movers from being parked again."""
         if self.count:
             with self._places.lock:
                 self.catch_up(self._table)
-                self._wake(np.flatnonzero(self._parked))
+                slots = np.flatnonzero(self._parked)
+                # What stands gains too little to be parked again after each of many snapshots.
+                self._put_off(slots[~self._table.holds(Velocity)[slots]])
+                self._wake(slots)
 
     def restored(self) -> None:
         """Nothing is parked after a restore, and the table says which slots have changed."""
@@ -77,7 +85,7 @@ class ParkedMovers:
     def movers(self) -> tuple[Slots, list[Position], list[Velocity]]:
         """The slots that have a Velocity and are awake, with their components."""
         table = self._table
-        if not self.count:
+        if not self.moving:
             return table.having(Velocity)
         if self._movers is None:
             slots = np.flatnonzero(table.holds(Velocity) & ~self._parked[: len(table)])
@@ -94,68 +102,77 @@ class ParkedMovers:
             self._awake = slots, table.pick(Position, slots)
         return self._awake
 
+    def awake_positions(self) -> list[Position]:
+        """The Positions that aren't parked."""
+        return self.awake()[1] if self.count else self._table.column(Position)
+
+    def pass_time(self) -> None:
+        """Count a tick, unless `advance` has counted one since the last call."""
+        self._passed = self._tick = max(self._tick, self._passed + 1)
+
     def advance(self, dt: float) -> None:
         """Move the parked entities by a tick."""
         self._tick += 1
-        if self.count:
+        if self.moving:
             with np.errstate(all="ignore"):
                 self._places.xy += self._rates * dt
 
     def park(self, world: World) -> None:
         """Park the movers that are new, and some of those that have waited long enough."""
-        slots = self._due(world)
-        if slots is not None:
-            if world._parked_kinds.get(Position) is not self._places:
-                world._context.guard(self._places, self._speeds)
-            self._awake = self._movers = None
-            unheld = self._unheld(world, Position, slots) & self._unheld(world, Velocity, slots)
-            if world._jumps.any_to_draw():
-                since = world._jumps.drawn_since
-                unheld &= ~which_jumped(self._table.pick(Position, slots), since)
-            self._put_off(slots[~unheld])
-            self._park(slots[unheld])
+        slots = self.movers()[0]
+        if len(slots) >= _BATCH and self.moving + len(slots) >= _WORTH_IT:
+            slots = self.due(world, slots)
+            if len(slots) >= _BATCH:
+                retries = np.flatnonzero(self._slots["wakes"][slots])
+                slots = np.delete(slots, retries[max(_WORTH_IT, len(self._table) // _RETRIED) :])
+                self._park_movers(self._out_of_reach(world, slots, Position, Velocity))
+        self._guard_no_longer(world)
+
+    def park_standing(self, world: World, slots: Slots) -> None:
+        """Park the Positions in those slots, which have no Velocity."""
+        slots = self._out_of_reach(world, slots[~self._parked[slots]], Position)
+        positions = self._table.pick(Position, slots)
+        plain = [
+            type(p) is Position and type(p.x) in (float, int) and type(p.y) in (float, int)
+            for p in positions
+        ]
+        slots = self._only(slots, np.array(plain, bool))
+        positions = self._table.pick(Position, slots)
+        # The array would make 1 into 1.0, and moving its other slots would make -0.0 into 0.0.
+        self._places.kept |= {
+            slot: (p.x, p.y)
+            for slot, p in zip(slots.tolist(), positions, strict=True)
+            if not (type(p.x) is type(p.y) is float and p.x and p.y)
+        }
+        self._park(slots, positions)
+        self._guard_no_longer(world)
+
+    def due(self, world: World, slots: Slots) -> Slots:
+        """Those of the slots that are awake, and have waited long enough to be tried."""
+        table = self._table
+        if not len(self._parked):
+            self._take_in_changes(np.arange(len(table)))
+        for entities in self._idle_queries.drop(world, self._tick):
+            freed = table.slots_of(entities)
+            self._slots["due"][freed[freed >= 0]] = 0
+        slots = slots[self._slots["due"][slots] <= self._tick]
+        return slots[~self._parked[slots]]
+
+    def _out_of_reach(self, world: World, slots: Slots, *kinds: type) -> Slots:
+        if world._parked_kinds.get(Position) is not self._places:
+            world._context.guard(self._places, self._speeds)
+        self._note_change()
+        return self._only(slots, unheld(world, self._table, slots, *kinds))
+
+    def _only(self, slots: Slots, fit: Any) -> Slots:
+        self._put_off(slots[~fit])
+        return slots[fit]  # type: ignore[no-any-return]
+
+    def _guard_no_longer(self, world: World) -> None:
         if not self.count and world._parked_kinds:
             world._context.guard()
 
-    def _due(self, world: World) -> Slots | None:
-        slots, table = self.movers()[0], self._table
-        if len(slots) < _BATCH or self.count + len(slots) < _WORTH_IT:
-            return None
-        if not len(self._parked):
-            self._take_in_changes(np.arange(len(table)))
-        self._drop_idle_queries(world)
-        slots = slots[self._slots["due"][slots] <= self._tick]
-        if len(slots) < _BATCH:
-            return None
-        retries = np.flatnonzero(self._slots["wakes"][slots])
-        return np.delete(slots, retries[max(_WORTH_IT, len(table) // _RETRIED) :])
-
-    def _drop_idle_queries(self, world: World) -> None:
-        """A query's rows hold their components. One that comes back is kept for longer."""
-        for key, query in list(world._queries.items()):
-            if len(query.rows) >= _BATCH and not query.required.isdisjoint((Position, Velocity)):
-                query.idle += 1
-                drops = min(self._drops.get(key, 0) + 1, len(_WAITS) - 1)
-                if query.idle >= _WAITS[drops]:
-                    self._drops[key] = drops
-                    world._drop_query(key)
-                    slots = self._table.slots_of(np.array([row[0] for row in query.rows]))
-                    self._slots["due"][slots[slots >= 0]] = 0
-
-    def _unheld(self, world: World, kind: type, slots: Slots) -> NDArray[np.bool_]:
-        """Whether the engine accounts for every reference to the component in each slot."""
-        entities = self._table.ids[slots].tolist()
-        components: list[Any] = self._table.pick(kind, slots)
-        holders: list[Holder] = [*world._inner_tables.values()]
-        holders += [each for each in tuple(world._caches.values()) if hasattr(each, "references")]
-        # One reference is the entity's own.
-        known = np.ones(len(slots), np.int64)
-        for holder in holders:
-            if counts := holder.references(kind, entities, components):
-                known += counts
-        return other_references(components) == known  # type: ignore[no-any-return]
-
-    def _park(self, slots: Slots) -> None:
+    def _park_movers(self, slots: Slots) -> None:
         table = self._table
         positions, velocities = table.pick(Position, slots), table.pick(Velocity, slots)
         plain = [
@@ -167,27 +184,37 @@ class ParkedMovers:
             for p, v in zip(positions, velocities, strict=True)
         ]
         if not all(plain):
-            self._put_off(slots[~np.array(plain)])
-            slots = slots[plain]
+            slots = self._only(slots, np.array(plain))
             positions, velocities = table.pick(Position, slots), table.pick(Velocity, slots)
-        self._places.xy[:, slots] = coordinates(positions)
+        self._make_room_for_speeds()
         for axis, speeds in enumerate(([v.x for v in velocities], [v.y for v in velocities])):
             self._speeds.xy[axis, slots], self._rates[axis, slots] = speeds, floats(speeds)
-        self._pairs[:, slots] = _objects(positions), _objects(velocities)
+        self._pairs[1, slots], self.moving = _objects(velocities), self.moving + len(slots)
+        self._speeds.park(velocities, self._park(slots, positions))
+
+    def _park(self, slots: Slots, positions: list[Position]) -> list[int]:
+        self._places.xy[:, slots] = coordinates(positions)
+        self._pairs[0, slots] = _objects(positions)
         self._parked[slots], self.count = True, self.count + len(slots)
-        numbers = slots.tolist()
+        # The table's own ints, since a new one would take 32 bytes.
+        numbers = list(map(self._table.slot_of.__getitem__, self._table.ids[slots].tolist()))
         self._places.park(positions, numbers)
-        self._speeds.park(velocities, numbers)
+        return numbers
 
     def coordinates(self) -> Floats:
         """The x and y of all slots, as a new array. Nothing wakes."""
-        table = self._table
+        positions = self.awake_positions()
+        if self.count and not positions:
+            return self._places.xy[:, : len(self._table)].copy()
+        return self.with_parked(coordinates(positions))
+
+    def with_parked(self, awake: Floats) -> Floats:
+        """The x and y of all slots, given those of `awake_positions`."""
         if not self.count:
-            return coordinates(table.column(Position))
-        xy: Floats = self._places.xy[:, : len(table)].copy()
-        slots, positions = self.awake()
-        if positions:
-            xy[0, slots], xy[1, slots] = coordinates(positions)
+            return awake
+        xy: Floats = self._places.xy[:, : len(self._table)].copy()
+        slots = self.awake()[0]
+        xy[0, slots], xy[1, slots] = awake
         return xy
 
     def coordinates_at(self, slots: Slots, table: Table) -> Floats:
@@ -201,17 +228,18 @@ class ParkedMovers:
         return xy
 
     def borrow(self, slots: Slots) -> list[Position]:
-        """The Position in each slot, or a copy if it is parked. End with `give_back`."""
+        """The Position in each slot, or a copy if it is a parked mover. End with `give_back`."""
         positions = self._table.pick(Position, slots)
-        if self.count:
-            for at in np.flatnonzero(self._parked[slots]).tolist():
-                value, slot = self._places.xy.item, slots[at]
-                positions[at] = Position(value(0, slot), value(1, slot))
+        if self.moving:
+            value, pairs = self._places.xy.item, self._pairs.item
+            for at, slot in enumerate(slots.tolist()):
+                if pairs(1, slot) is not None:
+                    positions[at] = Position(value(0, slot), value(1, slot))
         return positions
 
     def give_back(self, slots: Slots, xy: Floats) -> None:
         """Take in the coordinates that the borrowed positions have now."""
-        if self.count:
+        if self.moving:
             self._places.xy[0, slots], self._places.xy[1, slots] = xy
 
     def _take_in_changes(self, changed: Slots | None = None) -> None:
@@ -221,15 +249,25 @@ class ParkedMovers:
         if len(table) > len(self._parked):
             self._parked = with_room(self._parked, len(table))
             self._slots = with_room(self._slots, len(table))
-            self._places.xy, self._speeds.xy, self._rates, self._pairs = (
-                with_room(rows, len(table), axis=1)
-                for rows in (self._places.xy, self._speeds.xy, self._rates, self._pairs)
-            )
+            self._places.xy = with_room(self._places.xy, len(table), axis=1)
+            known_to = self._pairs.shape[1]
+            self._pairs = with_room(self._pairs, len(table), axis=1)
+            self._pairs[:, known_to:] = None
+            if self._rates.size:
+                self._make_room_for_speeds()
         gone = len(table) + np.flatnonzero(self._parked[len(table) :])
         self._give_up(np.concatenate((changed[self._parked[changed]], gone)))
         ids, known = table.ids[changed], self._slots
         new = changed[known["entity"][changed] != ids]
         known["entity"][changed], known["due"][new], known["wakes"][new] = ids, 0, 0
+
+    def _make_room_for_speeds(self) -> None:
+        self._speeds.xy = with_room(self._speeds.xy, len(self._parked), axis=1)
+        self._rates = with_room(self._rates, len(self._parked), axis=1)
+
+    def _note_change(self) -> None:
+        self._awake = self._movers = None
+        self.changes += 1
 
     def _give_up(self, slots: Slots) -> None:
         if len(slots):
@@ -244,9 +282,12 @@ class ParkedMovers:
             self._places.wake_all(positions)
             self._speeds.wake_all(velocities)
             del self._woken[noted:]
-        self._pairs[:, slots], self._rates[:, slots] = None, 0
+        if self.moving:
+            self._rates[:, slots] = 0
+            self.moving -= sum(map(is_not, velocities, repeat(None)))
+        self._pairs[:, slots] = None
         self._parked[slots], self.count = False, self.count - len(slots)
-        self._awake = self._movers = None
+        self._note_change()
 
     def _put_off(self, slots: Slots) -> None:
         wakes = np.minimum(self._slots["wakes"][slots] + 1, len(_WAITS) - 1)

@@ -79,7 +79,7 @@ def screen_wrap(world: World) -> None:
 
 def _wrap(world: World) -> None:
     table, parked = placed(world), parked_movers(world)
-    if not parked.count and world.count(ScreenWrap) < max(_MANY, len(table) // 2):
+    if not parked.moving and world.count(ScreenWrap) < max(_MANY, len(table) // 2):
         _bring_inside(*table.having(ScreenWrap)[1:])
         return
     xy, edges = parked.coordinates(), wrap_edges(table)
