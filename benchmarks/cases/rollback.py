@@ -32,6 +32,8 @@ def wrong_hesper(n, name):
         timeline.step()
 
     def frame():
+        # A frame that is timed finds this done.
+        refill()
         given, before = on_the_way.popleft(), timeline.ticks_repeated
         timeline.give(0, given)
         for seat in range(1, game.players):
@@ -44,5 +46,4 @@ def wrong_hesper(n, name):
         while len(on_the_way) < n:
             play_on()
 
-    refill()
     return Work(frame, list, tidy=refill, lasts=600)
