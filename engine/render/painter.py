@@ -42,6 +42,8 @@ class Painter:
     """Builds frames whose images all lie in one atlas."""
 
     def __init__(self) -> None:
+        self.is_live = False
+        """Whether a player sees its frames in turn. Any other depends on the state alone."""
         self._display = Display()
         self.atlas = Atlas()
         self._glyphs = glyphs_in(self.atlas)
@@ -108,7 +110,7 @@ class Painter:
         tracker = world.cache(Tracker)
         tracker.update(world, alpha)
         if display.smooth is not True and (tracker.cameras or Parent in world._members):
-            steady(world, tracker)
+            steady(world, tracker, self.is_live)
         in_world: list[_Stretch] = []
         on_screen: list[_Stretch] = []
         for batcher in batchers_of(world, self.atlas):

@@ -28,7 +28,7 @@ class _LastFrame:
         self.cameras: dict[int, tuple[Pose, list[int]]] = {}
 
 
-def steady(world: World, tracker: Tracker) -> None:
+def steady(world: World, tracker: Tracker, is_live: bool) -> None:
     """Move this frame's children and trailing cameras to the pixels that they are to show at."""
     trailing = [
         (entity, camera, camera.target, tracker.point(world, camera.target))
@@ -40,7 +40,7 @@ def steady(world: World, tracker: Tracker) -> None:
         _steady_children(world, tracker)
     if not trailing:
         return
-    last = world.cache(_LastFrame)
+    last = world.cache(_LastFrame) if is_live else _LastFrame()
     earlier = last.cameras if 0 <= world.tick - last.tick <= 2 else {}
     last.tick, last.cameras, tracker.cameras = world.tick, {}, dict(tracker.cameras)
     for entity, camera, target, place in trailing:

@@ -24,6 +24,7 @@ from engine import (
     standard_systems,
     tween,
 )  # fmt: skip
+from engine.runtime import platforms
 
 pytestmark = pytest.mark.gl
 
@@ -78,7 +79,8 @@ def test_a_trailed_sprite_stays_on_one_pixel(speed, options):
     assert len({corner(picture, 0) for picture in frames(sim, 15)}) == 1
 
 
-def test_as_a_camera_gathers_speed_nothing_steps_backward():
+def test_as_a_camera_gathers_speed_nothing_steps_backward(monkeypatch):
+    monkeypatch.setattr(platforms.current().offscreen().painter, "is_live", True)
     pictures = list(frames(chase(smoothing=0.3), 60))
     hero, scenery = ([corner(picture, channel)[0] for picture in pictures] for channel in (0, 2))
     assert hero == sorted(hero) and hero[-1] > hero[0] + 5

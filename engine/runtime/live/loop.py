@@ -112,6 +112,7 @@ class FrameLoop:
     def _show_game(self, size: Size, area: tuple[int, int, int, int]) -> Frame:
         driver, renderer, game = self.driver, self._renderer, self.driver.sim.game
         try:
+            renderer.painter.is_live = True
             frame = driver.sim.frame(renderer.painter, driver.alpha, size)
             renderer.draw(frame)
             renderer.present(frame, area_for(frame, game.size, area))

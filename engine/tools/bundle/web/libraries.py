@@ -100,7 +100,7 @@ DESKTOP_ONLY = {"to_pillow": "Pillow", "RigidBody": "the extra physics"}
 
 DESKTOP_MODULES = (
     *("engine/backend/desktop/*", "engine/backend/web/page/*", "engine/testing/*"),
-    "engine/backend/sockets/*",
+    *("engine/backend/sockets/*", "engine/gym/*", "engine/assets/decoders/sound_reader.py"),
     *(f"engine/tools/{command}/*" for command in ("bundle", "dev", "new", "translate", "view")),
     *(f"engine/tools/{module}.py" for module in ("cli", "desktop", "frozen")),
 )
