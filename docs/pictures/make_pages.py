@@ -1,22 +1,28 @@
 """Draws the pictures in docs/pictures/pages, most of them by running their page's own examples.
 
-Run it from the repository's root: python -m docs.pictures.make_pages [PICTURE ...]
+Run it from the repository's root: xvfb-run -a python -m docs.pictures.make_pages [PICTURE ...]
 """
 
 import io
+import os
 import re
 import sys
+import time
 import types
 from contextlib import chdir, suppress
 from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
 import PIL.Image
 
 import engine as e
 from engine.testing import play_script, step_until
+from engine.testing.screenshots import Screenshots
+from engine.tools.view.viewer import map_picture
 
+ROOT = Path(__file__).parents[2]
 FOLDER = Path(__file__).parent / "pages"
 NIGHT = "#1d1b3a"
 
@@ -197,13 +203,68 @@ def testing():
 
         return still(scene, (100, 60))[0]
 
-    from engine.testing.screenshots import compare_screenshot
-
     with TemporaryDirectory() as folder:
-        coins(24).save(reference := Path(folder, "start.png"))
+        Screenshots(Path(folder), "start", update=True)(coins(24))
         with suppress(AssertionError):
-            compare_screenshot(coins(30), reference)
-        return [PIL.Image.open(reference.with_suffix(".diff.png")).copy()]
+            Screenshots(Path(folder), "start", update=False)(coins(30))
+        return [PIL.Image.open(Path(folder, "start.diff.png")).copy()]
+
+
+def particles():
+    sparks = run_page("swarms").SPARKS
+
+    def scene(world):
+        e.burst(world, 30, 30, sparks, count=60)
+        world.spawn(e.Position(75, 50), e.Emitter(sparks, rate=80, spread=30))
+        world.add_systems(e.standard_systems)
+
+    sim = e.Game("Sparks", scene, (100, 64), background=NIGHT).simulate()
+    return moments(sim, *["-:6"] * 4)
+
+
+def tilemaps():
+    level = run_page("tilemaps", 1).level
+    eye, goal = (2, 2), (4, 2)
+
+    def mark(world, cell, colour):
+        world.spawn(e.Position(*level.center_of(cell)), e.Sprite(e.Image.circle(4, colour)))
+
+    def sight(world):
+        world.spawn(level)
+        mark(world, eye, "gold")
+        for row, column in np.argwhere(~e.field_of_view(level.opaque(), eye)).tolist():
+            shade = e.Sprite(e.Image.solid(16, 16, "#000000d0"))
+            world.spawn(e.Position(*level.center_of((column, row))), shade)
+
+    def path(world):
+        world.spawn(level)
+        mark(world, eye, "gold")
+        for cell in e.find_path(level.solid(), eye, goal):
+            mark(world, cell, "limegreen")
+
+    return [still(scene, (128, 80))[0] for scene in (lambda w: w.spawn(level), sight, path)]
+
+
+def tiled():
+    picture = map_picture(e.TiledMap.load(ROOT / "examples/assets/meadow.tmx"))
+    return [picture.crop((0, 110, 720, picture.height))]
+
+
+def inspector():
+    """A real window, so it needs a display, as from xvfb-run."""
+    from tests.real_window import RealWindow
+
+    command = [sys.executable, "-m", "engine", "play", "examples/breakout.py", "--dev"]
+    window = RealWindow(command, os.environ["DISPLAY"], cwd=ROOT)
+    try:
+        window.wait_for_window()
+        window.until(lambda: window.pixels().any(), "the first picture")
+        window.key("space", "F1")
+        time.sleep(1)
+        picture = window.screenshot(whole=True)
+        return [picture]
+    finally:
+        window.kill()
 
 
 def logo():
@@ -214,13 +275,13 @@ def logo():
 
 PICTURES = [
     *(motion, tail, drawing, camera, images, animation, easings, collisions, damage, shapes),
-    *(tutorial, tutorial_phone, interface, options, testing),
+    *(tutorial, tutorial_phone, interface, options, testing, particles, tilemaps, tiled, inspector),
 ]
 
 
 def save_row(name, pictures, gap=2):
     width, height = pictures[0].size
-    row = PIL.Image.new("RGB", (len(pictures) * (width + gap) - gap, height), "gray")
+    row = PIL.Image.new("RGB", (len(pictures) * (width + gap) - gap, height), "white")
     for index, picture in enumerate(pictures):
         row.paste(picture, (index * (width + gap), 0))
     scale = 3 if row.width < 200 else 2 if row.width < 700 else 1
