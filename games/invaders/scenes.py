@@ -172,7 +172,7 @@ def game_over(world: World) -> None:
 
 def status(world: World) -> dict[str, object]:
     """What a headless run prints."""
-    if world.scene == "play":
+    if world.scene in ("play", "plain"):
         game = world.resource(Round)
         return {"score": game.score, "wave": game.wave, "lives": game.lives}
     return {"score": 0} if world.scene in ("title", "demo") else {}

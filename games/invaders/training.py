@@ -4,8 +4,8 @@ from engine import Position, World
 from games.invaders import game
 from games.invaders.aliens import ROWS
 from games.invaders.parts import HEIGHT, WIDTH, Bolt, Bomb, Player, Rack, Round, Saucer
-from games.invaders.rules import may_fire
-from games.invaders.scenes import play
+from games.invaders.rules import add_rules, may_fire
+from games.invaders.scenes import ask_player, play
 
 _PLACES = {Player: 0, Bolt: 3, Saucer: 6}
 _BOMBS = 9
@@ -31,6 +31,12 @@ def state(world: World) -> list[float]:
     for column in rack.columns:
         values += len(column) / ROWS, world.get(column[0], Position).y / HEIGHT if column else 0
     return values
+
+
+def plain(world: World) -> None:
+    """The same game on black, with no sky, score bar, explosions or sound. It steps sooner."""
+    world.add_systems(ask_player)
+    add_rules(world)
 
 
 def is_over(world: World) -> bool:
