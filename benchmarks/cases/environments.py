@@ -12,7 +12,7 @@ from benchmarks.work import Work
 os.environ["LP_NUM_THREADS"] = "0"
 
 
-def _play(env, n, pixels):
+def _play(env, n):
     """A frame is n steps, with a reset whenever an episode ends."""
     chance = Random(1)
     actions = cycle([chance.randrange(env.action_space.n) for _ in range(10_007)])
@@ -28,16 +28,20 @@ def _play(env, n, pixels):
     def check():
         if len({*seen.ravel().tolist()}) < 4:
             raise RuntimeError("The observation is blank.")
-        return [int(env.action_space.n), seen.ndim, pixels]
+        return [int(env.action_space.n), seen.ndim]
 
     return Work(frame, check)
 
 
-def invaders_hesper(n, pixels):
-    observe = "pixels" if pixels else "state"
-    return _play(gymnasium.make("engine.gym:Hesper/Invaders-v0", observe=observe), n, pixels)
+def invaders_hesper(n, pixels=False, plain=False):
+    from games.invaders import training
+
+    options = {"observe": "pixels" if pixels else "state"} | (
+        {"scene": training.plain} if plain else {}
+    )
+    return _play(gymnasium.make("engine.gym:Hesper/Invaders-v0", **options), n)
 
 
-def invaders_ale(n, pixels):
+def invaders_ale(n, pixels=False, plain=False):
     observe = "rgb" if pixels else "ram"
-    return _play(gymnasium.make("ale_py:ALE/SpaceInvaders-v5", obs_type=observe), n, pixels)
+    return _play(gymnasium.make("ale_py:ALE/SpaceInvaders-v5", obs_type=observe), n)

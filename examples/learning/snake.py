@@ -6,9 +6,12 @@ python examples/learning/snake.py --ray    on Ray's workers (pip install ray)
 
 import argparse
 import os
+import site
 import time
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import gymnasium
@@ -71,12 +74,16 @@ def train(play_all: Callable[..., Any] = map, rounds: int = ROUNDS) -> tuple[Any
     return values, len(memory)
 
 
-def on_ray() -> Callable[..., Any]:
-    """Something like `map`, which spreads its calls over the workers of a local Ray."""
-    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+def on_ray(home: str) -> Callable[..., Any]:
+    """Something like `map`, which spreads its calls over a Ray that keeps to this machine."""
+    # The second keeps Ray on loopback, on Linux too.
+    os.environ.update(RAY_USAGE_STATS_ENABLED="0", RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0")
+    # Without this file in its home, Ray asks the clouds' metadata servers where it is running.
+    Path(home, "ray_bootstrap_config.yaml").write_text("provider: {type: local}")
+    os.environ.update(PYTHONUSERBASE=site.getuserbase(), HOME=home, USERPROFILE=home)
     import ray
 
-    ray.init(include_dashboard=False)
+    ray.init("local", include_dashboard=False)
     call = ray.remote(lambda function, seed: function(seed))
     return lambda function, seeds: ray.get([call.remote(function, seed) for seed in seeds])
 
@@ -84,7 +91,8 @@ def on_ray() -> Callable[..., Any]:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Learns Snake.")
     parser.add_argument("--ray", action="store_true", help="play the episodes on Ray's workers")
-    play_all = on_ray() if parser.parse_args().ray else map
+    home = TemporaryDirectory()
+    play_all = on_ray(home.name) if parser.parse_args().ray else map
     start = time.perf_counter()
     values, steps = train(play_all)
     spent = time.perf_counter() - start

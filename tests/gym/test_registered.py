@@ -12,6 +12,7 @@ from gymnasium.utils.env_checker import check_env
 import engine.gym  # noqa: F401
 from engine.runtime.replay.playback import Playback, Replay
 from examples.learning import snake
+from games.invaders.training import plain
 
 IDS = [f"Hesper/{name}-v0" for name in ("Snake", "Invaders", "Dungeon")]
 
@@ -53,6 +54,39 @@ def test_random_play_ends_in_a_loss(name):
     env = gymnasium.make(name)
     env.reset(seed=2)
     assert wander(env, 3000)
+
+
+def test_plain_invaders_is_the_same_game_and_leaves_a_replay(tmp_path):
+    def episode(env):
+        env.reset(seed=2)
+        env.action_space.seed(3)
+        steps = [env.step(env.action_space.sample())]
+        while not steps[-1][2]:
+            steps.append(env.step(env.action_space.sample()))
+        return [(seen.tolist(), *rest) for seen, *rest in steps]
+
+    env = gymnasium.make(IDS[1], scene=plain).unwrapped
+    steps = episode(env)
+    assert steps == episode(gymnasium.make(IDS[1]))
+    assert sum(step[1] for step in steps) == steps[-1][4]["score"] > 0
+    env.save_replay(tmp_path / "run.replay")
+    playback = Playback(env.game, Replay.load(tmp_path / "run.replay"))
+    playback.play_to(len(playback.replay))
+    assert playback.sim.digest() == env.sim.digest()
+
+
+@pytest.mark.parametrize("name", ["snake", "invaders", "dungeon"])
+def test_a_build_of_a_game_takes_in_nothing_for_training(name):
+    code = f"""
+import sys
+from engine.tools.bundle.source import find_source
+for module in find_source({name!r}).modules():
+    print(module.name, *module.imports())
+print(*sys.modules)
+"""
+    taken = in_fresh_process(code).split()
+    assert f"games.{name}.scenes" in taken
+    assert [module for module in taken if "gym" in module or "training" in module] == []
 
 
 def test_a_step_of_snake_is_a_tile():

@@ -246,8 +246,7 @@ class Colliders:
         """The counts that its sprites add to, as last seen. A sprite may be in two worlds."""
         self._undrawn = new_writes()
         self.shape_kinds = len(SHAPES) + len(TURNERS)
-        for kind in (*_PARTS, *SHAPES, *TURNERS):
-            table.column(kind)
+        table.watched.update(_PARTS, SHAPES, TURNERS)
 
     def refresh(self, world: World) -> None:
         """Take in new and changed entities, and sprites that were flipped or scaled."""
@@ -259,20 +258,10 @@ class Colliders:
             for slot in table._slots_changed_since(self._version):
                 self._read(world, slot)
             self._version, self._length = table.version, length
-        if self._pose_writes and self._take_pose_writes():
-            for slot in [
-                slot
-                for slot, sprite, watcher, scale, anchor, flip_x, flip_y in self._drawn.values()
-                if sprite.watcher is not watcher
-                or sprite.scale is not scale
-                or sprite.anchor is not anchor
-                or sprite.flip_x is not flip_x
-                or sprite.flip_y is not flip_y
-            ]:
-                self._read(world, slot)
-            if len(self._pose_writes) > _FEW_COUNTS:
-                in_use = {drawn[2].poses for drawn in self._drawn.values()}
-                self._pose_writes = {writes: writes.count for writes in in_use}
+        for writes, seen in self._pose_writes.items():
+            if writes.count != seen:
+                self._take_in_poses(world)
+                break
 
     def restored(self) -> None:
         """Look at every sprite again, since a restore doesn't count its writes."""
@@ -352,13 +341,22 @@ class Colliders:
         """Rows of left, top, right and bottom, measured from each slot's position."""
         return self.packed().extents
 
-    def _take_pose_writes(self) -> bool:
-        """Whether any sprite may have been flipped, scaled or anchored since the last call."""
-        any_new = False
-        for writes, seen in self._pose_writes.items():
-            if writes.count != seen:
-                self._pose_writes[writes], any_new = writes.count, True
-        return any_new
+    def _take_in_poses(self, world: World) -> None:
+        """Read again the sprites that have been flipped, scaled or anchored."""
+        self._pose_writes = {writes: writes.count for writes in self._pose_writes}
+        for slot in [
+            slot
+            for slot, sprite, watcher, scale, anchor, flip_x, flip_y in self._drawn.values()
+            if sprite.watcher is not watcher
+            or sprite.scale is not scale
+            or sprite.anchor is not anchor
+            or sprite.flip_x is not flip_x
+            or sprite.flip_y is not flip_y
+        ]:
+            self._read(world, slot)
+        if len(self._pose_writes) > _FEW_COUNTS:
+            in_use = {drawn[2].poses for drawn in self._drawn.values()}
+            self._pose_writes = {writes: writes.count for writes in in_use}
 
     def packed(self) -> Packed:
         """The colliders as arrays, which are made only when bulk work asks for them."""
@@ -395,12 +393,12 @@ class Colliders:
         if c.area is not None:
             self.wrapping.add(slot)
         if sprite := c.sprite:
-            look = sprite.scale, sprite.anchor, sprite.flip_x, sprite.flip_y
             watcher = getattr(sprite, "watcher", None)
             if watcher is None:
                 watcher = self._undrawn
                 sprite.watched_as, sprite.watcher = 0, watcher
-            self._drawn[slot] = (slot, sprite, watcher, *look)
+            scale, anchor = sprite.scale, sprite.anchor
+            self._drawn[slot] = slot, sprite, watcher, scale, anchor, sprite.flip_x, sprite.flip_y
             self._pose_writes.setdefault(watcher.poses, watcher.poses.count)
 
 
@@ -418,10 +416,17 @@ class _Known(dict[type, Colliders]):
 
 def colliders(world: World, kind: type) -> Colliders:
     """The colliders of the entities that have a Position, a shape and a `kind`, as of now."""
-    table, known = world._table(Position, kind), world.cache(_Known)
-    found = known.get(kind)
-    if found is None or found.table is not table or found.shape_kinds != len(SHAPES) + len(TURNERS):
-        found = known[kind] = Colliders(table)
+    try:
+        found: Colliders = world._caches[_Known][kind]
+    except (KeyError, TypeError):
+        found = world.cache(_Known)[kind] = Colliders(world._table(Position, kind))
+    table = found.table
+    if world._context.has_changes():
+        world._rescan_after_esper()
+    if table.dirty:
+        table.catch_up()
+    if found.shape_kinds != len(SHAPES) + len(TURNERS):
+        found = world._caches[_Known][kind] = Colliders(table)
     found.refresh(world)
     if not found.vetted and table.entities:
         found.vetted = True
