@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from hashlib import sha256
+from operator import methodcaller
 from typing import Any, Self
 
 
@@ -43,4 +44,5 @@ class Asset(ABC):
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self).from_bytes, (self.to_bytes(),)
+        # cloudpickle, which Ray uses, would try to copy a class method's code and globals.
+        return methodcaller("from_bytes", self.to_bytes()), (type(self),)

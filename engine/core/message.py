@@ -99,7 +99,7 @@ class Message(str):
         return Message(self.wording._replace(case="lower"))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Message.from_fields, tuple(self.wording)
+        return Message, (self.wording,)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self

@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import cloudpickle
 import gymnasium
 import numpy as np
 import pytest
@@ -34,13 +35,14 @@ def test_the_games_pass_gymnasiums_checks(name, observe):
     check_env(gymnasium.make(name, observe=observe).unwrapped)
 
 
+@pytest.mark.parametrize("dumps", [pickle.dumps, cloudpickle.dumps], ids=["pickle", "as Ray does"])
 @pytest.mark.parametrize("name", IDS)
-def test_a_game_starts_in_play_pickles_and_leaves_a_replay(name, tmp_path):
+def test_a_game_starts_in_play_pickles_and_leaves_a_replay(name, dumps, tmp_path):
     env = gymnasium.make(name)
     env.reset(seed=2)
     assert env.unwrapped.sim.world.scene in ("play", "floor")
     wander(env, 5)
-    twin = pickle.loads(pickle.dumps(env))
+    twin = pickle.loads(dumps(env))
     for each in env, twin:
         wander(each, 10)
     twin.unwrapped.save_replay(tmp_path / "run.replay")
