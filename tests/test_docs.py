@@ -114,6 +114,24 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[2:] if f"docs/{page.name}" not in readme] == []
 
 
+def test_the_architecture_page_maps_every_folder():
+    text = (ROOT / "docs/architecture.md").read_text("utf-8")
+    rows = dict(re.findall(r"^\| `(engine/\w+|games)` \|.*?\|(.*?)\|", text, re.MULTILINE))
+
+    def packages(folder):
+        return {path.parent.name for path in (ROOT / folder).glob("*/__init__.py")}
+
+    assert set(rows) == {"games", *(f"engine/{name}" for name in packages("engine"))}
+    for folder, cell in rows.items():
+        assert set(re.findall(r"`(\w+)`", cell)) == packages(folder)
+
+
+def test_the_files_that_the_architecture_page_names_exist():
+    named = re.findall(r"`([\w/]+\.py)`", (ROOT / "docs/architecture.md").read_text("utf-8"))
+    files = [*ROOT.glob("*.py"), *ROOT.glob("engine/**/*.py"), *ROOT.glob("tests/*.py")]
+    assert [name for name in named if not any(file.match(name) for file in files)] == []
+
+
 def test_the_cheatsheet_has_every_public_name():
     words = set(re.findall(r"\w+", (ROOT / "docs/cheatsheet.md").read_text("utf-8")))
     assert sorted(set(engine.__all__) - words) == []
