@@ -16,8 +16,8 @@ from engine.assets.decoders.limits import (
     MAX_FRAMES,
     check_frames,
     naming,
-    read_limited,
 )
+from engine.assets.limited_reading import read_limited
 from engine.assets.sizes import MAX_SIDE, checked_size
 from engine.core.errors import BadFile, BadValue
 

@@ -15,16 +15,6 @@ MAX_PIXELS = MAX_SIDE**2
 MAX_NESTING = 32
 
 
-def read_limited(file: Path, most_bytes: int) -> bytes:
-    """The file's content. Raises `BadFile` if it is too large or can't be read."""
-    try:
-        if file.stat().st_size > most_bytes:
-            raise BadFile(f"{file}: the file is over {most_bytes >> 20} MB. Split it.")
-        return file.read_bytes()
-    except OSError as error:
-        raise BadFile(f"{file}: can't read it ({error.strerror}). Check its permissions.") from None
-
-
 def check_frames(count: int, pixels: int = 0) -> None:
     """Raise `BadValue` for too many frames, or too many pixels in all of them together."""
     if count > MAX_FRAMES:

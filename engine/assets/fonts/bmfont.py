@@ -2,13 +2,13 @@
 
 import re
 import struct
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
-from xml.parsers import expat
 
 from engine.assets.fonts.bitmap_face import ALL_CHANNELS, BitmapFace, Cell, without_background
 from engine.assets.images.image import Image
+from engine.assets.limited_reading import walk_xml
 from engine.assets.paths import beside
 from engine.assets.sizes import MAX_SIDE
 from engine.core.errors import BadValue
@@ -23,6 +23,7 @@ Record = tuple[str, dict[str, Any]]
 
 _CURE = "Export the font again."
 _ATTRIBUTE = re.compile(r'(?<!\w)(\w++) ?= ?(?:"([^"]*+)"|(\S*+))')
+_LETTER = re.compile(r' (letter|char)="(?:"|[^"]{0,8})"')
 _CHAR = "id", "x", "y", "width", "height", "xoffset", "yoffset", "xadvance", "page", "chnl"
 _CHANNELS = {4: 0, 2: 1, 1: 2, 8: 3}
 _GLYPH_AND_OUTLINE, _ZERO = 2, 3
@@ -39,7 +40,7 @@ _CODE_PAGES = {
 
 
 def read_bmfont(file: Path, data: bytes) -> BitmapFace:
-    """The font that the file's content describes. Raises `BadValue`, or `BadFile` for a page."""
+    """The font that the file's content describes. Raises `BadValue` or `BadFile`."""
     if len(data) > MAX_BYTES:
         raise BadValue(f"The font is over {MAX_BYTES >> 20} MB. Export fewer characters.")
     found: dict[str, list[dict[str, Any]]] = {}
@@ -56,7 +57,8 @@ def read_bmfont(file: Path, data: bytes) -> BitmapFace:
             records = _binary_records(data)
         elif (text := _decoded(data).lstrip()).startswith("<"):
             records = iter(())
-            _read_xml(text, add)
+            plain = _LETTER.sub("", text)
+            walk_xml(file, plain, MAX_NESTING, _CURE, lambda tag, fields, _: add(tag, fields))
         else:
             records = _text_records(text)
         for record in records:
@@ -64,7 +66,7 @@ def read_bmfont(file: Path, data: bytes) -> BitmapFace:
         return _face(file, found)
     except KeyError as error:
         raise BadValue(f"This BMFont file lacks a {error} entry. {_CURE}") from None
-    except (struct.error, expat.ExpatError) as error:
+    except struct.error as error:
         raise BadValue(f"This BMFont file is damaged ({error}). {_CURE}") from None
 
 
@@ -144,27 +146,6 @@ def _text_records(text: str) -> Iterator[Record]:
         # Some tools add the letter itself, whose quote or equals sign isn't escaped.
         pairs = _ATTRIBUTE.findall(line[2][:4096].partition(" letter=")[0])
         yield line[1], {name: quoted or bare for name, quoted, bare in pairs}
-
-
-def _read_xml(text: str, add: Callable[[str, dict[str, Any]], None]) -> None:
-    parser, depth = expat.ParserCreate(), 0
-
-    def start(tag: str, attributes: dict[str, Any]) -> None:
-        nonlocal depth
-        if (depth := depth + 1) > MAX_NESTING:
-            raise BadValue(f"Its elements are nested over {MAX_NESTING} deep. {_CURE}")
-        add(tag, attributes)
-
-    def end(tag: str) -> None:
-        nonlocal depth
-        depth -= 1
-
-    def refuse_entity(*_: object) -> None:
-        raise BadValue(f"It declares an XML entity, which no font needs. {_CURE}")
-
-    parser.StartElementHandler, parser.EndElementHandler = start, end
-    parser.EntityDeclHandler = refuse_entity
-    parser.Parse(re.sub(r' (letter|char)="(?:"|[^"]{0,8})"', "", text), True)
 
 
 def _binary_records(data: bytes) -> Iterator[Record]:

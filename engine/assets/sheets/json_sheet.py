@@ -9,6 +9,7 @@ import msgspec
 
 from engine.assets.decoders.aseprite.document import Box, SliceKey, SliceTrack, Tag
 from engine.assets.decoders.limits import MAX_NESTING, check_frames, naming
+from engine.assets.limited_reading import check_json
 from engine.assets.sheets.contents import Contents
 from engine.assets.sheets.packed import Packed, Page, unpack
 from engine.assets.sizes import checked_rect, checked_size
@@ -20,8 +21,6 @@ MAX_VALUES = 2**19
 """Objects and arrays."""
 
 _NUMBERED = re.compile(r"(.*) (\d{1,9})(\.\w+)")
-_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
-_BRACKET = re.compile(r"[][{}]")
 _CURE = "Export it again from Aseprite or TexturePacker, with JSON data."
 
 
@@ -124,13 +123,7 @@ def read_json_sheet(file: Path, text: str) -> Contents:
 
 
 def _parse(file: Path, text: str) -> _Document:
-    depth = 0
-    for count, bracket in enumerate(_BRACKET.finditer(_STRING.sub("", text))):
-        depth += 1 if bracket[0] in "[{" else -1
-        if depth > MAX_NESTING:
-            raise BadFile(f"{file}: the JSON is nested over {MAX_NESTING} deep. {_CURE}")
-        if count > 2 * MAX_VALUES:
-            raise BadFile(f"{file}: it has over {MAX_VALUES:,} objects and arrays. Split it.")
+    check_json(file, text.encode(errors="replace"), MAX_NESTING, MAX_VALUES)
     try:
         data = json.loads(text, object_pairs_hook=_keeping_namesakes)
     except json.JSONDecodeError as error:

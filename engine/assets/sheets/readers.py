@@ -5,9 +5,10 @@ from pathlib import Path
 
 from engine.assets import sources
 from engine.assets.decoders.aseprite.document import Tag
-from engine.assets.decoders.limits import MAX_BINARY_BYTES, MAX_TEXT_BYTES, naming, read_limited
+from engine.assets.decoders.limits import MAX_BINARY_BYTES, MAX_TEXT_BYTES, naming
 from engine.assets.file_kinds import ANIMATIONS, ASEPRITE, kind_of
 from engine.assets.images.image import Image
+from engine.assets.limited_reading import read_limited
 from engine.assets.sheets.contents import USUAL_SECONDS, Contents
 from engine.core.errors import BadFile
 

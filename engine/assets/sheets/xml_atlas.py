@@ -1,55 +1,35 @@
 """The XML atlases of Starling and Sparrow, which Kenney's packs and Adobe Animate use too."""
 
 from pathlib import Path
-from xml.parsers import expat
 
 from engine.assets.decoders.limits import MAX_NESTING, check_frames
+from engine.assets.limited_reading import walk_xml
 from engine.assets.sheets.contents import Contents
 from engine.assets.sheets.packed import Packed, Page, unpack
-from engine.core.errors import BadFile, BadValue
+from engine.core.errors import BadValue
 
 _CURE = "Export the atlas again, as Starling XML."
 
 
 def read_xml_atlas(file: Path, text: str) -> Contents:
     """The frames that a `TextureAtlas` element lists. Raises `BadFile`."""
-    parser = expat.ParserCreate()
+    images: list[str] = []
     names: list[str] = []
     frames: list[tuple[str, Packed]] = []
-    image, depth = "", 0
 
-    def start(tag: str, attributes: dict[str, str]) -> None:
-        nonlocal image, depth
-        if (depth := depth + 1) > MAX_NESTING:
-            raise BadValue(f"Elements are nested over {MAX_NESTING} deep. {_CURE}")
+    def start(tag: str, attributes: dict[str, str], line: int) -> None:
         fields = {name.lower(): value for name, value in attributes.items()}
-        if depth == 1:
+        if not images:
             if tag.lower() != "textureatlas":
                 raise BadValue(f"This is XML, but of <{tag:.60}>, not <TextureAtlas>. {_CURE}")
-            image = fields.get("imagepath", "")
+            images.append(fields.get("imagepath", ""))
         elif tag.lower() == "subtexture":
             check_frames(len(frames) + 1)
             names.append(fields.get("name", ""))
             frames.append((f"frame {names[-1]!r:.60}", _packed(fields)))
 
-    def end(tag: str) -> None:
-        nonlocal depth
-        depth -= 1
-
-    def refuse(*_: object) -> None:
-        raise BadValue("It declares XML entities or attributes, which no atlas does. Remove them.")
-
-    parser.StartElementHandler, parser.EndElementHandler = start, end
-    parser.EntityDeclHandler = parser.AttlistDeclHandler = refuse
-    try:
-        parser.Parse(text, True)
-    except expat.ExpatError as error:
-        place = f"line {error.lineno}, column {error.offset + 1}"
-        cause = expat.ErrorString(error.code)
-        raise BadFile(f"{file}, {place}: this is not well-formed XML ({cause}). {_CURE}") from None
-    except BadValue as error:
-        raise BadFile(f"{file}, line {parser.CurrentLineNumber}: {error}") from None
-    return Contents(unpack(file, [Page(image, frames)], "imagePath"), names=names)
+    walk_xml(file, text, MAX_NESTING, _CURE, start)
+    return Contents(unpack(file, [Page(images[0], frames)], "imagePath"), names=names)
 
 
 def _packed(fields: dict[str, str]) -> Packed:

@@ -87,14 +87,14 @@ def test_missing_letters_come_from_capitals_a_fallback_or_the_stand_in(load):
         (as_text() + b" " * bmfont.MAX_BYTES, "over 16 MB"),
         (as_binary()[:-3], "cut short"),
         (b"BMF\2" + as_binary()[4:], "version 3"),
-        (as_xml()[:-9], "damaged"),
+        (as_xml()[:-9], "not well-formed XML"),
         (b"<font>" * 9, "nested over 8"),
-        (b'<!DOCTYPE font [<!ENTITY a "b">]><font/>', "entity"),
+        (b'<!DOCTYPE font [<!ENTITY a "b">]><font/>', "declares XML entities"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_bad_file_gets_one_line_with_its_cause(load, data, cause):
-    with pytest.raises(BadFile, match=f"font.fnt: .*{cause}") as raised:
+    with pytest.raises(BadFile, match=f"font.fnt[:,] .*{cause}") as raised:
         load(data)
     assert "\n" not in str(raised.value)
 

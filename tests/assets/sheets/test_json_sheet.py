@@ -126,7 +126,7 @@ def test_a_broken_sheet_names_the_file_the_place_and_the_cause(export, fault, wo
     [
         (b'{\n"frames": [', "line 2, column 12"),
         (b"\x89PNG", "not a sprite sheet"),
-        (b"[" * 10**5, "JSON"),
+        (b"[" * 10**5, "nested over 32 deep"),
     ],
     ids=["cut short", "binary", "deep"],
 )

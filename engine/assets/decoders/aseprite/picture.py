@@ -6,7 +6,8 @@ from pathlib import Path
 from engine.assets.decoders.aseprite.flatten import flatten
 from engine.assets.decoders.aseprite.reader import read_document
 from engine.assets.decoders.blend_modes import Pixels
-from engine.assets.decoders.limits import MAX_BINARY_BYTES, naming, read_limited
+from engine.assets.decoders.limits import MAX_BINARY_BYTES, naming
+from engine.assets.limited_reading import read_limited
 
 
 def first_frame(file: Path, layers: Sequence[str] | None = None) -> Pixels:

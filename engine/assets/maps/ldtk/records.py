@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from msgspec import DecodeError, Meta, Struct, ValidationError, convert, field
 from msgspec.json import decode
 
-from engine.assets.maps.tiled.documents import checked_json, read_limited
+from engine.assets.maps.tiled.documents import checked_json, read_map_file
 from engine.assets.maps.tiled.records import Count, Number, Side, Whole
 from engine.core.errors import BadFile, BadValue
 
@@ -211,7 +211,7 @@ class ProjectRecord(WorldRecord, kw_only=True):
 def read_record(file: Path, kind: type[T]) -> T:
     """The project or level in the file. Raises `BadFile`."""
     try:
-        return decode(checked_json(file, read_limited(file)), type=kind)
+        return decode(checked_json(file, read_map_file(file)), type=kind)
     except ValidationError as error:
         raise BadFile(f"{file}: {_explained(error)}") from None
     except (DecodeError, ValueError) as error:

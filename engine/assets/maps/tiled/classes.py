@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from engine.assets.maps.tiled.documents import read_json, read_limited
+from engine.assets.maps.tiled.documents import read_json, read_map_file
 from engine.assets.maps.tiled.limits import MAX_CLASS_DEPTH, MAX_CLASS_MEMBERS
 from engine.assets.maps.tiled.properties import NO_PROPERTIES, Properties, read_properties
 from engine.assets.maps.tiled.records import Raw, Record, blame, parse
@@ -86,7 +86,7 @@ class Classes:
 
     def _if_owner(self, file: Path) -> _ProjectRecord | None:
         with blame(file, "project", {}):
-            project = parse(read_json(file, read_limited(file)), _ProjectRecord)
+            project = parse(read_json(file, read_map_file(file)), _ProjectRecord)
         own = Path(str(self._file.parent).casefold())
         listed = (file.parent / name.replace("\\", "/") for name in project.folders or ["."])
         is_listed = any(own.is_relative_to(os.path.normpath(f).casefold()) for f in listed)

@@ -3,8 +3,7 @@
 import json
 from pathlib import Path
 
-import numpy as np
-
+from engine.assets.limited_reading import check_json, read_limited
 from engine.assets.maps.tiled.limits import MAX_FILE_BYTES, MAX_JSON_CONTAINERS, MAX_NESTING
 from engine.assets.maps.tiled.records import CURE, Raw
 from engine.core.errors import BadFile
@@ -13,26 +12,17 @@ _BEFORE_THE_TEXT = b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"
 # Old JSON files don't state their type, so it is known by the first of these keys they have.
 _TELLTALES = {"layers": "map", "object": "template", "tilewidth": "tileset"}
 _TELLTALES |= {"maps": "world", "patterns": "world"}
-_ONE_KIND = bytes.maketrans(b"{}", b"[]")
-_NOT_MARKS = bytes(set(range(256)) - set(b'"[]{}'))
 
 
-def read_limited(file: Path) -> bytes:
+def read_map_file(file: Path) -> bytes:
     """The bytes of one of a map's files. Raises `BadFile`."""
-    try:
-        if file.stat().st_size > MAX_FILE_BYTES:
-            raise BadFile(
-                f"{file}: the file is over {MAX_FILE_BYTES >> 20} MB. "
-                "Split it, or have the editor compress its layers or save its levels separately."
-            )
-        return file.read_bytes()
-    except OSError as error:
-        raise BadFile(f"{file}: can't read it ({error.strerror}). Check its permissions.") from None
+    cure = "Split it, or have the editor compress its layers or save its levels separately."
+    return read_limited(file, MAX_FILE_BYTES, cure)
 
 
 def read_document(file: Path, kind: str) -> Raw:
     """The map, tileset, template or world in the file, shaped as Tiled's JSON. Raises `BadFile`."""
-    data = read_limited(file)
+    data = read_map_file(file)
     start = data.lstrip(_BEFORE_THE_TEXT)[:1]
     if not start:
         raise BadFile(f"{file}: the file is empty. Save it again from Tiled.")
@@ -65,12 +55,5 @@ def checked_json(file: Path, data: bytes) -> bytes:
     """The JSON as plain UTF-8, once its brackets alone show that it is within the limits."""
     if (encoding := json.detect_encoding(data)) != "utf-8":
         data = data.decode(encoding).encode()
-    unescaped = data.replace(b"\\\\", b"").replace(b'\\"', b"") if b"\\" in data else data
-    marks = np.frombuffer(unescaped.translate(_ONE_KIND, _NOT_MARKS), np.uint8)
-    quotes = marks == ord('"')
-    brackets = marks[~(np.logical_xor.accumulate(quotes) | quotes)][: 2 * MAX_JSON_CONTAINERS + 1]
-    if np.where(brackets == ord("["), 1, -1).cumsum().max(initial=0) > MAX_NESTING:
-        raise BadFile(f"{file}: values are nested over {MAX_NESTING} deep. Flatten them.")
-    if len(brackets) > 2 * MAX_JSON_CONTAINERS:
-        raise BadFile(f"{file}: it has over {MAX_JSON_CONTAINERS:,} lists and objects. Split it.")
+    check_json(file, data, MAX_NESTING, MAX_JSON_CONTAINERS)
     return data

@@ -5,11 +5,10 @@ Values stay strings, and each record gains the `line` that it starts on.
 
 from pathlib import Path
 from xml.etree.ElementTree import Element, TreeBuilder
-from xml.parsers import expat
 
+from engine.assets.limited_reading import walk_xml
 from engine.assets.maps.tiled.limits import MAX_NESTING
 from engine.assets.maps.tiled.records import CURE, Raw
-from engine.core.errors import BadFile, BadValue
 
 _LAYERS = {
     "layer": "tilelayer",
@@ -22,36 +21,12 @@ _LISTS = {"tileset": "tilesets", "tile": "tiles", "object": "objects"}
 
 def read_xml(file: Path, data: bytes) -> Raw:
     """The document, with its root's tag as its `type`. Raises `BadFile`."""
-    parser, builder = expat.ParserCreate(), TreeBuilder()
-    depth = 0
+    builder = TreeBuilder()
 
-    def start(tag: str, attributes: Raw) -> None:
-        nonlocal depth
-        if (depth := depth + 1) > MAX_NESTING:
-            raise BadValue(f"Elements are nested over {MAX_NESTING} deep. Flatten them.")
-        builder.start(tag, attributes | {"line": parser.CurrentLineNumber})
+    def start(tag: str, attributes: Raw, line: int) -> None:
+        builder.start(tag, attributes | {"line": line})
 
-    def end(tag: str) -> None:
-        nonlocal depth
-        depth -= 1
-        builder.end(tag)
-
-    def refuse_entity(name: str, *_: object) -> None:
-        raise BadValue(f"It declares the XML entity {name!r}, which Tiled never does. Remove it.")
-
-    parser.buffer_text = True
-    parser.StartElementHandler, parser.EndElementHandler = start, end
-    parser.CharacterDataHandler, parser.EntityDeclHandler = builder.data, refuse_entity
-    try:
-        parser.Parse(data, True)
-    except expat.ExpatError as error:
-        place, cause = (
-            f"line {error.lineno}, column {error.offset + 1}",
-            expat.ErrorString(error.code),
-        )
-        raise BadFile(f"{file}, {place}: this is not well-formed XML ({cause}). {CURE}") from None
-    except (ValueError, LookupError) as error:
-        raise BadFile(f"{file}, line {parser.CurrentLineNumber}: {error}") from None
+    walk_xml(file, data, MAX_NESTING, CURE, start, builder.end, builder.data)
     root = builder.close()
     return _record(root) | {"type": root.tag}
 

@@ -84,7 +84,8 @@ def test_a_fault_is_told_with_the_file_the_place_and_the_cause(tmp_path, part, e
         (b"[" * 100 + b"]" * 100, "nested over 64 deep"),
         (b"[" * 10**5, "nested over 64 deep"),
         (b'<?xml version="1.0" encoding="nope"?><map/>', "line 1: unknown encoding"),
-        (b'<!DOCTYPE map [<!ENTITY a "aa">]><map>&a;</map>', "declares the XML entity 'a'"),
+        (b'<!DOCTYPE map [<!ENTITY a "aa">]><map>&a;</map>', "entities or attributes, for 'a'"),
+        (b'<!DOCTYPE map [<!ATTLIST b c CDATA "dd">]><map><b/></map>', "or attributes, for 'b'"),
     ],
     ids=lambda value: str(value[:20]),
 )
