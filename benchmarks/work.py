@@ -1,9 +1,13 @@
 """What a case hands to the worker, and the start data that all contenders share."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import count
 from math import fsum, inf
+from pathlib import Path
 from random import Random
+from tempfile import TemporaryDirectory
 
 from PIL import Image, ImageDraw
 
@@ -49,3 +53,15 @@ def ball(number: int = 0, side: int = 16) -> Image.Image:
     colour = (255 - number, (90 + number * 67) % 256, number * 151 % 256, 255)
     ImageDraw.Draw(picture).ellipse((0, 0, side - 1, side - 1), colour)
     return picture
+
+
+def toucher(scratch: TemporaryDirectory[str]) -> Callable[[], None]:
+    """A function that makes the folder's files look changed. The folder lasts as long as it."""
+    times = count(1)
+
+    def touch() -> None:
+        now = next(times)
+        for file in Path(scratch.name).iterdir():
+            os.utime(file, (now, now))
+
+    return touch

@@ -11,6 +11,7 @@ import PIL.Image
 import pytest
 
 from engine.assets.maps.tiled.maps import TiledMap
+from engine.tools.view.viewer import map_exhibit, picture_of
 
 needs_tiled = pytest.mark.skipif(
     not (shutil.which("tmxrasterizer") and shutil.which("tiled")),
@@ -120,3 +121,7 @@ def differing(ours, theirs, levels=3):
     assert ours.size == theirs.size
     a, b = (np.asarray(picture.convert("RGBa"), np.int16) for picture in (ours, theirs))
     return (np.abs(a - b) > levels).any(axis=2)
+
+
+def map_picture(level):
+    return picture_of(map_exhibit(level))

@@ -1,6 +1,7 @@
 """What the tests of saves, replays and reloads share."""
 
 import functools
+import json
 import os
 import subprocess
 import sys
@@ -28,6 +29,35 @@ def recorded(game, ticks, seed=1, **options):
     for given in islice(random_inputs(game, seed), ticks):
         recorder.step(given)
     return recorder
+
+
+_SAVE_OR_LOAD = """
+import json, sys
+from engine import *
+from engine.runtime.recorder import Recorder
+from engine.runtime.saves.disk import Disk
+{source}
+sim = Recorder(game, 0, disk=Disk(game)).sim
+if sys.argv[1] == "save":
+    sim.step(5)
+    sim.world.save()
+else:
+    sim.world.load()
+sim.stage.settle()
+print(json.dumps(report(sim.world)))
+sim.disk.flush()
+"""
+
+
+def save_or_load(folder, source, what):
+    """Saves the source's `game` after five ticks, or loads it, and gives its `report(world)`.
+
+    Each call is a new process, which sees the folder's files as they then are.
+    """
+    (folder / "game.py").write_text(_SAVE_OR_LOAD.format(source=source), "utf-8")
+    done = python(folder / "game.py", what, HESPER_DATA=str(folder / "data"))
+    assert (done.returncode, done.stderr) == (0, "")
+    return json.loads(done.stdout)
 
 
 def python(*arguments, cwd=None, **variables):

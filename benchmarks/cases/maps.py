@@ -5,14 +5,13 @@ pytmx is given pygame's loader, since without one it reads no image.
 """
 
 import os
-from itertools import count
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
 from PIL import Image
 
-from benchmarks.work import Work, ball
+from benchmarks.work import Work, ball, toucher
 
 SIDE, COLUMNS, LAYERS = 16, 100, 3
 
@@ -77,16 +76,11 @@ def _write_ldtk(folder, n):
 
 def _work(write, n, load, counts):
     """`counts` gives how many tiles and objects a loaded map has."""
-    scratch, times = TemporaryDirectory(), count(1)
+    scratch = TemporaryDirectory()
     _write_sheet(Path(scratch.name))
     path = write(Path(scratch.name), n)
 
-    def touch():
-        now = next(times)
-        for file in Path(scratch.name).iterdir():
-            os.utime(file, (now, now))
-
-    return Work(lambda: load(path), lambda: counts(load(path)), tidy=touch)
+    return Work(lambda: load(path), lambda: counts(load(path)), tidy=toucher(scratch))
 
 
 def _hesper(write, n, read):

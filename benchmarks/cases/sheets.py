@@ -1,11 +1,9 @@
 """Loading a sheet of n frames from a file that has just changed, so that nothing is cached."""
 
-import os
-from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.work import Work, ball
+from benchmarks.work import Work, ball, toucher
 
 SIDE = 32
 
@@ -36,16 +34,11 @@ def _write(folder, kind, n):
 def load_hesper(n, kind):
     from engine import Sheet
 
-    scratch, times = TemporaryDirectory(), count(1)
+    scratch = TemporaryDirectory()
     path = _write(Path(scratch.name), kind, n)
-
-    def touch():
-        now = next(times)
-        for file in Path(scratch.name).iterdir():
-            os.utime(file, (now, now))
 
     def check():
         assert len(Sheet.load(path).frames) == n
         return [n]
 
-    return Work(lambda: Sheet.load(path), check, tidy=touch)
+    return Work(lambda: Sheet.load(path), check, tidy=toucher(scratch))

@@ -160,12 +160,12 @@ class Tree:
         nodes = list(self.nodes.values())
         return nodes[nodes.index(self.modal) :] if self.modal else nodes
 
-    def node_at(self, point: Point, ignore: int | None = None) -> WidgetNode | None:
+    def node_at(self, point: Point) -> WidgetNode | None:
         """The top widget that takes the pointer at a point."""
         x, y = point
         for node in reversed(self.nodes.values()):
             left, top, w, h = node.rect
-            inside = left <= x < left + w and top <= y < top + h and node.entity != ignore
+            inside = left <= x < left + w and top <= y < top + h
             if inside and node.shown.contains(point) and node.behaviour.is_solid(node):
                 return node
             if node is self.modal:

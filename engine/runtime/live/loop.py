@@ -1,13 +1,11 @@
 """The frame loop, which is the same on every platform."""
 
 from collections.abc import Callable
-from typing import Any
 
 from engine.core.rect import Rect
 from engine.core.ticks import DT
 from engine.render.frame import Frame
 from engine.render.letterbox import Size, area_for, letterbox
-from engine.runtime.definition import GameDefinition
 from engine.runtime.garbage import Collector
 from engine.runtime.live.driver import Driver, Surface
 from engine.runtime.live.router import InputRouter
@@ -36,13 +34,12 @@ class FrameLoop:
         new_overlay: Callable[[], FrameRenderer],
         audio: AudioOutput,
         devices: Devices,
-        keep_screenshot: Callable[[GameDefinition, Any], None] = save_screenshot,
     ) -> None:
         self.driver = driver
         self.error: BaseException | None = None
         """What ended the run, if something raised."""
         self._screen, self._renderer, self._soundtrack = screen, renderer, Soundtrack(audio)
-        self._new_overlay, self._keep_screenshot = new_overlay, keep_screenshot
+        self._new_overlay = new_overlay
         self._overlay: FrameRenderer | None = None
         self._collector = Collector()
         self._frame: Frame | None = None
@@ -107,7 +104,7 @@ class FrameLoop:
         if self._wants_screenshot:
             self._wants_screenshot = False
             scale = frame.density if game.smooth else max(1, area[2] // game.size[0])
-            self._keep_screenshot(game, self._renderer.screenshot(frame, scale))
+            save_screenshot(game, self._renderer.screenshot(frame, scale))
 
     def _show_game(self, size: Size, area: tuple[int, int, int, int]) -> Frame:
         driver, renderer, game = self.driver, self._renderer, self.driver.sim.game

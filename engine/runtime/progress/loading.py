@@ -30,7 +30,7 @@ class SceneLoader:
     """Loads the scenes of one document, once. `name` is what an error calls a file."""
 
     def __init__(self, document: Document, first_scene: Scene, name: str = "") -> None:
-        self._document, self._first_scene, self._name = document, first_scene, name
+        self._document, self._name = document, name
         self.decoder = SceneDecoder(document, Constants(first_scene))
 
     def check(self, tree: dict[str, Any]) -> None:

@@ -99,22 +99,14 @@ def exhibit_of(path: Path, glyphs: str | None = None, level: str | None = None) 
     elif folder or (kind and "Sheet" in kind.loaders):
         sheet = Sheet.load(file)
     else:
-        return _map_exhibit(TiledMap.load(file))
+        return map_exhibit(TiledMap.load(file))
     cards = ContactSheet(sheet)
     return Exhibit(file, cards.extent, cards.spawn, paper=_DARK)
 
 
-def map_picture(tiled_map: TiledMap) -> "PIL.Image.Image":
-    """The whole map in RGBA, at one pixel per pixel, on a transparent background."""
-    return picture_of(_map_exhibit(tiled_map))
+def map_exhibit(tiled_map: TiledMap) -> Exhibit:
+    """The whole of one map."""
 
-
-def map_viewer(tiled_map: TiledMap) -> Game:
-    """The game that shows the map, with pan and zoom."""
-    return viewer_of(_map_exhibit(tiled_map))
-
-
-def _map_exhibit(tiled_map: TiledMap) -> Exhibit:
     def spawn(world: World) -> None:
         spawn_map(world, tiled_map, parallax=False)
 
@@ -125,7 +117,7 @@ def _levels_exhibit(levels: Levels, name: str | None) -> Exhibit:
     """The level of that name; or else all of the world of that name, or of the first."""
     worlds = [level.world for level in levels.values()]
     if name is not None and (name in levels or name not in worlds):
-        return _map_exhibit(levels[name])
+        return map_exhibit(levels[name])
     chosen = (level for level in levels.values() if level.world == (name or worlds[0]))
     shown = sorted(chosen, key=lambda level: level.depth)
 

@@ -1,17 +1,12 @@
 """A save refers to a frame, so it shows the art of the game that loads it."""
 
-import json
+from functools import partial
 
 from tests import sheet_files as files
 from tests.sheet_files import aseprite, cel, drawn, layer
-from tests.time_travel import python
+from tests.time_travel import save_or_load
 
 GAME = """
-import json, sys
-from engine import *
-from engine.runtime.recorder import Recorder
-from engine.runtime.saves.disk import Disk
-
 def play(world):
     if world.tick == 1:
         for image in (
@@ -30,17 +25,10 @@ def scene(world):
     world.add_systems(play)
 
 game = Game("Repainted", scene)
-sim = Recorder(game, 0, disk=Disk(game)).sim
-if sys.argv[1] == "save":
-    sim.step(3)
-    sim.world.save()
-else:
-    sim.world.load()
-sim.stage.settle()
-held = sim.world.resource(Sheet).slice("head")
-sim.world.spawn(Position(), Sprite(held.image))
-print(json.dumps([s.image.pixels[0, 0, :3].tolist() for _, s in sim.world.query(Sprite)]))
-sim.disk.flush()
+
+def report(world):
+    world.spawn(Position(), Sprite(world.resource(Sheet).slice("head").image))
+    return [s.image.pixels[0, 0, :3].tolist() for _, s in world.query(Sprite)]
 """
 
 
@@ -56,12 +44,7 @@ def paint(folder, char, order):
 
 
 def test_frames_that_play_took_are_repainted_though_the_atlas_is_repacked(tmp_path):
-    def run(what):
-        done = python(tmp_path / "repainted.py", what, HESPER_DATA=str(tmp_path / "data"))
-        assert done.returncode == 0, done.stderr
-        return json.loads(done.stdout)
-
-    (tmp_path / "repainted.py").write_text(GAME)
+    run = partial(save_or_load, tmp_path, GAME)
     paint(tmp_path, "r", ["ship", "rock"])
     assert run("save") == [[255, 0, 0]] * 8
     paint(tmp_path, "b", ["moon", "rock", "ship"])

@@ -1,6 +1,6 @@
 """Rich text and every kind of font, with snapshots, saves and translations."""
 
-import json
+from functools import partial
 
 import numpy as np
 import PIL.Image
@@ -10,15 +10,10 @@ from engine.assets.languages.translations import Translations
 from engine.features.language import translated
 from tests.bitmap_fonts import PAGES, as_text, write_font
 from tests.system_fonts import font_file
-from tests.time_travel import python
+from tests.time_travel import save_or_load
 
 COIN = Image.solid(3, 3, "gold")
 GAME = """
-import json, sys
-from engine import *
-from engine.runtime.recorder import Recorder
-from engine.runtime.saves.disk import Disk
-
 def speak(world):
     if world.tick == 1:
         grid = Font.from_grid(Image.load("grid.png"), 4, 4, "wxyz", proportional=True)
@@ -30,16 +25,10 @@ def scene(world):
     world.add_systems(speak)
 
 game = Game("Fonts", scene)
-sim = Recorder(game, 0, disk=Disk(game)).sim
-if sys.argv[1] == "save":
-    sim.step(3)
-    sim.world.save()
-else:
-    sim.world.load()
-sim.stage.settle()
-_, text = sim.world.single(Text)
-print(json.dumps([text.lines(), text.size, text.outline, text.font.width("A")]))
-sim.disk.flush()
+
+def report(world):
+    _, text = world.single(Text)
+    return [text.lines(), text.size, text.outline, text.font.width("A")]
 """
 PO = r"""
 msgid ""
@@ -79,12 +68,7 @@ def test_a_snapshot_puts_markup_back():
 
 
 def test_a_save_refers_to_fonts_and_takes_their_patches(tmp_path):
-    def run(what):
-        done = python(tmp_path / "game.py", what, HESPER_DATA=str(tmp_path / "data"))
-        assert done.returncode == 0, done.stderr
-        return json.loads(done.stdout)
-
-    (tmp_path / "game.py").write_text(GAME, "utf-8")
+    run = partial(save_or_load, tmp_path, GAME)
     (tmp_path / "big.ttf").write_bytes(font_file("Latin").read_bytes())
     noise = np.random.default_rng(1).integers(1, 255, (2, 64, 64, 4), np.uint8)
     write_font(tmp_path, as_text(), noise)

@@ -21,8 +21,15 @@ from engine import (
 )
 from engine.core.rect import Rect
 from engine.render.occluders import tile_pieces
-from engine.tools.view.viewer import map_picture
-from tests.tiled_files import differing, layer, needs_tiled, objects, tileds_picture, write_map
+from tests.tiled_files import (
+    differing,
+    layer,
+    map_picture,
+    needs_tiled,
+    objects,
+    tileds_picture,
+    write_map,
+)
 
 STAGGERS = "odd-rows", "even-rows", "odd-columns", "even-columns"
 every_kind = pytest.mark.parametrize(

@@ -10,8 +10,7 @@ from engine.assets.maps.tiled.maps import TiledMap
 from engine.assets.maps.tiled.tilesets import TiledTileset
 from engine.assets.maps.tileset import Tile
 from engine.core.errors import BadFile
-from engine.tools.view.viewer import map_picture
-from tests.tiled_files import differing, needs_tiled, tileds_picture
+from tests.tiled_files import differing, map_picture, needs_tiled, tileds_picture
 
 CORPUS = Path(__file__).parents[4] / "shared" / "corpus"
 # Where an object is scaled or turned, the two renderers may pick neighbouring source pixels.

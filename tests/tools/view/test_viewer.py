@@ -8,11 +8,12 @@ from engine.core.errors import BadFile
 from engine.core.input import Input
 from engine.features.drawing.camera import Camera
 from engine.tools.view import viewer
-from engine.tools.view.viewer import map_picture, map_viewer, view_map
+from engine.tools.view.viewer import map_exhibit, view_map, viewer_of
 from tests.tiled_files import (
     differing,
     layer,
     load_map,
+    map_picture,
     needs_tiled,
     objects,
     sheet,
@@ -157,7 +158,7 @@ def test_a_vast_screenshot_is_refused(tmp_path):
 
 @pytest.fixture
 def viewing(tmp_path):
-    sim = map_viewer(load_map(tmp_path, width=400, height=100)).simulate()
+    sim = viewer_of(map_exhibit(load_map(tmp_path, width=400, height=100))).simulate()
     return sim, sim.world.single(Camera)[1]
 
 

@@ -21,7 +21,7 @@ from engine import (
     standard_systems,
 )
 from engine.core.input import Input
-from engine.tools.view.viewer import exhibit_of, map_picture, picture_of
+from engine.tools.view.viewer import exhibit_of, picture_of
 from tests.ldtk_files import (
     art,
     entity,
@@ -34,7 +34,7 @@ from tests.ldtk_files import (
     write_project,
 )
 from tests.sheet_files import aseprite, cel, layer
-from tests.tiled_files import differing, noise
+from tests.tiled_files import differing, map_picture, noise
 
 
 def only(folder, *layers, size=(16, 16), **options):
