@@ -35,6 +35,16 @@ def pytest_assertrepr_compare(op: str, left: object, right: object) -> list[str]
     return mask_difference(left, right)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_makereport(call: "pytest.CallInfo[None]") -> None:
+    """Add the cure to the error of a test that slipped in using the engine."""
+    if call.excinfo and "engine.core.store.esper_context" in sys.modules:
+        from engine.runtime.mistakes.cures import cure_for
+
+        if cure := cure_for(call.excinfo.value):
+            call.excinfo.value.add_note(cure)
+
+
 @pytest.fixture
 def world() -> "World":
     """An empty Hesper World, with seed 0."""

@@ -46,3 +46,13 @@ def test_car(world):
         assert 1 == 2
 """)
     assert "1 passed" in run_pytest(tmp_path)
+
+
+def test_a_slip_in_a_test_shows_its_cure(tmp_path):
+    (tmp_path / "test_mine.py").write_text("""
+from engine import Sprite
+
+def test_slip():
+    Sprite(None, opacity=1)
+""")
+    assert "Did you mean 'alpha'?" in run_pytest(tmp_path)

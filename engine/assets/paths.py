@@ -18,6 +18,9 @@ P = ParamSpec("P")
 T = TypeVar("T")
 _Stamps = dict[Path, tuple[int, int] | None]
 
+_MOST_FOLDERS, _MOST_NAMES = 50, 500
+"""How far the search for a misspelt file's name goes."""
+
 _loaded: RecentlyUsed[Any] = RecentlyUsed(256 << 20)
 _found: dict[Path, None] = {}
 _listed: set[Path] = set()
@@ -39,7 +42,9 @@ def find_asset(path: str | os.PathLike[str]) -> Path:
     if find_folder(path):
         raise BadFile(f"{name!r} is a folder. Name a file in it, or give it to Sheet.load.")
     places = wanted.parent if wanted.is_absolute() else ", ".join(map(str, dict.fromkeys(folders)))
-    raise BadFile(f"Can't find {name!r} in {places}. Check the name, or put the file there.")
+    near = _nearest_file(wanted, folders)
+    cure = f"Did you mean {near!r}?" if near else "Check the name, or put the file there."
+    raise BadFile(f"Can't find {name!r} in {places}. {cure}")
 
 
 def find_folder(path: str | os.PathLike[str]) -> Path | None:
@@ -134,6 +139,32 @@ def _search(path: str | os.PathLike[str]) -> tuple[Path, list[Path]]:
         raise BadType(f"{path!r} is not a path. Give a file's name as a str or a Path.")
     wanted = _as_path(os.fspath(path))
     return wanted, [Path()] if wanted.is_absolute() else [*_callers_folders(), Path.cwd()]
+
+
+def _nearest_file(wanted: Path, folders: list[Path]) -> str | None:
+    """A file with much the same name: where it was looked for, or in a folder just below."""
+    from difflib import get_close_matches
+
+    seen: dict[str, Path] = {}
+    for folder in folders:
+        below = [Path(name) for name in _names_in(folder)[:_MOST_FOLDERS] if name[0] not in "._"]
+        for place in (wanted.parent, *([] if wanted.is_absolute() else [Path(), *below])):
+            for name in _names_in(folder / place):
+                seen.setdefault(name.casefold(), place / name)
+    name = wanted.name.casefold()
+    same_stem = [other for other in seen if Path(other).stem == Path(name).stem and "." in other]
+    same_kind = [other for other in seen if other.endswith(Path(name).suffix)]
+    close = get_close_matches(name, same_kind, n=1, cutoff=0.85)
+    same_stem = [other for other in same_stem if not other.endswith(".py")]
+    near = [other for other in (*{name} & seen.keys(), *same_stem, *close) if seen[other] != wanted]
+    return seen[near[0]].as_posix() if near else None
+
+
+def _names_in(folder: Path) -> list[str]:
+    try:
+        return sorted(os.listdir(folder))[:_MOST_NAMES]
+    except (OSError, ValueError):
+        return []
 
 
 def _as_path(name: str) -> Path:

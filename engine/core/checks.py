@@ -3,6 +3,7 @@
 from dataclasses import fields, is_dataclass
 from enum import Enum
 from math import isfinite, isnan
+from numbers import Integral
 from types import FunctionType, MethodType
 from typing import Any, NoReturn
 
@@ -26,6 +27,13 @@ def numbers(values: Any, form: str, what: str, finite: bool = True) -> Any:
     if not fits or len(parts) != form.count(",") + 1:
         raise BadValue(f"{what} is {values!r}. Give {'finite ' * finite}numbers as {form}.")
     return parts
+
+
+def whole_seed(seed: Any) -> int:
+    """The seed as a plain int, which a file can hold. numpy's integers will do."""
+    if not isinstance(seed, Integral):
+        raise BadType(f"A seed is a whole number, not {seed!r}.")
+    return int(seed)
 
 
 def can_be_shared(kind: type) -> bool:

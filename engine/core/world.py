@@ -10,10 +10,10 @@ import esper
 
 from engine.core import jumps
 from engine.core.chance import PortableRandom
-from engine.core.checks import check_class, check_instance, number
+from engine.core.checks import check_class, check_instance, number, whole_seed
 from engine.core.command_queue import CommandQueue
 from engine.core.commands import Host
-from engine.core.errors import BadType, BadValue, HesperError, NotFound
+from engine.core.errors import BadValue, HesperError, NotFound
 from engine.core.events import Events, Handler
 from engine.core.forgotten import warn_of_forgotten
 from engine.core.input import Input
@@ -58,8 +58,7 @@ class World(Entities, CommandQueue):
     """The length of a tick in seconds."""
 
     def __init__(self, seed: int = 0, *, host: Host | None = None) -> None:
-        if not isinstance(seed, int):
-            raise BadType(f"A seed is a whole number, not {seed!r}.")
+        seed = whole_seed(seed)
         Entities.__init__(self)
         CommandQueue.__init__(self, host or Host())
         self.random: Random = PortableRandom(seed)

@@ -9,7 +9,7 @@ from copy import deepcopy
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from engine.core import commands
-from engine.core.checks import number, numbers
+from engine.core.checks import number, numbers, whole_seed
 from engine.core.command_queue import Scene
 from engine.core.commands import Command, Host, KeptHistory
 from engine.core.errors import BadType, BadValue, HesperError
@@ -63,8 +63,7 @@ class Simulation:
         ledger: bool = True,
     ) -> None:
         check_callable(scene or game.scene, "A scene", ("world",))
-        if not isinstance(seed, int):
-            raise BadType(f"A seed is a whole number, not {seed!r}.")
+        seed = whole_seed(seed)
         keep_scratch_memory()
         self.game, self.disk = game, disk
         self.controls = Controls(game.actions)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from random import Random
 
+from engine.core.checks import whole_seed
 from engine.core.command_queue import Scene
 from engine.core.controls import KEYS
 from engine.core.input import Input
@@ -59,6 +60,7 @@ def random_inputs(game: Game, seed: int = 0) -> Iterator[Input]:
 
     Every seat gets its own. It depends only on the seed and the game's actions, size and players.
     """
+    seed = whole_seed(seed)
     others = (Random(f"{seed} {player}") for player in range(1, game.players))
     players = [_one_players(game, random) for random in (Random(seed), *others)]
     return map(seated, zip(*players, strict=True))

@@ -6,10 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
-from engine.core.errors import HesperError, NoDisplay
 from engine.runtime.game import Game
 from engine.tools.loading.guard import check_not_loading
-from engine.tools.loading.mistakes import placed_message
 from engine.tools.playing.play import HEADLESS_TICKS, PlayOptions, play
 
 Seed = Annotated[int | None, typer.Option(help="The same seed and inputs give the same game.")]
@@ -30,7 +28,9 @@ Host = Annotated[
 ]
 Join = Annotated[str | None, typer.Option(metavar="LINK", help="Join an online match.")]
 Web = Annotated[bool, typer.Option("--web", help="As a web page.")]
-Target = Annotated[str, typer.Argument(metavar="NAME|FILE.py", help="An installed game or a file.")]
+Target = Annotated[
+    str | None, typer.Argument(metavar="[NAME|FILE.py]", help="By default, this project's game.")
+]
 
 
 def _new_app() -> typer.Typer:
@@ -51,7 +51,7 @@ def launcher(context: typer.Context) -> None:
 
 @app.command("play")
 def play_command(
-    target: Target,
+    target: Target = None,
     seed: Seed = None,
     bot: Bot = False,
     headless: Headless = False,
@@ -68,11 +68,11 @@ def play_command(
     if web:
         from engine.tools.bundle.web.server import play_web
 
-        play_web(target, options)
+        play_web(target or ".", options)
     else:
         from engine.tools.loading.discovery import load_game
 
-        play(load_game(target), options)
+        play(load_game(target or "."), options)
 
 
 @app.command("replay")
@@ -114,10 +114,7 @@ def new_command(name: str) -> None:
 
 @app.command("build")
 def build_command(
-    target: Annotated[
-        str | None,
-        typer.Argument(metavar="[NAME|FILE.py]", help="By default, this project's game."),
-    ] = None,
+    target: Target = None,
     out: Annotated[Path, typer.Option(help="The folder to build in.")] = Path("dist"),
     web: Web = False,
 ) -> None:
@@ -134,10 +131,7 @@ def build_command(
 
 @app.command("translate")
 def translate_command(
-    target: Annotated[
-        str | None,
-        typer.Argument(metavar="[NAME|FILE.py]", help="By default, this project's game."),
-    ] = None,
+    target: Target = None,
     add: Annotated[
         list[str] | None, typer.Option(metavar="LANGUAGE", help="Start a file, as for de or pt_BR.")
     ] = None,
@@ -201,18 +195,21 @@ def _with_bare_host(words: list[str]) -> list[str]:
 
 
 def _run(commands: typer.Typer, name: str | None) -> None:
-    """A user's mistake is one line on stderr. A fault in a game's code keeps its traceback."""
+    """A mistake is told in a few lines on stderr. A fault in the engine keeps its traceback."""
     try:
         code: Any = commands(_with_bare_host(sys.argv[1:]), prog_name=name, standalone_mode=False)
-    except HesperError as error:
-        sys.exit(str(error) if isinstance(error, NoDisplay) else placed_message(error))
     except typer.Abort:
         sys.exit(130)
     except Exception as error:
         # Typer doesn't export the class of its usage errors.
         if not hasattr(error, "format_message"):
-            raise
-        print(f"{error.format_message().rstrip('.?')}. See --help.", file=sys.stderr)
+            from engine.runtime.mistakes.report import report
+
+            sys.exit(report(error))
+        message = error.format_message().rstrip(".?")
+        is_no_command = message.startswith("No such command") and "Did you mean" not in message
+        cure = "To play a game, write hesper play NAME or FILE.py. " * is_no_command
+        print(f"{message}. {cure}See --help.", file=sys.stderr)
         sys.exit(2)
     if code:
         sys.exit(code)

@@ -5,8 +5,8 @@ import sys
 from engine.core.errors import HesperError
 from engine.runtime.definition import GameDefinition
 from engine.runtime.live.crashes import Crash, traceback_text
+from engine.runtime.mistakes.report import placed_message
 from engine.tools.loading.homes import home_of, is_installed
-from engine.tools.loading.mistakes import placed_message
 from engine.tools.shell import command_line
 
 

@@ -43,6 +43,7 @@ def _move_each(positions: list[Position], velocities: list[Velocity], dt: float)
             position.x = position.x + velocity.x * dt
             position.y = position.y + velocity.y * dt
     except TypeError:
+        wrong = velocity if all(hasattr(n, "__float__") for n in position) else position
         raise BadType(
-            f"{position!r} and {velocity!r} must hold two numbers each. Write Velocity(x, y)."
+            f"{wrong!r} must hold two numbers. Look where the game sets its x and y."
         ) from None

@@ -1,9 +1,10 @@
 """Where things are, and how fast they go."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from math import sqrt
 from struct import error as PackError
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,28 @@ from engine.core.systems import COMPANIONS
 from engine.core.vec import Vec, unit_at
 from engine.core.world import World
 
+# Known by its identity, so that only a call with one argument pays for a check.
+_UNGIVEN = float("0")
+
+
+def _check_alone(kind: str, x: object) -> None:
+    if not hasattr(x, "__float__") or getattr(x, "shape", ()) != ():
+        raise BadType(f"{kind} takes two numbers, not {x!r}. Write {kind}(x, y) or {kind}(*pair).")
+
+
+# Without these, `position += Vec(1, 0)` would make the variable a Vec, and move nothing.
+def _add_in_place(self: Any, other: Iterable[float], sign: int = 1) -> Any:
+    try:
+        x, y = other
+        self.x, self.y = self.x + sign * x, self.y + sign * y
+    except (TypeError, ValueError):
+        raise BadType(f"{self!r} can't change by {other!r}. Give a pair of numbers.") from None
+    return self
+
+
+def _subtract_in_place(self: Any, other: Iterable[float]) -> Any:
+    return _add_in_place(self, other, -1)
+
 
 @dataclass(slots=True, init=False)
 class Position(Jumper):
@@ -24,7 +47,10 @@ class Position(Jumper):
     x: float = 0.0
     y: float = 0.0
 
-    def __init__(self, x: float = 0.0, y: float = 0.0) -> None:
+    def __init__(self, x: float = 0.0, y: float = _UNGIVEN) -> None:
+        if y is _UNGIVEN:
+            _check_alone("Position", x)
+            y = 0.0
         self.x = x
         self.y = y
         # An empty slot would do, but is ten times slower to read.
@@ -32,6 +58,8 @@ class Position(Jumper):
 
     def __iter__(self) -> Iterator[float]:
         return iter((self.x, self.y))
+
+    __iadd__, __isub__ = _add_in_place, _subtract_in_place
 
     def keep_inside(self, area: Rect) -> None:
         """Move to the nearest point of the area, its edges included."""
@@ -71,15 +99,24 @@ class Rotation:
         return unit_at(self.degrees)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, init=False)
 class Velocity:
     """World units a second, applied by `move`. It unpacks: `x, y = velocity`."""
 
     x: float = 0.0
     y: float = 0.0
 
+    def __init__(self, x: float = 0.0, y: float = _UNGIVEN) -> None:
+        if y is _UNGIVEN:
+            _check_alone("Velocity", x)
+            y = 0.0
+        self.x = x
+        self.y = y
+
     def __iter__(self) -> Iterator[float]:
         return iter((self.x, self.y))
+
+    __iadd__, __isub__ = _add_in_place, _subtract_in_place
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,7 +139,9 @@ def coordinates(positions: Sequence[Position]) -> Floats:
     except PackError:
         plain = int | float | np.number
         bad = next(p for p in positions if not (isinstance(p.x, plain) and isinstance(p.y, plain)))
-        raise BadType(f"{bad!r} must hold two numbers. Write Position(x, y).") from None
+        raise BadType(
+            f"{bad!r} must hold two numbers. Look where the game sets its x and y."
+        ) from None
 
 
 def which_jumped(positions: Sequence[Position], since: int) -> NDArray[np.bool_]:

@@ -1,6 +1,5 @@
 """What is left when a game's code raises: its traceback, and a replay that reproduces it."""
 
-import traceback
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -13,8 +12,6 @@ from engine.runtime.saves.folder import data_folder
 
 KEPT = 10
 """How many crashes' replays a game's data folder keeps."""
-
-_PLUMBING = ("engine", "pyglet", "importlib", "contextlib")
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,10 +44,7 @@ def record_crash(recorder: Recorder, error: Exception, path: Path | None = None)
 
 
 def traceback_text(error: BaseException) -> str:
-    """The traceback, from the first of the game's own calls."""
-    step = error.__traceback__
-    while step and str(step.tb_frame.f_globals.get("__name__")).partition(".")[0] in _PLUMBING:
-        step = step.tb_next
-    if step is None and not isinstance(error, SyntaxError):
-        step = error.__traceback__
-    return "".join(traceback.format_exception(type(error), error, step))
+    """The traceback, cut down to what the game's author needs."""
+    from engine.runtime.mistakes.report import short_traceback
+
+    return short_traceback(error)

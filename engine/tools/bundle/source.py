@@ -3,18 +3,16 @@
 import ast
 import re
 import sys
-import tomllib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from importlib.metadata import EntryPoint
 from importlib.util import resolve_name
 from pathlib import Path
 from pkgutil import iter_modules
 
 from engine.assets.paths import loaded_files
-from engine.core.errors import BadFile, NotFound
+from engine.core.errors import NotFound
 from engine.runtime.game import Game
-from engine.tools.loading.discovery import load_game
+from engine.tools.loading.discovery import load_game, project_game
 from engine.tools.loading.homes import home_of
 
 _LOADERS = ("Effect", "Font", "Image", "Levels", "Material", "Sheet", "Sound", "TiledMap")
@@ -128,39 +126,13 @@ class GameSource:
 def find_source(target: str | None) -> GameSource:
     """The game that `hesper play` would find, or else the one in the nearest pyproject.toml."""
     before = frozenset(sys.modules), frozenset(loaded_files())
-    game, folder = (load_game(target), Path.cwd()) if target else _project_game()
+    game, folder = (load_game(target), Path.cwd()) if target else project_game(Path.cwd())
     if not (home := home_of(game)):
         raise NotFound(f"No module holds {game.title}. Define it at a file's top level.")
     module, attribute = home
     depth = module.__name__.count(".") + hasattr(module, "__path__")
     root = Path(str(module.__file__)).resolve().parents[depth]
     return GameSource(game, module.__name__, attribute, root, folder.resolve(), *before)
-
-
-def _project_game() -> tuple[Game, Path]:
-    cure = "Name the game: hesper build NAME or hesper build FILE.py."
-    files = (folder / "pyproject.toml" for folder in (Path.cwd(), *Path.cwd().parents))
-    file = next(filter(Path.is_file, files), None)
-    if file is None:
-        raise NotFound(f"There is no pyproject.toml here. {cure}")
-    try:
-        project = tomllib.loads(file.read_text("utf-8-sig")).get("project", {})
-    except ValueError as error:
-        raise BadFile(f"{file} can't be read: {error}. Correct it.") from None
-    games = project.get("entry-points", {}).get("hesper.games", {})
-    if len(games) != 1:
-        raise NotFound(f"{file} lists {', '.join(games) or 'no hesper.games entry point'}. {cure}")
-    [(name, value)] = games.items()
-    point = EntryPoint(name, value, "hesper.games")
-    # The project's files come first, so that it needn't be installed, nor its copy be up to date.
-    sys.path[:0] = str(file.parent), str(file.parent / "src")
-    try:
-        game = point.load()
-    except (ModuleNotFoundError, AttributeError) as error:
-        raise NotFound(f"{value} can't be loaded: {error}. Check {file}.") from None
-    if not isinstance(game, Game):
-        raise NotFound(f"{value} is not a Game. Correct the entry point in {file}.")
-    return game, file.parent
 
 
 def _unguarded_calls(node: ast.AST) -> Iterator[ast.Call]:
