@@ -14,7 +14,7 @@ from engine.core.systems import check_callable
 from engine.core.ticks import TICK_RATE, to_ticks
 from engine.core.world import World
 from engine.gym.actions import Actions, whole_pair
-from engine.gym.episode import Clone, Opponents, Progress, inputs_of
+from engine.gym.episode import Clone, Opponents, Standing, inputs_of
 from engine.gym.observations import as_arrays, pixels
 from engine.gym.state_array import StateArray
 from engine.runtime.codec.names import home_module, own_modules
@@ -76,7 +76,7 @@ class GameEnv(gymnasium.Env[Any, Any]):
         self.action_space, self.action_names = self._actions.space, self._actions.names
         self._score, self._reward, self._scene, self._done = score, reward, scene, done
         self._last_tick = float("inf") if time_limit is None else to_ticks(time_limit)
-        self._running: tuple[Simulation, Progress] | None = None
+        self._running: tuple[Simulation, Standing] | None = None
         self._observe: Callable[[World], Any]
         if observe == "pixels":
             w, h = size = found.size if size is None else whole_pair(size, "size")
@@ -103,7 +103,7 @@ class GameEnv(gymnasium.Env[Any, Any]):
         if self.game.players > 1:
             opponents = Opponents(self.game, self._options["player"], self._options["opponent"])
         info = sim.status()
-        self._running = sim, Progress(seed, opponents, self._score_of(sim.world, info))
+        self._running = sim, Standing(seed, opponents, self._score_of(sim.world, info))
         return self._observe(sim.world), info
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, Info]:
@@ -190,7 +190,7 @@ class GameEnv(gymnasium.Env[Any, Any]):
         if clone:
             self.restore_state(clone)
 
-    def _episode(self) -> tuple[Simulation, Progress]:
+    def _episode(self) -> tuple[Simulation, Standing]:
         if self._running is None:
             raise gymnasium.error.ResetNeeded("There is no episode yet. Call reset first.")
         return self._running

@@ -50,7 +50,7 @@ class Opponents:
 
 
 @dataclass(slots=True)
-class Progress:
+class Standing:
     """All of an episode that is outside its simulation."""
 
     seed: int
@@ -61,10 +61,10 @@ class Progress:
     over: bool = False
     trail: Trail = None
 
-    def copy(self) -> "Progress":
+    def copy(self) -> "Standing":
         """One that goes on separately."""
         opponents = self.opponents and deepcopy(self.opponents)
-        return Progress(self.seed, opponents, self.score, self.down, self.over, self.trail)
+        return Standing(self.seed, opponents, self.score, self.down, self.over, self.trail)
 
 
 class Clone:
@@ -75,7 +75,7 @@ class Clone:
     def __init__(
         self,
         snapshot: "Snapshot",
-        progress: Progress,
+        progress: Standing,
         home: tuple[object, Simulation] | None = None,
     ) -> None:
         self._snapshot, self._progress, self._home = snapshot, progress, home
@@ -90,7 +90,7 @@ class Clone:
 
     def resume(
         self, owner: object, start: Callable[[int], Simulation]
-    ) -> tuple[Simulation, Progress]:
+    ) -> tuple[Simulation, Standing]:
         """A simulation at this moment: for the environment that made it, the very same one."""
         is_home = self._home and self._home[0] is owner
         sim = self._home[1] if self._home and is_home else start(self._progress.seed)

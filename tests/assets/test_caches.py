@@ -7,7 +7,7 @@ import pytest
 from engine import Font, Game, Image, Mask, Position, Sound, Text
 from engine.assets import caches, paths
 from engine.assets.caches import RecentlyUsed, bytes_held
-from engine.features.collision.poses import Pose, posed
+from engine.features.collision.poses import MaskPose, posed
 from engine.render.painter import Painter
 
 TTF = Path("/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf")
@@ -28,7 +28,7 @@ def kept_of(values):
         lambda n: Image.circle(40 + n / 2),
         lambda n: Mask.solid(300 + n, 300),
         lambda n: Mask.circle(100 + n),
-        lambda n: posed(Mask.solid(150, 150), Pose()._replace(scale=(1.1 + n / 100, 1)))[0],
+        lambda n: posed(Mask.solid(150, 150), MaskPose()._replace(scale=(1.1 + n / 100, 1)))[0],
     ],
 )
 def test_ever_new_shapes_are_kept_only_up_to_a_size(make, monkeypatch):

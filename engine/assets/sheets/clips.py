@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from engine.assets.decoders.aseprite.document import DIRECTIONS, Tag
+from engine.assets.decoders.aseprite.document import DIRECTIONS, FrameTag
 from engine.assets.decoders.limits import naming
 from engine.assets.images.clip import Clip, Mode
 from engine.assets.sheets.contents import (
@@ -69,7 +69,7 @@ def _numbered(names: Mapping[str, int]) -> dict[str, list[int]]:
     return {run[0][2]: [index for _, index, _ in run] for run in map(sorted, runs.values())}
 
 
-def _tagged(tag: Tag, count: int, room: int) -> tuple[list[int], Mode]:
+def _tagged(tag: FrameTag, count: int, room: int) -> tuple[list[int], Mode]:
     if not 0 <= tag.first <= tag.last < count:
         raise BadValue(
             f"It runs from frame {tag.first} to {tag.last}, but the sheet has 0 to "

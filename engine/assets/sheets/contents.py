@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from unicodedata import normalize
 
-from engine.assets.decoders.aseprite.document import SliceTrack, Tag
+from engine.assets.decoders.aseprite.document import FrameTag, SliceTrack
 from engine.assets.images.image import Image
 
 PICTURE_SUFFIXES = ".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp"
@@ -25,7 +25,7 @@ class Contents:
     frames: Sequence[Image]
     seconds: Sequence[float] | None = None
     names: Sequence[str] = ()
-    tags: Sequence[Tag] = ()
+    tags: Sequence[FrameTag] = ()
     slices: Sequence[SliceTrack] = ()
     animations: dict[str, list[str]] = field(default_factory=dict)
 

@@ -7,11 +7,11 @@ from typing import TypeVar
 
 import msgspec
 
-from engine.assets.decoders.aseprite.document import Box, SliceKey, SliceTrack, Tag
+from engine.assets.decoders.aseprite.document import Box, FrameTag, SliceKey, SliceTrack
 from engine.assets.decoders.limits import MAX_NESTING, check_frames, naming
 from engine.assets.limited_reading import check_json
 from engine.assets.sheets.contents import Contents
-from engine.assets.sheets.packed import Packed, Page, unpack
+from engine.assets.sheets.packed import PackedFrame, Page, unpack
 from engine.assets.sizes import checked_rect, checked_size
 from engine.core.errors import BadFile, BadValue
 
@@ -116,7 +116,7 @@ def read_json_sheet(file: Path, text: str) -> Contents:
         unpack(file, pages, "meta.image"),
         [(time or 100) / 1000 for time in times] if any(times) else None,
         names,
-        [Tag(*msgspec.structs.astuple(tag)) for tag in meta.frame_tags],
+        [FrameTag(*msgspec.structs.astuple(tag)) for tag in meta.frame_tags],
         [SliceTrack(s.name, list(map(_slice_key, s.keys)), s.data) for s in meta.slices],
         _animations(document.animations),
     )
@@ -165,7 +165,7 @@ def _in_order(entries: list[object] | dict[str, object]) -> list[tuple[int | str
     return [(match[0], entries[match[0]]) for match in numbered]
 
 
-def _packed(frame: _Frame) -> Packed:
+def _packed(frame: _Frame) -> PackedFrame:
     box, place, full = frame.frame, frame.sprite_source_size, frame.source_size
     spare = box.w - full.w if full else 0
     padded = full and spare > 0 and spare % 2 == 0 and spare == box.h - full.h
@@ -179,8 +179,8 @@ def _packed(frame: _Frame) -> Packed:
     pad_x, pad_y = (box.w - w) // 2, (box.h - h) // 2
     checked_rect((pad_x, pad_y, w, h), (box.w, box.h))
     if frame.rotated:
-        return Packed((box.x + box.h - h - pad_y, box.y + pad_x, h, w), True, size, (x, y))
-    return Packed((box.x + pad_x, box.y + pad_y, w, h), False, size, (x, y))
+        return PackedFrame((box.x + box.h - h - pad_y, box.y + pad_x, h, w), True, size, (x, y))
+    return PackedFrame((box.x + pad_x, box.y + pad_y, w, h), False, size, (x, y))
 
 
 def _slice_key(key: _SliceKey) -> SliceKey:

@@ -17,7 +17,7 @@ from engine.core.errors import BadFile
 MAX_PAGES = 64
 
 
-class Packed(NamedTuple):
+class PackedFrame(NamedTuple):
     """One frame: where it lies in the atlas, and where that goes in a picture of its full size.
 
     `box` is as it lies, which if `rotated` is a quarter turn clockwise from upright.
@@ -33,7 +33,7 @@ class Page(NamedTuple):
     """One image of an atlas, and its frames after the places to name in an error."""
 
     image: str
-    frames: Sequence[tuple[str, Packed]]
+    frames: Sequence[tuple[str, PackedFrame]]
 
 
 def unpack(file: Path, pages: Sequence[Page], image_field: str) -> list[Image]:
@@ -51,7 +51,7 @@ def unpack(file: Path, pages: Sequence[Page], image_field: str) -> list[Image]:
     pictures = []
     for page in pages:
         image = Image.load(_image_file(file, page.image, image_field))
-        cut: dict[Packed, Pixels] = {}
+        cut: dict[PackedFrame, Pixels] = {}
         for place, frame in page.frames:
             if frame not in cut:
                 with naming(file, place):
@@ -72,7 +72,7 @@ def _image_file(file: Path, reference: str, field: str) -> Path:
     )
 
 
-def _pixels(image: Image, frame: Packed) -> Pixels:
+def _pixels(image: Image, frame: PackedFrame) -> Pixels:
     pixels = image.region(*frame.box)
     pixels = np.rot90(pixels) if frame.rotated else pixels
     (w, h), (x, y) = frame.size, frame.at

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from engine.assets import sources
-from engine.assets.decoders.aseprite.document import Tag
+from engine.assets.decoders.aseprite.document import FrameTag
 from engine.assets.decoders.limits import MAX_BINARY_BYTES, MAX_TEXT_BYTES, naming
 from engine.assets.file_kinds import ANIMATIONS, ASEPRITE, kind_of
 from engine.assets.images.image import Image
@@ -61,5 +61,5 @@ def _animation(file: Path) -> Contents:
     if not milliseconds:
         return Contents([Image(Image.load(file).pixels)], [USUAL_SECONDS])
     # Some programs write "for ever" as the greatest count.
-    tag = Tag("default", 0, len(frames) - 1, repeat=plays if plays < 1000 else 0)
+    tag = FrameTag("default", 0, len(frames) - 1, repeat=plays if plays < 1000 else 0)
     return Contents(list(map(Image, frames)), [ms / 1000 for ms in milliseconds], tags=[tag])

@@ -5,7 +5,7 @@ from pathlib import Path
 from engine.assets.decoders.limits import MAX_NESTING, check_frames
 from engine.assets.limited_reading import walk_xml
 from engine.assets.sheets.contents import Contents
-from engine.assets.sheets.packed import Packed, Page, unpack
+from engine.assets.sheets.packed import PackedFrame, Page, unpack
 from engine.core.errors import BadValue
 
 _CURE = "Export the atlas again, as Starling XML."
@@ -15,7 +15,7 @@ def read_xml_atlas(file: Path, text: str) -> Contents:
     """The frames that a `TextureAtlas` element lists. Raises `BadFile`."""
     images: list[str] = []
     names: list[str] = []
-    frames: list[tuple[str, Packed]] = []
+    frames: list[tuple[str, PackedFrame]] = []
 
     def start(tag: str, attributes: dict[str, str], line: int) -> None:
         fields = {name.lower(): value for name, value in attributes.items()}
@@ -32,7 +32,7 @@ def read_xml_atlas(file: Path, text: str) -> Contents:
     return Contents(unpack(file, [Page(images[0], frames)], "imagePath"), names=names)
 
 
-def _packed(fields: dict[str, str]) -> Packed:
+def _packed(fields: dict[str, str]) -> PackedFrame:
     def number(name: str, default: str | None = None) -> int:
         if (value := fields.get(name.lower(), default)) is None:
             raise BadValue(f"The SubTexture has no {name}. {_CURE}")
@@ -45,7 +45,7 @@ def _packed(fields: dict[str, str]) -> Packed:
     rotated = fields.get("rotated", "").lower() in ("true", "1")
     size = number("frameWidth", "0"), number("frameHeight", "0")
     if min(size) > 0:
-        return Packed(box, rotated, size, (-number("frameX", "0"), -number("frameY", "0")))
+        return PackedFrame(box, rotated, size, (-number("frameX", "0"), -number("frameY", "0")))
     # An empty frame has no size at all, and an image needs some.
     w, h = w or 1, h or 1
-    return Packed(box, rotated, (h, w) if rotated else (w, h))
+    return PackedFrame(box, rotated, (h, w) if rotated else (w, h))

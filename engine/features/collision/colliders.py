@@ -16,7 +16,7 @@ from engine.core.ticks import DT
 from engine.core.world import World
 from engine.features.collision.bodies import Body, Box, Circle, polygon_body, shifted
 from engine.features.collision.broad_phase import NEAR, Sizes
-from engine.features.collision.poses import PLAIN, Pose, posed
+from engine.features.collision.poses import PLAIN, MaskPose, posed
 from engine.features.collision.regions import REGIONS, Span
 from engine.features.collision.shape_kinds import SHAPES, TURNERS, Geometry, Pieces
 from engine.features.collision.small_masks import SmallMasks
@@ -99,7 +99,7 @@ class Collider:
         if sprite and (
             sprite.flip_x or sprite.flip_y or sprite.scale != 1 or sprite.anchor != PLAIN.anchor
         ):
-            self.pose = Pose(sprite.anchor, sprite.flip_x, sprite.flip_y, sprite.scale_xy)
+            self.pose = MaskPose(sprite.anchor, sprite.flip_x, sprite.flip_y, sprite.scale_xy)
         if rotation:
             # The bounds hold at any angle, so that only near misses need the mask turned.
             x, y, w, h = self.pose.frame(mask.size)
@@ -119,7 +119,7 @@ class Collider:
         """Whether it is several polygons."""
         return self.code == POLYGONS and len(self.pieces) > 1
 
-    def turned_pose(self) -> Pose:
+    def turned_pose(self) -> MaskPose:
         """A mask's pose, with its angle to the nearest degree."""
         if self.rotation is None or not isfinite(self.rotation.degrees):
             return self.pose

@@ -19,7 +19,7 @@ Posed = tuple[Mask, int, int]
 _LARGE = 256 * 256
 
 
-class Pose(NamedTuple):
+class MaskPose(NamedTuple):
     """How a picture is laid on its position."""
 
     anchor: Point = (0.5, 0.5)
@@ -68,10 +68,10 @@ class Pose(NamedTuple):
         return x * size[0] * self.scale[0] + 1e-9, y * size[1] * self.scale[1] + 1e-9
 
 
-PLAIN = Pose()
+PLAIN = MaskPose()
 
 
-def posed(mask: Mask, pose: Pose) -> Posed:
+def posed(mask: Mask, pose: MaskPose) -> Posed:
     """The mask in that pose."""
     if pose.keeps_pixels:
         left, top, _, _ = pose.frame(mask.size)
@@ -81,7 +81,7 @@ def posed(mask: Mask, pose: Pose) -> Posed:
     return (_resampled_large if is_large else _resampled_small)(mask, pose)
 
 
-def _resampled(mask: Mask, pose: Pose) -> Posed:
+def _resampled(mask: Mask, pose: MaskPose) -> Posed:
     left, top, w, h = pose.frame(mask.size)
     if not (w and h):
         return Mask(0, ()), 0, 0

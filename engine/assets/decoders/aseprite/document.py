@@ -70,7 +70,7 @@ class Tiles(NamedTuple):
 
 
 @dataclass(slots=True)
-class Frame:
+class SpriteFrame:
     """Cels by the index of their layer, and 256 RGBA colours."""
 
     milliseconds: int
@@ -78,7 +78,7 @@ class Frame:
     cels: dict[int, Cel] = field(default_factory=dict)
 
 
-class Tag(NamedTuple):
+class FrameTag(NamedTuple):
     """A run of frames. It plays `repeat` times, or for ever if that is 0."""
 
     name: str
@@ -107,7 +107,7 @@ class SliceTrack:
 
 
 @dataclass(slots=True)
-class Document:
+class SpriteFile:
     """A sprite. `pixel_bytes` is 4 for RGBA, 2 for grey and 1 for indexed colour."""
 
     width: int
@@ -115,9 +115,9 @@ class Document:
     pixel_bytes: int
     clear_index: int
     layers: list[Layer] = field(default_factory=list)
-    frames: list[Frame] = field(default_factory=list)
+    frames: list[SpriteFrame] = field(default_factory=list)
     tilesets: dict[int, Tiles] = field(default_factory=dict)
-    tags: list[Tag] = field(default_factory=list)
+    tags: list[FrameTag] = field(default_factory=list)
     slices: list[SliceTrack] = field(default_factory=list)
     composes_groups: bool = False
     """Whether a group is flattened first, and then drawn with its own opacity and mode."""

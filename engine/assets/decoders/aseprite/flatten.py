@@ -11,9 +11,9 @@ from engine.assets.decoders.aseprite.document import (
     CURE,
     Cel,
     Content,
-    Document,
-    Frame,
     Layer,
+    SpriteFile,
+    SpriteFrame,
     TileBits,
     Tiles,
 )
@@ -31,7 +31,7 @@ _LEAST_COST = 1024
 
 
 def flatten(
-    document: Document, frames: Sequence[Frame], chosen: Sequence[str] | None = None
+    document: SpriteFile, frames: Sequence[SpriteFrame], chosen: Sequence[str] | None = None
 ) -> list[Pixels]:
     """The RGBA picture of each frame. Frames whose cels are all linked share one array.
 
@@ -66,7 +66,7 @@ def _shown(layers: list[Layer], chosen: Sequence[str] | None) -> set[Layer]:
 
 
 class _Painter:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: SpriteFile) -> None:
         self._document = document
         self._tiles: dict[Tiles, NDArray[Any]] = {}
 

@@ -8,12 +8,12 @@ from engine.assets.decoders.aseprite.document import (
     DIRECTIONS,
     Cel,
     Content,
-    Document,
-    Frame,
+    FrameTag,
     Layer,
     SliceKey,
     SliceTrack,
-    Tag,
+    SpriteFile,
+    SpriteFrame,
     TileBits,
     Tiles,
 )
@@ -36,7 +36,7 @@ _MODE_NAMES = tuple(MODES)
 _NEWER = "Upgrade Hesper, or export a sprite sheet."
 
 
-def read_document(data: bytes) -> Document:
+def read_document(data: bytes) -> SpriteFile:
     """The sprite in a file's bytes. Nothing is unpacked. Raises `BadValue`."""
     if data[4:6] != _FILE_MARK:
         raise BadValue(f"This is not an Aseprite file, or its header is damaged. {CURE}")
@@ -68,17 +68,17 @@ class _Reader:
         count, w, h, depth, flags, speed, clear = file.numbers("<6xHHHHIH8xB99x")
         if depth not in (8, 16, 32) or not count:
             raise BadValue(f"This Aseprite file's header is damaged. {CURE}")
-        self.document = Document(*checked_size(w, h), depth // 8, clear)
+        self.document = SpriteFile(*checked_size(w, h), depth // 8, clear)
         self.document.composes_groups = bool(flags & 2)
         self._has_opacity = bool(flags & 1)
         self._records = 0
         self._has_new_palette = False
-        self._frame = Frame(0, b"\0\0\0\xff" * 256)
+        self._frame = SpriteFrame(0, b"\0\0\0\xff" * 256)
         for _ in range(count):
             size, mark, old_count, milliseconds, new_count = file.numbers("<IHHH2xI")
             if mark != _FRAME_MARK:
                 raise BadValue(f"Frame {len(self.document.frames)} is damaged. {CURE}")
-            self._frame = Frame(milliseconds or speed or 100, self._frame.palette)
+            self._frame = SpriteFrame(milliseconds or speed or 100, self._frame.palette)
             self._chunks(_Cursor(file.take(size - 16)), new_count or old_count)
             self.document.frames.append(self._frame)
 
@@ -170,7 +170,7 @@ class _Reader:
         for _ in self._count(*chunk.numbers("<H8x")):
             first, last, direction, repeat = chunk.numbers("<HHBH10x")
             way = DIRECTIONS[direction] if direction < len(DIRECTIONS) else "forward"
-            self.document.tags.append(Tag(chunk.text(), first, last, way, repeat))
+            self.document.tags.append(FrameTag(chunk.text(), first, last, way, repeat))
 
     def _slice(self, chunk: _Cursor) -> None:
         count, flags = chunk.numbers("<II4x")
