@@ -15,6 +15,7 @@ OBSERVERS: list[Handler] = []
 """Built-in handlers that every world gives every event to first, with no wiring to restore."""
 
 _CHAIN_LIMIT = 100_000
+_FEW_HANDLERS = 32
 
 
 class Events:
@@ -27,6 +28,8 @@ class Events:
         self._waiting: set[int] = set()
         self.timers_set = 0
         self.handlers: dict[type, list[tuple[Handler, str | None]]] = {}
+        self._routes: dict[type, tuple[int, dict[str | None, list[int]]]] = {}
+        """How many of a type's handlers there were, and their places by channel."""
         self.channel: str | None = None
         self.delivering = False
 
@@ -78,8 +81,21 @@ class Events:
                     )
                 for observer in OBSERVERS:
                     call(observer, event)
-                for handler, channel in self.handlers.get(type(event), ()):
+                handlers = self.handlers.get(type(event), ())
+                if len(handlers) > _FEW_HANDLERS:
+                    handlers = self._tuned_in(type(event))
+                for handler, channel in handlers:
                     if channel is None or channel == self.channel:
                         call(handler, event)
         finally:
             self.delivering, self.channel = False, None
+
+    def _tuned_in(self, kind: type) -> list[tuple[Handler, str | None]]:
+        """The handlers that hear the current channel, at no cost for the others."""
+        handlers = self.handlers[kind]
+        known, places = self._routes.get(kind) or (0, {})
+        for place in range(known, len(handlers)):
+            places.setdefault(handlers[place][1], []).append(place)
+        self._routes[kind] = len(handlers), places
+        hearing = {*places.get(None, ()), *places.get(self.channel, ())}
+        return [handlers[place] for place in sorted(hearing)]

@@ -1,5 +1,6 @@
 """Splitting an outline into convex polygons."""
 
+from bisect import bisect
 from collections.abc import Sequence
 from math import isfinite
 from typing import Any
@@ -10,7 +11,9 @@ from engine.core.rect import Point
 Outline = tuple[Point, ...]
 
 MOST_CORNERS = 512
-_FLAT = 1e-9
+_FLAT, _NEAR = 1e-9, 1e-6
+_LONG_EAR = 6
+"""An ear of this many corners may well be all that is left, which is quicker to test at once."""
 
 
 def checked_outline(points: Any, owner: str) -> Outline:
@@ -45,10 +48,12 @@ def convex_pieces(outline: Outline, owner: str = "The outline") -> tuple[Outline
             f"{owner} {list(outline)!r:.80} doesn't go round an area. "
             "Give 3 or more corners in order, with no sides that cross."
         )
-    pieces = []
+    pieces, by_x = [], sorted(corners)
     while corners:
-        piece, corners = _cut_off_piece(corners)
+        piece, corners = _cut_off_piece(corners, by_x)
         pieces.append(piece)
+        for corner in piece[1:-1]:
+            del by_x[bisect(by_x, corner) - 1]
     return tuple(piece for piece in pieces if piece)
 
 
@@ -69,33 +74,48 @@ def _without_straights(corners: list[Point]) -> list[Point]:
 
 
 def _crosses_itself(corners: list[Point]) -> bool:
-    sides = [(corners[index - 1], corner) for index, corner in enumerate(corners)]
+    """Each side is tried only against those that begin, from the left, before it ends."""
+    sides = sorted(sorted((corners[index - 1], corner)) for index, corner in enumerate(corners))
+    lefts = [a for a, _ in sides]
     return any(
         _turn(a, b, c) * _turn(a, b, d) < -_FLAT and _turn(c, d, a) * _turn(c, d, b) < -_FLAT
         for index, (a, b) in enumerate(sides)
-        for c, d in sides[index + 2 :]
+        for c, d in sides[index + 1 : bisect(lefts, b)]
     )
 
 
-def _cut_off_piece(corners: list[Point]) -> tuple[Outline, list[Point]]:
+def _cut_off_piece(corners: list[Point], by_x: list[Point]) -> tuple[Outline, list[Point]]:
     """Cut off an ear, grown for as long as it stays convex. Gives it, and what is left."""
     for start in range(len(corners)):
         ring = corners[start:] + corners[:start]
         length = 2
-        while length < len(ring) and _can_grow(ring, length):
+        while length < len(ring) and _can_grow(ring, length, by_x):
             length += 1
+            if length == _LONG_EAR and _is_convex(ring):
+                return tuple(ring), []
         if length > 2:
-            return tuple(ring[:length]), _without_straights([ring[0], *ring[length - 1 :]])
+            rest = [ring[0], *ring[length - 1 :]]
+            # Only the two corners at the cut can have become straight.
+            turns = (_turn(rest[at - 1], rest[at], rest[at + 1]) for at in (0, 1))
+            if len(rest) < 3 or min(map(abs, turns)) <= _FLAT:
+                rest = _without_straights(rest)
+            return tuple(ring[:length]), rest
     # Only a sliver that rounding has left has no ear.
     return (), []
 
 
-def _can_grow(ring: list[Point], length: int) -> bool:
+def _is_convex(ring: list[Point]) -> bool:
+    return all(_turn(ring[at - 2], ring[at - 1], ring[at]) > _FLAT for at in range(len(ring)))
+
+
+def _can_grow(ring: list[Point], length: int, by_x: list[Point]) -> bool:
     first, last, new = ring[0], ring[length - 1], ring[length]
     if min(_turn(ring[length - 2], last, new), _turn(last, new, first)) <= _FLAT:
         return False
+    (left, _, right), (top, _, bottom) = map(sorted, zip(first, last, new, strict=True))
     return _turn(new, first, ring[1]) > _FLAT and not any(
         min(_turn(first, last, other), _turn(last, new, other), _turn(new, first, other)) >= -_FLAT
-        for other in ring[length + 1 :]
-        if other not in (first, last, new)
+        and other in ring[length + 1 :]
+        for other in by_x[bisect(by_x, (left - _NEAR,)) : bisect(by_x, (right + _NEAR,))]
+        if top - _NEAR <= other[1] <= bottom + _NEAR and other not in (first, last, new)
     )

@@ -215,9 +215,12 @@ class Schedule:
         """List more systems, or refuse them all."""
         steps = [(as_system(system), getattr(system, "drives", None)) for system in systems]
         listed = [*self.listed, *systems]
-        for system in listed:
+        # Listing `standard_systems` can make any earlier one a double.
+        for system in listed if standard_systems in systems else systems:
+            if not hasattr(system, "drives"):
+                continue
             within_standard = system is not standard_systems and standard_systems in listed
-            if hasattr(system, "drives") and listed.count(system) + within_standard > 1:
+            if listed.count(system) + within_standard > 1:
                 raise BadValue(
                     f"{name_of(system)} is listed twice, so it would act twice a tick. "
                     "Drop one; standard_systems has all the built-in systems."

@@ -68,7 +68,8 @@ class Ledger:
 
 def replaced(old: dict[Key, Any], key: Key, value: object) -> dict[Key, Any]:
     """A copy that has the value as its last entry; or, for None, no such key."""
-    new = {other: held for other, held in old.items() if other != key}
+    new = old.copy()
+    new.pop(key, None)
     if value is not None:
         new[key] = value
     return new

@@ -150,10 +150,14 @@ def run_tweens(world: World) -> None:
     """Advance every tween by a tick. One whose component has gone is dropped."""
     for entity, tweens in world.query(Tweens):
         ended = False
+        under_way: list[Tweening] | None = None
         for tweening in tweens.running:
             tweening.elapsed += 1
             if tweening.elapsed == 1:
-                _begin(world, entity, tweening, tweens)
+                # A field has one tween under way at most, so these are few however many wait.
+                under_way = [t for t in under_way or tweens.running if t.spans]
+                _begin(world, entity, tweening, under_way)
+                under_way.append(tweening)
         for tweening in tweens.running:
             if tweening.elapsed > 0:
                 _apply(world, entity, tweening)
@@ -168,11 +172,11 @@ def _spans(plan: TweenPlan, component: object) -> dict[str, Span]:
     return {name: span(plan.kind, name, getattr(component, name), end) for name, end in plan.ends}
 
 
-def _begin(world: World, entity: int, tweening: Tweening, tweens: Tweens) -> None:
+def _begin(world: World, entity: int, tweening: Tweening, under_way: list[Tweening]) -> None:
     component: Any = world.find(entity, tweening.plan.kind)
     if component is not None:
         spans = _spans(tweening.plan, component)
-        for other in tweens.running:
+        for other in under_way:
             if other.plan.kind is tweening.plan.kind:
                 if other.plan.yoyo and tweening.plan.yoyo:
                     _take_over_rests(tweening, other, spans)
