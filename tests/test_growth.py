@@ -1,8 +1,10 @@
 """No call's work grows faster than its job. benchmarks/sweep times the same for every name."""
 
+import math
 from dataclasses import dataclass
 from itertools import pairwise
 from random import Random
+from unittest.mock import patch
 
 import esper
 import numpy as np
@@ -19,15 +21,24 @@ from engine import (
     Position,
     Script,
     ScriptEnded,
+    Tile,
+    TileLayer,
+    TileMap,
+    Tileset,
     Velocity,
     Wait,
     WaitFor,
     World,
     attach,
+    eased,
+    find_path,
     grow_tail,
+    path_distances,
     run_scripts,
+    run_tweens,
     standard_systems,
     tail_of,
+    tween,
 )
 from tests.work import growth
 
@@ -255,3 +266,64 @@ def test_listeners_follow_changes_and_are_handed_out_awake():
         (3, Position, 3),
         (9, Position, 3),
     ]
+
+
+def test_adding_systems_one_by_one_is_linear():
+    def make(n):
+        world = World()
+        return lambda: [world.add_systems(lambda world: None) for _ in range(n)]
+
+    assert growth(make, 20) < LINEAR
+
+
+def test_an_event_costs_nothing_for_the_handlers_of_other_channels():
+    def make(n):
+        world, heard = World(), []
+        for i in range(n):
+            channel = None if i in (3, 9) else f"door {i}"
+            world.on(Ping, lambda world, _, i=i: heard.append(i), channel)
+
+        def ping():
+            world.run(lambda world: [world.emit(Ping(), "door 7"), world.emit(Ping())])
+
+        ping()
+        assert heard == [3, 7, 9, 3, 9]
+        return ping
+
+    assert growth(make) < FLAT
+
+
+def test_a_short_path_on_a_tile_map_reads_only_the_cells_near_it():
+    walls = np.random.default_rng(1).random((300, 200)) < 0.2
+    walls[50, 50] = walls[52, 59] = False
+    tileset = Tileset([Tile(None, solid=True)])
+    for orientation in "orthogonal", "hexagonal":
+        level = TileMap(tileset, [TileLayer(walls.astype(int))], 16, orientation=orientation)
+        expected = find_path(level.solid(), (50, 50), (59, 52), on=level)
+        assert (path_distances(level, (50, 50)) == path_distances(walls, (50, 50), on=level)).all()
+        with patch.object(Tileset, "traits", autospec=True, side_effect=Tileset.traits) as read:
+            assert find_path(level, (50, 50), (59, 52)) == expected is not None
+        assert 0 < sum(call.args[1].size for call in read.call_args_list) < walls.size / 20
+
+
+@pytest.mark.parametrize(
+    ("name", "formula"),
+    [
+        ("sine_in", lambda t: 1 - math.cos(t * math.pi / 2)),
+        ("expo_in", lambda t: (1024**t - 1) / 1023),
+        ("elastic_in", lambda t: 1024 ** (t - 1) * math.cos(math.radians(1200 * (t - 1)))),
+    ],
+)
+def test_an_easing_that_is_looked_up_follows_its_formula(name, formula):
+    assert all(abs(eased(name, i / 4999) - formula(i / 4999)) < 1e-13 for i in range(1, 4999))
+
+
+def test_many_tweens_of_one_entity_are_linear():
+    def make(n):
+        world = World()
+        entity = world.spawn(Position())
+        for i in range(n):
+            tween(world, entity, Position, 1, x=i)
+        return lambda: world.run(run_tweens)
+
+    assert growth(make, 20) < LINEAR

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from engine.assets.maps.tileset import Trait
 from engine.core.errors import BadType, BadValue
 from engine.core.rect import Cell
 from engine.features.tiles.cell_grid import checked_grid, index_of
@@ -21,7 +22,7 @@ _LARGE_PART = 4
 
 
 def find_path(
-    blocked: ArrayLike,
+    blocked: "ArrayLike | TileMap",
     start: Cell,
     goal: Cell,
     *,
@@ -34,18 +35,22 @@ def find_path(
     `blocked` and `cost` (of entering a cell: 1 to 1000) are arrays by [row, column].
     `start` may be blocked. Diagonal steps never cut the corner of a blocked cell.
     `on` is the map that the arrays describe, which matters if it is hexagonal or staggered.
+    Or give a TileMap as `blocked`: its solid tiles are then read only where the search goes.
     """
     grid, costs = _checked(blocked, cost)
+    on = grid.tilemap if isinstance(grid, _SolidCells) else on
     (y0, x0), (y1, x1) = index_of(start, grid), index_of(goal, grid)
-    if grid[y1, x1] and (y0, x0) != (y1, x1):
+    if grid[y1 : y1 + 1, x1 : x1 + 1].item() and (y0, x0) != (y1, x1):
         return None
     # Only the cells around the two ends are read, so a short path is as quick on a large map.
     margin = _FIRST_MARGIN
     while True:
         top, left = max(min(y0, y1) - margin, 0), max(min(x0, x1) - margin, 0)
         bottom, right = max(y0, y1) + margin + 1, max(x0, x1) + margin + 1
-        if margin > _FIRST_MARGIN and grid[top:bottom, left:right].size * _LARGE_PART > grid.size:
-            top, left, (bottom, right) = 0, 0, grid.shape
+        rows, columns = grid.shape
+        cells = (min(bottom, rows) - top) * (min(right, columns) - left)
+        if margin > _FIRST_MARGIN and cells * _LARGE_PART > rows * columns:
+            top, left, bottom, right = 0, 0, rows, columns
         window = np.s_[top:bottom, left:right]
         prices = None if costs is None else costs[window]
         field = _field(grid[window], prices, diagonal, on, (left, top))
@@ -55,18 +60,18 @@ def find_path(
         through, best = field.inside(field.distances + ahead), field.distances[end]
         rim = field.reach
         edges = through[:rim], through[-rim:], through[:, :rim], through[:, -rim:]
-        cropped = top > 0, bottom < grid.shape[0], left > 0, right < grid.shape[1]
+        cropped = top > 0, bottom < rows, left > 0, right < columns
         if all(edge.min() >= best for edge in compress(edges, cropped)):
             break
         margin *= 4
     if best == NEVER:
         return None
-    columns, rows = field.place_of(np.array(field.way_to(end), np.int64))
-    return list(zip((columns + left).tolist(), (rows + top).tolist(), strict=True))
+    xs, ys = field.place_of(np.array(field.way_to(end), np.int64))
+    return list(zip((xs + left).tolist(), (ys + top).tolist(), strict=True))
 
 
 def path_distances(
-    blocked: ArrayLike,
+    blocked: "ArrayLike | TileMap",
     *starts: Cell,
     diagonal: bool = False,
     cost: ArrayLike | None = None,
@@ -77,18 +82,28 @@ def path_distances(
     A straight step counts 1 times its cost. One such array leads any number of chasers.
     """
     grid, costs = _checked(blocked, cost)
-    field = _field(grid, costs, diagonal, on)
+    on = grid.tilemap if isinstance(grid, _SolidCells) else on
+    field = _field(grid[:, :], costs, diagonal, on)
     field.search([field.cell(*index_of(start, grid)) for start in starts])
     distances = field.inside(field.distances)
     return np.where(distances == NEVER, np.inf, distances / STRAIGHT)
 
 
-def _checked(
-    blocked: ArrayLike, cost: ArrayLike | None
-) -> tuple[NDArray[Any], NDArray[Any] | None]:
+class _SolidCells:
+    """Stands for `tilemap.solid()`, and works out only the blocks that are asked for."""
+
+    def __init__(self, tilemap: "TileMap") -> None:
+        self.tilemap, self.shape = tilemap, tilemap.tiles.shape
+
+    def __getitem__(self, block: tuple[slice, slice]) -> NDArray[Any]:
+        return self.tilemap.traits(*block) & Trait.SOLID.value
+
+
+def _checked(blocked: Any, cost: ArrayLike | None) -> tuple[Any, NDArray[Any] | None]:
     """Both as arrays, of whatever types they came in: to convert them would read every cell."""
-    grid, costs = np.asarray(blocked), None if cost is None else np.asarray(cost)
-    checked_grid(grid[:1, :1] if grid.ndim == 2 else grid)
+    grid: Any = _SolidCells(blocked) if hasattr(blocked, "traits") else np.asarray(blocked)
+    costs = None if cost is None else np.asarray(cost)
+    checked_grid(grid[:1, :1] if len(grid.shape) == 2 else grid)
     if costs is not None and (costs.shape != grid.shape or costs.dtype.kind not in "iu"):
         raise BadValue(f"The costs must be an array of whole numbers of the shape {grid.shape}.")
     return grid, costs
