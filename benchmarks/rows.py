@@ -100,7 +100,9 @@ shadows = family(
     options=STANDING | {"occluders": 500},
 )
 spawn = family("spawn", "despawn and spawn {tenth:,} of {n:,} drawn entities", "entities.spawn")
-drawn = family("drawn", "{n:,} entities of only a position and a picture", "entities.drawn")
+drawn = family(
+    "drawn", "{n:,} entities of only a position and a picture", "entities.drawn", warm=60
+)
 marked = family(
     "drawn-still",
     "{n:,} entities of a position, a picture and `Still`",

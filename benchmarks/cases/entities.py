@@ -37,7 +37,9 @@ def spawn_hesper(n, swapping=True, still=False):
 
     def scene(world):
         for x, y, _, _ in islice(movers(), n):
-            entities.append(world.spawn(Position(x, y), Sprite(image), *[Still()] * still))
+            entities.append(world.spawn(Position(x, y), Sprite(image)))
+            if still:
+                world.add(entities[-1], Still())
         world.add_systems(replace, standard_systems)
 
     sim = stages.hesper_sim(scene)

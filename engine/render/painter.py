@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -28,6 +29,9 @@ if TYPE_CHECKING:
     from engine.assets.images.effect import Effect
 
 _AS_IT_IS = nullcontext()
+
+
+_ORDER = itemgetter(0, 1, 2)
 
 
 class _Stretch(NamedTuple):
@@ -83,7 +87,7 @@ class Painter:
                     frame.coarse = len(views)
                 frame.panes += views + over
                 for kind in EFFECTS:
-                    if world.count(kind):
+                    if kind in world._members:
                         rows: Sequence[tuple[int, Any]] = world.query(kind)
                         chain += [effect for _, effect in rows if effect.on]
         if chain or effects:
@@ -118,7 +122,7 @@ class Painter:
                 item = _Stretch(layer, batcher.kind, start, stop, batcher)
                 (on_screen if screen else in_world).append(item)
         for items in (in_world, on_screen):
-            items.sort(key=lambda item: item[:3])
+            items.sort(key=_ORDER)
 
         words: list[_Stretch] = []
         if display.smooth == "text":
@@ -126,7 +130,9 @@ class Painter:
             in_world = [item for item in in_world if item.kind != Kind.TEXT]
 
         lit = None
-        if LIGHTING and any(world.count(kind) or kind in world._resources for kind in LIGHTING):
+        if LIGHTING and not (
+            world._kinds.isdisjoint(LIGHTING) and world._resources.keys().isdisjoint(LIGHTING)
+        ):
             from engine.render.lit_panes import LitPanes
 
             lit = LitPanes(world, alpha, self.atlas, backdrop, _batches)

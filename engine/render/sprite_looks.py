@@ -16,7 +16,7 @@ from engine.render.frame import ADDITIVE, CLIPPED, FLIP_X, FLIP_Y, LOOK, MULTIPL
 HIDDEN, IN_WORLD, ON_SCREEN = 0, 1, 2
 
 _PART = 4096
-_set = object.__setattr__
+_set_watcher, _set_slot = (getattr(Sprite, name).__set__ for name in ("watcher", "watched_as"))
 _NO_LOOK = bytes(LOOK.itemsize), (0.0, HIDDEN, 0.0)
 
 
@@ -78,15 +78,15 @@ class SpriteLooks:
             self._rewrite(table, slots[start : start + _PART])
 
     def _watch_newcomers(self, table: Table) -> Slots:
-        slots = table.changed_since(self._version)
+        slots, writes = table.changed_since(self._version), self._writes
         sprites, entities, slot_of = table.column(Sprite), table.entities, table.slot_of
         for slot in slots.tolist():
             if (sprite := sprites[slot]) is not None:
                 if old := getattr(sprite, "watcher", None):
-                    old.poses.count += old is not self._writes
-                _set(sprite, "watcher", self._writes)
+                    old.poses.count += old is not writes
+                _set_watcher(sprite, writes)
                 # The table's own int, since a new one would take 32 bytes.
-                _set(sprite, "watched_as", slot_of[entities[slot]])
+                _set_slot(sprite, slot_of[entities[slot]])
         self._version, self._styles = table.version, with_room(self._styles, len(table))
         self._facts = with_room(self._facts, len(table), axis=1)
         self.layers, self.spaces, self.reach = self._facts[:, : len(table)]

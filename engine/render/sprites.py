@@ -80,6 +80,8 @@ class Sprites(_SpriteSource):
         super().__init__(atlas)
         self._farthest = 0.0
         self._shown_runs: list[Run] = []
+        self._numbered: Slots | None = None
+        """The order of which `_numbers` is a copy. `_is_in_order` if it is 0, 1, 2 and so on."""
         self._copies = WrappedCopies()
         self._made_from: tuple[object, ...] = ()
         self._projected: dict[tuple[int, int, Lens], Batch] = {}
@@ -110,7 +112,11 @@ class Sprites(_SpriteSource):
             self._xy = tracker.xy.take(slots, axis=1)
             self._xy.ravel()[crossings.places] += crossings.shifts
         else:
-            self._xy, self._slots = tracker.xy.take(slots, axis=1), slots.astype(np.uint32)
+            if slots is not self._numbered:
+                self._numbered, self._numbers = slots, slots.astype(np.uint32)
+                self._is_in_order = len(slots) == len(table) and (slots[1:] > slots[:-1]).all()
+            self._xy = tracker.xy if self._is_in_order else tracker.xy.take(slots, axis=1)
+            self._slots = self._numbers
         degrees = tracker.degrees
         self._degrees = None if degrees is None else degrees[slots].astype(np.float32)
         return self._shown_runs

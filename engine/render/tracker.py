@@ -94,7 +94,7 @@ class Tracker:
         table, latest = placed(world), self._latest
         xy, standing = world.cache(PositionCache).take(world), world.cache(Standing)
         if xy is None:
-            xy = standing.coordinates(world)
+            xy = standing.coordinates(world, table)
         standing.park(world, table)
         if latest and latest.tick != world.tick:
             self._before = latest

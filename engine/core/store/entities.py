@@ -74,23 +74,28 @@ class Entities:
 
     def spawn(self, *components: object) -> int:
         """Make an entity from component instances, and return its id. Ids are never reused."""
-        archetype = self._archetypes.get(tuple(map(type, components))) or self._archetype_of(
-            components
-        )
-        kinds = archetype.kinds
-        for index in archetype.unshared:
-            if getrefcount(components[index]) > _FRESH:
+        held, component = {}, None
+        for component in components:
+            held[type(component)] = component
+        del component
+        archetype = self._archetypes.get(tuple(held))
+        if archetype is None or len(held) < len(components):
+            archetype = self._archetype_of(components)
+        kinds, unshared, marks, _ = archetype
+        for index in unshared:
+            # One more reference is from `held`.
+            if getrefcount(components[index]) > _FRESH + 1:
                 self._check_unheld(components[index])
         context, members = self._context, self._members
         entity = next(context.ids)
-        self._entities[entity] = dict(zip(kinds, components))  # noqa: B905
+        self._entities[entity] = held
         for kind in kinds:
             try:
                 members[kind].add(entity)
             except KeyError:
                 members[kind] = {entity}
                 self._arrivals += 1
-        for mark in archetype.marks:
+        for mark in marks:
             mark(entity)
         if self._owners:
             self._owners.note(entity, components)

@@ -133,7 +133,7 @@ class Table(View):
     def pick(self, kind: type[T], slots: Slots) -> list[T]:
         """The components of that type in some slots."""
         column = self.column(kind)
-        return [column[slot] for slot in slots.tolist()]
+        return [column[slot] for slot in slots.data]
 
     def slots_of(self, entities: Slots) -> Slots:
         """Each entity's slot, or -1 if it isn't here."""
@@ -194,8 +194,7 @@ class Table(View):
         if len(matching) == len(changed) and all(map(slot_of.__contains__, matching)):
             self._write(matching)
             return
-        staying = set(matching)
-        free = [slot_of.pop(e) for e in changed if e in slot_of and e not in staying]
+        free = list(map(slot_of.pop, (slot_of.keys() & changed).difference(matching)))
         if not (free or matching):
             return
         free.sort(reverse=True)
@@ -234,7 +233,7 @@ class Table(View):
                 self._ids[slot], self._stamps[slot] = entity, self.version
             self._latest = sorted({*slots})
             return
-        holders = [self._entities[entity] for entity in written]
+        holders = list(map(self._entities.__getitem__, written))
         for kind, column in columns.items():
             components = list(map(dict.get, holders, repeat(kind)))
             self._hand_out(kind, components)

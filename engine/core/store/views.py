@@ -56,7 +56,7 @@ class View:
                 return
         required, excluded = self.required, self.excluded
         matching = [e for e in sorted(dirty) if e in entities and entities[e].keys() >= required]
-        if excluded:
+        if excluded and not self._members.keys().isdisjoint(excluded):
             matching = [e for e in matching if excluded.isdisjoint(entities[e])]
         self._update(dirty, matching)
         dirty.clear()

@@ -151,12 +151,12 @@ class ParkedMovers:
         """Those of the slots that are awake, and have waited long enough to be tried."""
         table = self._table
         if not len(self._parked):
-            self._take_in_changes(np.arange(len(table)))
+            self._make_room()
+            self._slots["entity"][: len(table)] = table.ids
         for entities in self._idle_queries.drop(world, self._tick):
             freed = table.slots_of(entities)
             self._slots["due"][freed[freed >= 0]] = 0
-        slots = slots[self._slots["due"][slots] <= self._tick]
-        return slots[~self._parked[slots]]
+        return slots[(self._slots["due"][slots] <= self._tick) & ~self._parked[slots]]
 
     def _out_of_reach(self, world: World, slots: Slots, *kinds: type) -> Slots:
         if world._parked_kinds.get(Position) is not self._places:
@@ -242,24 +242,25 @@ class ParkedMovers:
         if self.moving:
             self._places.xy[0, slots], self._places.xy[1, slots] = xy
 
-    def _take_in_changes(self, changed: Slots | None = None) -> None:
+    def _take_in_changes(self) -> None:
         table = self._table
-        if changed is None:
-            changed = table.changed_since(self._version)
+        changed = table.changed_since(self._version)
         if len(table) > len(self._parked):
-            self._parked = with_room(self._parked, len(table))
-            self._slots = with_room(self._slots, len(table))
-            self._places.xy = with_room(self._places.xy, len(table), axis=1)
-            known_to = self._pairs.shape[1]
-            self._pairs = with_room(self._pairs, len(table), axis=1)
-            self._pairs[:, known_to:] = None
-            if self._rates.size:
-                self._make_room_for_speeds()
+            self._make_room()
         gone = len(table) + np.flatnonzero(self._parked[len(table) :])
         self._give_up(np.concatenate((changed[self._parked[changed]], gone)))
         ids, known = table.ids[changed], self._slots
         new = changed[known["entity"][changed] != ids]
         known["entity"][changed], known["due"][new], known["wakes"][new] = ids, 0, 0
+
+    def _make_room(self) -> None:
+        length, earlier = len(self._table), len(self._parked)
+        self._parked, self._slots = with_room(self._parked, length), with_room(self._slots, length)
+        self._places.xy = with_room(self._places.xy, length, axis=1)
+        self._pairs = with_room(self._pairs, length, axis=1)
+        self._pairs[:, earlier:] = None
+        if self._rates.size:
+            self._make_room_for_speeds()
 
     def _make_room_for_speeds(self) -> None:
         self._speeds.xy = with_room(self._speeds.xy, len(self._parked), axis=1)

@@ -27,23 +27,25 @@ class Standing:
         self._old_version = -1
         """What the table held at this version has stood since the last look."""
         self._waiting = _NONE
-        self._read: tuple[int, Floats, Floats] | None = None
+        self._changes = self._version = -1
+        self._xy: Floats = np.zeros((2, 0))
+        self._awake = self._xy
 
-    def coordinates(self, world: World) -> Floats:
-        """The x and y of all slots. While none changes it is the same array, so don't write."""
+    def coordinates(self, world: World, table: Table) -> Floats:
+        """The x and y in `placed`. While none changes it is the same array, so don't write."""
         with world._parking.lock:
             parked = parked_movers(world)
             if parked.moving:
                 return parked.coordinates()
-            changes, awake, xy = self._read or (-1, None, None)
-            positions = parked.awake_positions()
-            if changes == parked.changes and xy is not None and not positions:
-                return xy
-            now = coordinates(positions)
-            if xy is None or awake is None or changes != parked.changes or _differ(awake, now):
-                xy = parked.with_parked(now)
-                self._read = parked.changes, now, xy
-            return xy
+            if parked.changes != self._changes or parked.count < len(table.entities):
+                awake = coordinates(parked.awake_positions())
+                if parked.changes != self._changes or _differ(awake, self._awake):
+                    xy = parked.with_parked(awake)
+                    # Parking or waking something doesn't move it.
+                    if table.version != self._version or xy is awake or _differ(xy, self._xy):
+                        self._xy = xy
+                    self._awake, self._changes, self._version = awake, parked.changes, table.version
+            return self._xy
 
     def park(self, world: World, table: Table) -> None:
         """Once a frame: park some of what has stood for long enough in `placed`."""
@@ -58,7 +60,8 @@ class Standing:
             self._frames += 1
             if len(self._waiting):
                 share = max(len(table) // _SHARE, _WORTH_IT // 4)
-                slots, self._waiting = self._waiting[:share], self._waiting[share:].copy()
+                slots, self._waiting = self._waiting[:share], self._waiting[share:]
+                self._waiting = self._waiting if len(self._waiting) else _NONE
                 slots = slots[slots < len(table)]
                 parked.park_standing(world, slots[table.unchanged_since(self._old_version)[slots]])
 
@@ -70,5 +73,5 @@ class Standing:
 
 
 def _differ(a: Floats, b: Floats) -> bool:
-    # For a few numbers, this is ten times quicker than numpy's comparison.
-    return a.tobytes() != b.tobytes()
+    # For a few numbers, bytes are five times quicker to compare.
+    return a.tobytes() != b.tobytes() if a.size < _WORTH_IT else bool((a != b).any())

@@ -104,13 +104,10 @@ def _is_opaque(image: Image, u: float, v: float) -> bool:
 def _sprites(world: World, lookup: Lookup) -> Iterator[Hit]:
     by_y = world._resources.get(YSorted, YSorted(())).layers
     wrapping, heirs = world._members.get(ScreenWrap, ()), world._members.get(Inherited, ())
-    heirs = world._members.get(Inherited, ())
     for entity, position, own in world.query(Position, Sprite):
         sprite = world.get(entity, Inherited).sprite(own) if entity in heirs else own
         if (point := lookup(sprite.screen, sprite.layer, 1)) is None:
             continue
-        if entity in heirs:
-            sprite = world.get(entity, Inherited).sprite(sprite)
         (sx, sy), (ax, ay), (w, h) = sprite.scale_xy, sprite.anchor, sprite.image.size
         reach = w * sx * (abs(ax) + 1) + h * sy * (abs(ay) + 1)
         near = abs(point[0] - position.x) <= reach >= abs(point[1] - position.y)

@@ -107,6 +107,7 @@ def test_a_child_is_picked_as_it_is_drawn():
     child = world.spawn(Sprite(SQUARE), Parent(parent, (50, 0), inherit=True))
     world.run(follow_parents)
     assert pick(world, (138, 20)) == child
+    assert pick(world, (143, 20)) is None
     world.get(parent, Sprite).visible = False
     world.run(follow_parents)
     assert pick(world, (120, 20)) is None
