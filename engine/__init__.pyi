@@ -78,19 +78,11 @@ from .features.motion.wrap import ScreenWrap, screen_wrap
 from .features.physics.body import Collided, Pin, Sensed, Spring
 from .features.physics.system import RigidBody, move_bodies
 from .features.picking.pick import pick
-from .features.scripts.script import (
-    Emit,
-    GoTo,
-    Label,
-    Script,
-    ScriptEnded,
-    Tween,
-    Wait,
-    WaitFor,
-    run_scripts,
-)
+from .features.scripts.script import Script, ScriptEnded, run_scripts
+from .features.scripts.steps import Emit, GoTo, Label, Tween, Wait, WaitFor
 from .features.settings import Settings
-from .features.swarms.particles import Cloud, Emitter, Particles, burst, update_particles
+from .features.swarms.particle_kinds import Particles
+from .features.swarms.particles import Cloud, Emitter, burst, update_particles
 from .features.swarms.swarm import Swarm, move_swarms
 from .features.swarms.swarm_hits import swarm_hits
 from .features.tiles.pathfinding import find_path, path_distances

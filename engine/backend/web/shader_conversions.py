@@ -7,9 +7,17 @@ browser's compiler, so whatever isn't understood here is passed on as it is.
 import re
 from collections import ChainMap, defaultdict
 from contextlib import suppress
-from typing import NamedTuple
 
 from engine.backend.web.shader_tokens import Token, joined, tokenised
+from engine.backend.web.shader_types import (
+    Expression,
+    common_type,
+    fit,
+    length_of,
+    likeness,
+    scalar_of,
+    vector_of,
+)
 
 
 def _words(text: str) -> frozenset[str]:
@@ -19,10 +27,6 @@ def _words(text: str) -> frozenset[str]:
 _RESERVED_IN_ES = _words("sample patch subroutine coherent restrict readonly writeonly resource")
 _QUALIFIERS = _words("const uniform in out inout flat smooth centroid highp mediump lowp invariant")
 _TYPE = re.compile(r"void|float|u?int|bool|[iub]?vec[234]|mat[234](x[234])?|[iu]?sampler\w+")
-_WHOLE = re.compile(r"u?int|[iu]vec[234]")
-_REAL = re.compile(r"float|vec[234]|mat[\dx]+")
-_SCALARS = {"vec": "float", "ivec": "int", "uvec": "uint", "bvec": "bool"}
-_VECTORS = {scalar: vector for vector, scalar in _SCALARS.items()}
 _LEVELS = (
     "= += -= *= /= %= <<= >>= &= ^= |=", "?", "||", "^^", "&&", "|", "^", "&", "== !=",
     "< > <= >=", "<< >>", "+ -", "* / %",
@@ -45,13 +49,6 @@ _GIVES = {
 }
 
 
-class _Expression(NamedTuple):
-    kind: str
-    """Its type, with "[]" after an array's; or "" if that isn't known."""
-    first: Token
-    last: Token
-
-
 def with_explicit_conversions(source: str) -> str:
     """The shader, with the same meaning and line numbers, nearer to what a browser takes."""
     with suppress(SyntaxError, IndexError, RecursionError):
@@ -61,43 +58,6 @@ def with_explicit_conversions(source: str) -> str:
         _Converter(tokens).convert()
         return joined(tokens)
     return source
-
-
-def _length(kind: str) -> int:
-    return int(kind[-1]) if kind[:-1] in _SCALARS else 1
-
-
-def _scalar(kind: str) -> str:
-    return _SCALARS.get(kind[:-1], kind)
-
-
-def _vector(scalar: str, length: int) -> str:
-    return f"{_VECTORS[scalar]}{length}" if length > 1 and scalar in _VECTORS else scalar
-
-
-def _as_float(value: _Expression) -> str:
-    """Convert a value if it is of whole numbers, and return its type then."""
-    if not _WHOLE.fullmatch(value.kind):
-        return value.kind
-    kind = _vector("float", _length(value.kind))
-    value.first.before = f"{kind}({value.first.before}"
-    value.last.after += ")"
-    return kind
-
-
-def _fit(value: _Expression, wanted: str) -> None:
-    if _REAL.fullmatch(wanted):
-        _as_float(value)
-
-
-def _common(values: list[_Expression], floats: bool = False) -> str:
-    """Make all the values floats if any is, and return the type of combining them."""
-    floats = floats or any(_REAL.fullmatch(value.kind) for value in values)
-    kinds = [_as_float(value) if floats else value.kind for value in values]
-    if "" in kinds and not floats:
-        return ""
-    # A vector beats a matrix, and both beat a scalar.
-    return max(kinds, key=lambda k: (_length(k), "mat" in k, bool(_REAL.fullmatch(k))), default="")
 
 
 class _Converter:
@@ -156,7 +116,7 @@ class _Converter:
             self._skip_past(")")
         elif self._accept("return"):
             if self._peek() != ";":
-                _fit(self._expressions()[-1], self._returns)
+                fit(self._expressions()[-1], self._returns)
         elif self._accept("struct"):
             name = self._next().text
             self._expect("{")
@@ -199,7 +159,7 @@ class _Converter:
         while True:
             name, own = self._next().text, kind + self._brackets()
             if self._accept("="):
-                _fit(self._expression(), own)
+                fit(self._expression(), own)
                 # ES has no defaults for uniforms, and nothing sets a shader's own.
                 for qualifier in qualifiers:
                     qualifier.text = qualifier.text.replace("uniform", "const")
@@ -222,31 +182,31 @@ class _Converter:
         self._statement()
         self._variables = self._variables.parents
 
-    def _expressions(self) -> list[_Expression]:
+    def _expressions(self) -> list[Expression]:
         values = [self._expression()]
         while self._accept(","):
             values.append(self._expression())
         return values
 
-    def _expression(self, lowest: int = 0) -> _Expression:
+    def _expression(self, lowest: int = 0) -> Expression:
         left = self._unary()
         while (level := _PRECEDENCE.get(self._peek(), -1)) >= lowest:
             sign = self._next().text
             if sign == "?":
                 chosen = self._expression()
                 self._expect(":")
-                kind = _common([chosen, self._expression()])
+                kind = common_type([chosen, self._expression()])
             elif level == 0:
-                _fit(self._expression(), kind := left.kind)
+                fit(self._expression(), kind := left.kind)
             else:
-                kind = _common([left, self._expression(level + 1)])
+                kind = common_type([left, self._expression(level + 1)])
             left = self._since(left.first, "bool" if sign in _GIVE_BOOL else kind)
         return left
 
-    def _since(self, first: Token, kind: str) -> _Expression:
-        return _Expression(kind, first, self._tokens[self._at - 1])
+    def _since(self, first: Token, kind: str) -> Expression:
+        return Expression(kind, first, self._tokens[self._at - 1])
 
-    def _unary(self) -> _Expression:
+    def _unary(self) -> Expression:
         first = self._tokens[self._at]
         if self._accept("+", "-", "!", "~", "++", "--"):
             return self._since(first, self._unary().kind)
@@ -257,7 +217,7 @@ class _Converter:
             elif self._accept("["):
                 self._expression()
                 self._expect("]")
-                column = f"vec{kind[-1]}" if kind.startswith("mat") else _scalar(kind)
+                column = f"vec{kind[-1]}" if kind.startswith("mat") else scalar_of(kind)
                 kind = kind[:-2] if kind.endswith("[]") else column
             elif not self._accept("++", "--"):
                 return self._since(first, kind)
@@ -268,7 +228,7 @@ class _Converter:
             return "int"
         if kind in self._structs:
             return self._structs[kind].get(name, "")
-        return _vector(_scalar(kind), len(name))
+        return vector_of(scalar_of(kind), len(name))
 
     def _primary(self) -> str:
         if self._accept("("):
@@ -287,28 +247,22 @@ class _Converter:
             return "float"
         return "bool" if text in ("true", "false") else self._variables.get(text, "")
 
-    def _construct(self, kind: str, arguments: list[_Expression]) -> str:
+    def _construct(self, kind: str, arguments: list[Expression]) -> str:
         items = [kind[:-2]] * len(arguments) if kind.endswith("[]") else []
         fields = self._structs.get(kind, {}).values()
         for argument, wanted in zip(arguments, items or fields, strict=False):
-            _fit(argument, wanted)
+            fit(argument, wanted)
         return kind
 
-    def _call(self, name: str, arguments: list[_Expression]) -> str:
+    def _call(self, name: str, arguments: list[Expression]) -> str:
         if name in self._functions:
             given = [argument.kind for argument in arguments]
-            kinds, returns = max(self._functions[name], key=lambda it: _likeness(it[0], given))
+            kinds, returns = max(self._functions[name], key=lambda it: likeness(it[0], given))
             for argument, wanted in zip(arguments, kinds, strict=False):
-                _fit(argument, wanted)
+                fit(argument, wanted)
             return returns
         if name in _COMPARE:
-            return _vector("bool", _length(_common(arguments)))
+            return vector_of("bool", length_of(common_type(arguments)))
         if name in _TAKE_ANY or name in _TAKE_FLOATS:
-            return _GIVES.get(name, _common(arguments, floats=name in _TAKE_FLOATS))
+            return _GIVES.get(name, common_type(arguments, floats=name in _TAKE_FLOATS))
         return _GIVES.get(name, "")
-
-
-def _likeness(wanted: list[str], given: list[str]) -> tuple[bool, int]:
-    """How well arguments suit an overload: first by their sizes, then by their exact types."""
-    fits = [*map(_length, wanted)] == [*map(_length, given)]
-    return fits, sum(map(str.__eq__, wanted, given))

@@ -1,17 +1,14 @@
 """Particles: sparks, smoke and debris, kept in swarms that look after themselves."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from operator import attrgetter
 from typing import Any
 
 import numpy as np
 
-from engine.assets.colour import RGBA, Colour, rgba
-from engine.assets.images.image import Image
-from engine.core.errors import BadType, BadValue, choices
-from engine.core.frozen import quick_maker
+from engine.assets.colour import RGBA, rgba
+from engine.core.errors import BadValue
 from engine.core.rect import Point
 from engine.core.schedule import drives
 from engine.core.store.groups import Groups
@@ -20,85 +17,27 @@ from engine.core.ticks import TICK_RATE
 from engine.core.world import World
 from engine.features.animation.parent import turned
 from engine.features.motion.position import Position, Rotation
-from engine.features.swarms.swarm import Column, Swarm, as_float32, as_images
+from engine.features.swarms.particle_kinds import (
+    STAGES,
+    Particles,
+    after_launch,
+    checked_numbers,
+    with_options,
+)
+from engine.features.swarms.swarm import Column, Swarm, as_float32
 from engine.maths import direction, exp
 
 _MOST_AT_ONCE = 1_000_000
-_STAGES = 256
-_ONE, _ALL_STAGES = as_float32(1), as_float32(_STAGES)
+_ONE, _ALL_STAGES = as_float32(1), as_float32(STAGES)
 _AIMS_IN_A_DEGREE = 64
 _AIMS = 360 * _AIMS_IN_A_DEGREE
 _FARTHEST = 1e30
-_NUMBER = int, float, np.number
 _WHITE = (rgba("white"),)
 # Added to 16 random bits, these centre each on its step, and a place in its area on 0.
 _CENTRING = np.array([[0.5], [0.5], [0.5], [0.5 - (1 << 15)], [0.5 - (1 << 15)]])
 
 _Launch = tuple[Any, int, float, float, float, bytes]
 """Particles, how many, where, turned by what angle, and ten random bytes for each."""
-
-
-@dataclass(frozen=True, slots=True)
-class Particles:
-    """A kind of particle. For speed and life, a pair (least, most) gives each one its own."""
-
-    image: Image | Sequence[Image] | None = None
-    """None is a white 2×2 square. Several images are shown in turn over a particle's life."""
-    speed: float | Point = (20, 60)
-    angle: float = -90
-    """The middle direction, in degrees: 0 is right and -90 is up."""
-    spread: float = 360
-    """The whole width of the fan of directions, in degrees."""
-    life: float | Point = (0.3, 0.6)
-    area: Point = (0, 0)
-    """The size of the rectangle in which they start."""
-    gravity: float | Point = 0
-    """Acceleration downward, or (x, y)."""
-    drag: float = 0
-    """Speed falls by a factor of e to this power each second."""
-    fade: bool = True
-    colour: Colour | Sequence[Colour] = "white"
-    """A tint, or several to pass through over a particle's life."""
-    size: float | Sequence[float] = 1
-    """A scale, or several to pass through over a particle's life."""
-    layer: float = 0
-    additive: bool = False
-    screen: bool = False
-    multiply: bool = False
-
-    def __post_init__(self) -> None:
-        for name, tidied in _TIDIED.items():
-            object.__setattr__(self, name, tidied(getattr(self, name)))
-
-
-def _colours(colour: Any) -> tuple[RGBA, ...]:
-    several = isinstance(colour, (tuple, list)) and colour and not isinstance(colour[0], int)
-    return tuple(map(rgba, colour)) if several else (rgba(colour),)
-
-
-_TIDIED: dict[str, Callable[[Any], object]] = {
-    "image": lambda image: as_images(Image.solid(2, 2) if image is None else image),
-    "colour": _colours,
-    "gravity": lambda value: (0.0, *_numbers("gravity", value, (1, 2), signed=True))[-2:],
-    "speed": lambda value: _numbers("speed", value, (1, 2), signed=True),
-    "life": lambda value: _numbers("life", value, (1, 2)),
-    "area": lambda value: _numbers("area", value, (2,)),
-    "size": lambda value: _numbers("size", value, range(1, _STAGES)),
-    "angle": lambda value: _numbers("angle", value, (1,), signed=True)[0],
-    "spread": lambda value: _numbers("spread", value, (1,))[0],
-    "drag": lambda value: _numbers("drag", value, (1,))[0],
-    "layer": lambda value: _numbers("layer", value, (1,), signed=True)[0],
-}
-_OPTIONS = {name: place for place, name in enumerate(Particles.__dataclass_fields__)}
-_options_of = attrgetter(*_OPTIONS)
-_alike = attrgetter("gravity", "drag", "fade", "layer", "additive", "multiply", "screen", "image")
-_plain, _unchecked = cache(Particles), quick_maker(Particles)
-
-
-def _after_launch(kind: Any) -> Hashable:
-    """What particles must agree in to share a swarm. A steady colour or size is each one's own."""
-    colour, size = kind.colour, kind.size
-    return len(colour) > 1 and colour, len(size) > 1 and size, _alike(kind)
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,9 +70,9 @@ class Emitter:
         on: bool = True,
         **options: Any,
     ) -> None:
-        self.particles = _with_options(particles, options)
+        self.particles = with_options(particles, options)
         self.rate = _checked_amount(rate)
-        dx, dy = _numbers("offset", offset, (2,), signed=True)
+        dx, dy = checked_numbers("offset", offset, (2,), signed=True)
         self.offset, self.on, self.owed, self.pending = (dx, dy), on, 0.0, 0
 
     def burst(self, count: int) -> None:
@@ -150,11 +89,11 @@ def burst(
     **options: Any,
 ) -> None:
     """Throw out particles from a point, once. Pass a `Particles`, its options, or both."""
-    x, y = _numbers("position", (x, y), (2,), signed=True)
-    kind = _with_options(particles, options)
+    x, y = checked_numbers("position", (x, y), (2,), signed=True)
+    kind = with_options(particles, options)
     if count := int(_checked_amount(count)):
         launch = kind, count, x, y, 0, world.random.randbytes(10 * count)
-        _launch(_swarm_for(world, kind, _after_launch(kind)), [launch])
+        _launch(_swarm_for(world, kind, after_launch(kind)), [launch])
 
 
 @drives(Emitter, Cloud, phase="late", order=50, moves=False)
@@ -179,7 +118,7 @@ def update_particles(world: World) -> None:
             if abs(x) + abs(y) < _FARTHEST:
                 kind, bits = emitter.particles, world.random.randbytes(10 * count)
                 launch = kind, count, x, y, turn.degrees, bits
-                launches.setdefault(_after_launch(kind), []).append(launch)
+                launches.setdefault(after_launch(kind), []).append(launch)
     for key, alike in launches.items():
         _launch(_swarm_for(world, alike[0][0], key), alike)
 
@@ -238,7 +177,7 @@ def _speed_left(drag: float) -> Column:
 
 class _Clouds(Groups):
     def keys_of(self, component: Cloud) -> tuple[Hashable]:
-        return (_after_launch(component.particles),)
+        return (after_launch(component.particles),)
 
 
 def _swarm_for(world: World, kind: Any, key: Hashable) -> Swarm:
@@ -286,54 +225,22 @@ def _tables(
     if fade:
         tables["alpha"] = _through((1, 0)).astype(np.float32)
     if frames > 1:
-        tables["frame"] = (np.arange(_STAGES) * frames // _STAGES).astype(np.uint32)
+        tables["frame"] = (np.arange(STAGES) * frames // STAGES).astype(np.uint32)
     return tables
 
 
 def _through(stops: Sequence[float]) -> Column:
     values = np.array(stops, np.float64)
     # np.interp may fuse its arithmetic on some processors, which would change the digest.
-    before, part = np.divmod(np.arange(_STAGES) * (len(values) - 1), _STAGES)
-    between: Column = values[before] + (values[before + 1] - values[before]) * (part / _STAGES)
+    before, part = np.divmod(np.arange(STAGES) * (len(values) - 1), STAGES)
+    between: Column = values[before] + (values[before + 1] - values[before]) * (part / STAGES)
     return between
-
-
-def _with_options(particles: Particles | None, options: dict[str, Any]) -> Particles:
-    if particles is None:
-        particles = _plain()
-    elif not isinstance(particles, Particles):
-        raise BadType(f"Expected Particles, not {particles!r}. Name it, as in count= or image=.")
-    if not options:
-        return particles
-    # Unlike `replace`, this checks only what is new.
-    values = list(_options_of(particles))
-    for name, value in options.items():
-        if name not in _OPTIONS:
-            raise BadValue(f"Particles have no option {name!r}. {choices(name, _OPTIONS)}")
-        values[_OPTIONS[name]] = _TIDIED[name](value) if name in _TIDIED else value
-    return _unchecked(*values)
 
 
 def _checked_amount(amount: float) -> float:
     if not 0 <= amount <= _MOST_AT_ONCE:
         raise BadValue(f"{amount!r} is no count or rate of particles. Give 0 to {_MOST_AT_ONCE:,}.")
     return amount
-
-
-def _numbers(
-    name: str, value: Any, lengths: Sequence[int], signed: bool = False
-) -> tuple[float, ...]:
-    parts = value if isinstance(value, (tuple, list)) else (value,)
-    least = -1e9 if signed else 0
-    for part in parts:
-        if not (isinstance(part, _NUMBER) and least <= part <= 1e9):
-            break
-    else:
-        if len(parts) in lengths:
-            return tuple(map(float, parts))
-    amount = {(1,): "one number", (2,): "two numbers", (1, 2): "one or two numbers"}
-    wanted = amount.get(tuple(lengths), "one or more numbers")
-    raise BadValue(f"The particles' {name} is {value!r}. Give {wanted} from {least:g} to 1e+09.")
 
 
 COMPANIONS[Emitter] = Position

@@ -15,16 +15,8 @@ from engine.features.animation.parent import Parent, follow_parents
 from engine.features.animation.tween import run_tweens, tween
 from engine.features.drawing.sprite import Sprite
 from engine.features.motion.position import Position, Rotation
-from engine.features.scripts.script import (
-    Emit,
-    GoTo,
-    Label,
-    Script,
-    Tween,
-    Wait,
-    WaitFor,
-    run_scripts,
-)
+from engine.features.scripts.script import Script, run_scripts
+from engine.features.scripts.steps import Emit, GoTo, Label, Tween, Wait, WaitFor
 from engine.features.swarms.particles import Emitter, burst, update_particles
 from engine.features.swarms.swarm import Swarm, move_swarms
 from engine.runtime.game import Game

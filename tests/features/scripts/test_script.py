@@ -7,17 +7,8 @@ from engine.core.errors import BadType, BadValue, NotFound
 from engine.core.world import World
 from engine.features.animation.tween import run_tweens
 from engine.features.motion.position import Position
-from engine.features.scripts.script import (
-    Emit,
-    GoTo,
-    Label,
-    Script,
-    ScriptEnded,
-    Tween,
-    Wait,
-    WaitFor,
-    run_scripts,
-)
+from engine.features.scripts.script import Script, ScriptEnded, run_scripts
+from engine.features.scripts.steps import Emit, GoTo, Label, Tween, Wait, WaitFor
 
 
 @dataclass

@@ -7,7 +7,8 @@ from engine.assets.images.image import Image
 from engine.core.errors import BadType, BadValue
 from engine.core.world import World
 from engine.features.motion.position import Position, Rotation
-from engine.features.swarms.particles import Emitter, Particles, burst, update_particles
+from engine.features.swarms.particle_kinds import Particles
+from engine.features.swarms.particles import Emitter, burst, update_particles
 from engine.features.swarms.swarm import Swarm, move_swarms
 
 
