@@ -40,12 +40,15 @@ class Input:
     others: tuple["Input", ...] = ()
     """In the first player's input: the other players'. Read them through `world.inputs`."""
     presence: str = "here"
-    """Online, a seat goes from "here" through one tick of "leaving" to "away", and "joining"."""
+    """Online, a seat goes from "here" through one tick of "leaving" to "away", and "joining".
+
+    The host's is "sharing" on a tick before which it may send the state to a guest.
+    """
 
     @property
     def connected(self) -> bool:
         """Whether this player is there. It is false only online, for a seat that is empty."""
-        return self.presence in ("here", "joining")
+        return self.presence not in ("leaving", "away")
 
     def held(self, action: str) -> bool:
         """Whether the action is down."""

@@ -190,6 +190,8 @@ class Simulation:
         if news and not stage.ended:
             self._kept().receive(news)
             stage.settle()
+        if given.presence == "sharing":
+            self._keep_only_state()
         if given.others and not stage.ended:
             stage.announce(comings_and_goings(given))
         if not stage.ended:
@@ -294,6 +296,14 @@ class Simulation:
 
             self._keeper = Keeper(self.stage)
         return self._keeper
+
+    def _keep_only_state(self) -> None:
+        """An online guest may start here from a file, so all drop what only snapshots hold."""
+        from engine.runtime.state.history import drop_hidden
+
+        self._past = None
+        for running in self.stage.stack:
+            drop_hidden(running.world)
 
     def _tick_with_history(self, given: Input) -> None:
         from engine.runtime.progress.past import recorded

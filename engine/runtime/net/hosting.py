@@ -182,7 +182,7 @@ class HostSession(Session):
         self._send(guest, messages.Seated(timeline.logs[guest.seat].end))
 
     def _supply(self, timeline: Timeline) -> None:
-        self._own_inputs(timeline)
+        self._own_inputs(timeline, "sharing" if self._due_a_state() else "here")
         playing = {0, *(guest.seat for guest in self._guests.values() if guest.is_playing)}
         for seat, log in enumerate(timeline.logs):
             while seat not in playing and log.end <= timeline.tick + INPUT_DELAY:
@@ -207,19 +207,25 @@ class HostSession(Session):
             timeline.give(guest.seat, idle_input(self.game, "leaving", log.latest.down))
             self._supply(timeline)
 
+    def _due_a_state(self) -> list[_Guest]:
+        guests = self._guests.values()
+        return [g for g in guests if g.wants_state and self.now >= self._next_state[g.seat]]
+
     def _send_states(self, timeline: Timeline) -> None:
-        for guest in list(self._guests.values()):
-            if guest.wants_state and self.now >= self._next_state[guest.seat]:
-                self._next_state[guest.seat] = self.now + _STATE_EVERY
-                if guest.sent:
-                    self._send_update(guest, timeline)
-                try:
-                    with timeline.at_confirmed() as recorder:
-                        tick, state = timeline.tick, recorder.present_state()
-                except HesperError as error:
-                    self._turn_away(guest, f"The match can't be sent. {error}")
-                else:
-                    self._send_state(guest, state, tick)
+        # A state lacks a solver's contacts and the history, so it goes where all drop theirs.
+        if timeline.logs[0][timeline.confirmed].presence != "sharing":
+            return
+        for guest in self._due_a_state():
+            self._next_state[guest.seat] = self.now + _STATE_EVERY
+            if guest.sent:
+                self._send_update(guest, timeline)
+            try:
+                with timeline.at_confirmed() as recorder:
+                    tick, state = timeline.tick, recorder.present_state()
+            except HesperError as error:
+                self._turn_away(guest, f"The match can't be sent. {error}")
+            else:
+                self._send_state(guest, state, tick)
 
     def _send_state(self, guest: _Guest, state: bytes, tick: int) -> bool:
         if len(state) > links.LARGEST_STATE:

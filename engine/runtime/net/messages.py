@@ -40,7 +40,7 @@ class Row(msgspec.Struct, array_like=True, omit_defaults=True, forbid_unknown_fi
     modifiers: Annotated[tuple[Literal["ctrl", "shift"], ...], Meta(max_length=2)] = ()
     wheel: Annotated[float, Meta(ge=-_MOST_WHEEL, le=_MOST_WHEEL)] = 0.0
     text: Annotated[str, Meta(max_length=MOST_TEXT)] = ""
-    presence: Literal["here", "leaving", "away", "joining"] = "here"
+    presence: Literal["here", "leaving", "away", "joining", "sharing"] = "here"
 
     @classmethod
     def of(cls, given: Input) -> "Row":

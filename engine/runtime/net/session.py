@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 
 from engine.core.errors import HesperError
 from engine.core.input import Input
@@ -120,7 +121,7 @@ class Session:
         self.files.begin(timeline.files)
         return timeline
 
-    def _own_inputs(self, timeline: Timeline) -> list[Row]:
+    def _own_inputs(self, timeline: Timeline, presence: str = "here") -> list[Row]:
         """Take this player's input for the next tick but `INPUT_DELAY`."""
         rows, controls = [], self.controls
         controls.rebind(self.files.settings.bindings)
@@ -129,7 +130,7 @@ class Session:
                 self._bots.steer(timeline.sim.world, self.seat, controls)
             given = controls.next_input()
             controls.pending.text = given.text[MOST_TEXT:]
-            rows.append(row := Row.of(given))
+            rows.append(row := Row.of(replace(given, presence=presence)))
             timeline.give(self.seat, row.to_input(self.game.actions))
         return rows
 

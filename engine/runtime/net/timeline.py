@@ -22,7 +22,7 @@ CHECK_EVERY = TICK_RATE
 _SNAPSHOT_EVERY = 4
 """A snapshot costs more than a few ticks do."""
 _REMEMBERED = 20 * TICK_RATE
-_SETTLED = {"leaving": "away", "joining": "here"}
+_SETTLED = {"leaving": "away", "joining": "here", "sharing": "here"}
 
 
 class Files(NamedTuple):

@@ -35,7 +35,7 @@ class Packed(NamedTuple):
     text: list[str]
     controls: list[tuple[str, ...]]
     modifiers: list[tuple[str, ...]] | None = None
-    presence: list[Literal["here", "leaving", "away", "joining"]] | None = None
+    presence: list[Literal["here", "leaving", "away", "joining", "sharing"]] | None = None
     others: list[Annotated[int, Meta(ge=0, lt=MAX_PADS)]] | None = None
     """How many other players the tick has. Each has a tape of its own."""
 

@@ -52,6 +52,12 @@ def put_hidden(world: World, hidden: Hidden) -> None:
         world._caches[make] = make(state)
 
 
+def drop_hidden(world: World) -> None:
+    """Keep only what a file would: each cache that has a `hidden_state` starts afresh."""
+    for make in [k for k, cache in world._caches.items() if hasattr(cache, "hidden_state")]:
+        del world._caches[make]
+
+
 class History:
     """What makes a world's next moment quick to take. It holds every component meanwhile."""
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine import PlayerJoined, PlayerLeft, Position
+from engine import Box, PlayerJoined, PlayerLeft, Position, RigidBody, Solid, standard_systems
 from engine.runtime.net import version
 from engine.runtime.net.timeline import INPUT_DELAY, MOST_GUESSED
 from engine.runtime.replay.playback import Playback, Replay
@@ -134,6 +134,38 @@ def test_a_broken_connection_is_made_again_for_the_same_seat():
     room.finish()
     assert (first.seat, second.seat) == (1, 2)
     assert sorted(comings_and_goings(first)) == [-2, -1, 1, 2]
+
+
+def heap(world):
+    def kick(world):
+        for keys, (_, body) in zip(world.inputs, world.query(RigidBody), strict=False):
+            if keys.pressed("action"):
+                body.push(20 * keys.axis("left", "right"), -50)
+
+    world.spawn(Position(160, 170), Box(320, 10), Solid())
+    for number in range(6):
+        world.spawn(Position(150 + number % 2 * 9, 150 - number * 6), Box(10, 10), RigidBody())
+    world.add_systems(kick, standard_systems)
+
+
+def rewinding(world):
+    track(world)
+    world.keep_history()
+    world.on(PlayerJoined, lambda world, event: world.after(0.1, Coins()))
+    world.on(Coins, lambda world, event: world.rewind(5))
+
+
+@pytest.mark.parametrize("scene", [heap, rewinding])
+def test_one_who_rejoins_keeps_in_step_without_what_only_snapshots_hold(scene, tmp_path):
+    room, game = Room(), race(2, scene)
+    sessions = started(room, game, limit=260)
+    room.run(40)
+    room.cut(1)
+    digest = room.finish()
+    assert room.told == ["Player 2 has left.", "Player 2 has joined."]
+    for session in sessions:
+        session.timeline.recorder.save(tmp_path / "match")
+        assert replayed(game, tmp_path / "match").digest() == digest
 
 
 def test_a_silent_player_is_dropped_and_comes_back():
