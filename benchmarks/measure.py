@@ -27,6 +27,7 @@ def environment(driver: str | None, display: str = "") -> dict[str, str]:
     """A worker's environment. A row that draws nothing gets the no-op driver, for Arcade's sake."""
     env = os.environ | {"SDL_VIDEODRIVER": "dummy", "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
     env["PYGLET_AUDIO"] = env["ARCADE_SOUND_BACKENDS"] = "silent"
+    env["SDL_AUDIODRIVER"] = "dummy"
     for name in ("GALLIUM_NOOP", "PYTHONDONTWRITEBYTECODE"):
         env.pop(name, None)
     if driver != "gpu":

@@ -18,6 +18,7 @@ NAMES = {
     "pygame": "pygame-ce",
     "pygame_strips": "pygame-ce with strips",
     "pyglet": "esper with pyglet",
+    "pyxel": "Pyxel",
     "pytmx": "pytmx with pygame-ce",
     "esper": "esper",
     "pickle": "pickle",

@@ -8,7 +8,10 @@ from benchmarks.model import Beats, Grows, Memory, Row, Under
 FRAME = 1000 / 60
 ARCADE, PYGAME, ALE = ("arcade",), ("pygame",), ("ale",)
 BOTH = ARCADE + PYGAME
-ALL = (*BOTH, "pyglet")
+PAINTERS = (*PYGAME, "pyxel")
+"""Those that fill their own pixels."""
+THREE = ARCADE + PAINTERS
+ALL = (*THREE, "pyglet")
 PYGAMES = ("pygame", "pygame_strips")
 NO_SLOWER = Beats(1)
 STANDING = {"moving": False}
@@ -36,8 +39,8 @@ def styled(style: str) -> list[Row]:
     title, warm = "{n:,} entities " + STYLES[style], 15 if style == "animated" else 4
     row = family(style, title, "sprites.moving", options={"style": style}, warm=warm)
     # pyglet's sprites can't be sorted without a shader of the game's own.
-    peers = BOTH if style == "sorted" else ALL
-    return [row("20k", 20_000, peers, Beats(2)), row("100k", 100_000, BOTH, Beats(2), frames=5)]
+    peers = THREE if style == "sorted" else ALL
+    return [row("20k", 20_000, peers, Beats(2)), row("100k", 100_000, THREE, Beats(2), frames=5)]
 
 
 def sheet(kind: str, title: str) -> list[Row]:
@@ -194,11 +197,11 @@ ROWS: list[Row] = [
         "20k", 20_000, (), Grows("move-20k", 1.1), options={"style": "smooth"}
     ),
     *(row for style in STYLES for row in styled(style)),
-    churn("20k", 20_000, BOTH, Beats(4, "arcade"), warm=600),
+    churn("20k", 20_000, THREE, Beats(4, "arcade"), warm=600),
     hitch("100k", 100_000, (), Under(FRAME, "worst frame less median", "hitch"), frames=400),
     crowd("3k", 3_000, ("arcade", "arcade_pymunk"), Under(FRAME / 4, "a quarter frame"), Beats(5)),
     crowd("30k", 30_000, (), Grows("crowd-3k")),
-    still("50k", 50_000, BOTH, Beats(1, "arcade")),
+    still("50k", 50_000, THREE, Beats(1, "arcade")),
     still("500k", 500_000, (), Grows("still-50k")),
     lights("20k", 20_000, ARCADE, Beats(2, "arcade")),
     lit_scenery("20k", 20_000, ARCADE, Beats(2, "arcade")),
@@ -215,8 +218,8 @@ ROWS: list[Row] = [
     swarm("1m", 1_000_000, ARCADE, Beats(60, "arcade"), Grows("swarm-100k"), peer_n=100_000),
     particles("50k", 50_000, ARCADE, Beats(60, "arcade")),
     particles("500k", 500_000, (), Grows("particles-50k")),
-    texts("200", 200, BOTH, Beats(5, "arcade"), Beats(2, "pygame")),
-    texts("2k", 2_000, PYGAME, Grows("texts-200")),
+    texts("200", 200, THREE, Beats(5, "arcade"), Beats(2, "pygame")),
+    texts("2k", 2_000, PAINTERS, Grows("texts-200")),
     texts("ttf-200", 200, (), options={"loaded": True}, title="the same 200 in a TTF font, shaped"),
     bmfont("500", 500, ()),
     bmfont("5k", 5_000, (), Grows("bmfont-500")),
@@ -230,9 +233,9 @@ ROWS: list[Row] = [
     masks("200", 200, PYGAMES, Beats(2)),
     masks("2k", 2_000, PYGAMES, Beats(5, "pygame"), Beats(2, "pygame_strips"), STRIPS),
     masks("20k", 20_000, PYGAMES, Beats(5, "pygame"), STRIPS, Grows("masks-2k"), **SLOW),
-    blast("648", 648, PYGAME, NO_SLOWER),
-    blast("2048", 2048, PYGAME, Beats(2, "pygame")),
-    blast("6476", 6476, PYGAME, Beats(2, "pygame"), Grows("blast-2048")),
+    blast("648", 648, PAINTERS, NO_SLOWER),
+    blast("2048", 2048, PAINTERS, Beats(2, "pygame")),
+    blast("6476", 6476, PAINTERS, Beats(2, "pygame"), Grows("blast-2048")),
     runners("500", 500, ARCADE, Beats(10, "arcade")),
     runners("5k", 5_000, (), Grows("platformers-500")),
     rigid("1k", 1_000, ARCADE, Beats(2, "arcade")),
@@ -240,12 +243,12 @@ ROWS: list[Row] = [
     riders("500", 500, ()),
     riders("5k", 5_000, (), Grows("platformers-solids-500")),
     stopped("1k", 1_000, (), Under(5.8 / 3, "a third of 0.1.0's time")),
-    scroll("64", 64**2, BOTH, Beats(1, "arcade")),
-    scroll("324", 324**2, BOTH, NO_SLOWER),
-    scroll("1024", 1024**2, PYGAME, Grows("scroll-64", 1.2)),
+    scroll("64", 64**2, THREE, Beats(1, "arcade")),
+    scroll("324", 324**2, THREE, NO_SLOWER),
+    scroll("1024", 1024**2, PAINTERS, Grows("scroll-64", 1.2)),
     scroll("3238", 3238**2, (), Grows("scroll-64", 1.2)),
-    build("162", 162**2, BOTH, NO_SLOWER),
-    build("512", 512**2, BOTH, *LEAN),
+    build("162", 162**2, THREE, NO_SLOWER),
+    build("512", 512**2, THREE, *LEAN),
     build("1619", 1619**2, ARCADE, *LEAN, Grows("build-512"), peer_n=256**2),
     snapshot("1k", 1_000, ("pickle",), NO_SLOWER),
     snapshot("10k", 10_000, ("pickle",), Beats(2, "pickle")),
@@ -261,7 +264,7 @@ ROWS: list[Row] = [
     *sheet("folder", "a folder"),
     *maps("tiled", "a Tiled map", ("pytmx", "arcade")),
     *maps("ldtk", "an LDtk level", ()),
-    start("frame", 1, BOTH, Beats(1, "arcade")),
+    start("frame", 1, THREE, Beats(1, "arcade")),
     test("test", 1, ARCADE, Beats(2, "arcade"), case="startup.small_test"),
     test("all", 1, ARCADE, Beats(2, "arcade"), title="the same, with every built-in system"),
 ]

@@ -108,3 +108,28 @@ def pygame_draw(blits: Any, clear: bool = True) -> None:
         screen.fill(0)
     screen.fblits(blits)
     pygame.display.flip()
+
+
+@cache
+def pyxel_screen() -> Any:
+    import pyxel
+
+    # At this rate `flip` never waits, and it keeps no frames for a GIF.
+    pyxel.init(WIDTH, HEIGHT, fps=1_000_000, capture_sec=0, headless=True)
+    return pyxel
+
+
+def pyxel_cells(surface: Any) -> Any:
+    """An image's colours or a tile map's pairs, as an array that writes through."""
+    import numpy as np
+
+    return np.ctypeslib.as_array(surface.data_ptr()).reshape(surface.height, surface.width, -1)
+
+
+def pyxel_image(picture: Any) -> Any:
+    """Colour 0 where the picture is clear, and another of the 16 by its green elsewhere."""
+    import numpy as np
+
+    image, pixels = pyxel_screen().Image(*picture.size), np.asarray(picture)
+    pyxel_cells(image)[..., 0] = (pixels[..., 1] % 15 + 1) * (pixels[..., 3] > 0)
+    return image

@@ -41,7 +41,7 @@ def load_library(contender: str, draws: bool) -> str:
     if library == "ale" or (not draws and library not in ("arcade", "pygame")):
         return ""
     find_case("sprites.moving", library)(1).frame()
-    if library == "pygame":
+    if library in ("pygame", "pyxel"):
         return ""
     from pyglet.gl import gl_info
 

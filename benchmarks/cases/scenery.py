@@ -68,3 +68,22 @@ def still_pygame(n):
         stages.pygame_draw(blits, clear=False)
 
     return Work(frame, lambda: checksum([*_standing(n), *(place for place, _, _ in steps)]))
+
+
+def still_pyxel(n):
+    pyxel = stages.pyxel_screen()
+    rock, walker = stages.pyxel_image(ball(1)), stages.pyxel_image(ball())
+    background = pyxel.Image(*SIZE)
+    for x, y in _standing(n):
+        background.blt(x, y, rock, 0, 0, 16, 16, 0)
+    steps = [([x, y], vx * DT, vy * DT) for x, y, vx, vy in islice(movers(), MOVING)]
+
+    def frame():
+        pyxel.blt(0, 0, background, 0, 0, *SIZE)
+        for place, dx, dy in steps:
+            place[0] = x = (place[0] + dx) % WIDTH
+            place[1] = y = (place[1] + dy) % HEIGHT
+            pyxel.blt(x, y, walker, 0, 0, 16, 16, 0)
+        pyxel.flip()
+
+    return Work(frame, lambda: checksum([*_standing(n), *(place for place, _, _ in steps)]))

@@ -173,30 +173,59 @@ def moving_arcade(n, style="plain", churn=0):
     return Work(frame, check)
 
 
+@dataclass(slots=True)
+class _Mover:
+    x: float
+    y: float
+    dx: float
+    dy: float
+    image: object
+    angle: float
+
+
+class _Plain:
+    """Movers in a list, for the peers that only draw. Turning is left to their drawing loops."""
+
+    def __init__(self, n, style, churn, images):
+        self.style, self.images, self.ticks = style, images, count()
+        self.starts, self.victims = _starts(images, style), _victims(n, churn)
+        self.members = [self.spawn() for _ in range(n)]
+        self.order = self.members.copy() if style == "sorted" else self.members
+
+    def spawn(self):
+        x, y, vx, vy, image, angle = next(self.starts)
+        return _Mover(x, y, vx * DT, vy * DT, image, angle if self.style == "rotating" else 0)
+
+    def step(self):
+        members = self.members
+        for place in self.victims():
+            del members[place]
+            members.append(self.spawn())
+        for mover in members:
+            mover.x = (mover.x + mover.dx) % WIDTH
+            mover.y = (mover.y + mover.dy) % HEIGHT
+        if self.style == "animated":
+            due, image = _due(next(self.ticks), members, self.images)
+            for mover in due:
+                mover.image = image
+        elif self.style == "read":
+            _ = [mover for mover in members if mover.y < 1]
+        elif self.style == "sorted":
+            self.order.sort(key=attrgetter("y"))
+
+    def check(self):
+        numbers = {id(image): number for number, image in enumerate(self.images)}
+        return checksum((m.x, m.y, numbers[id(m.image)], m.angle) for m in self.members)
+
+
 def moving_pygame(n, style="plain", churn=0):
     import pygame
-
-    @dataclass(slots=True)
-    class Mover:
-        x: float
-        y: float
-        dx: float
-        dy: float
-        image: pygame.Surface
-        angle: float
 
     surfaces = [stages.pygame_surface(picture) for picture in _pictures(style)]
     turned = [pygame.transform.rotate(surfaces[0], -degrees) for degrees in range(360)]
     turned = [(surface, surface.width / 2) for surface in turned]
-    starts, victims, ticks = _starts(surfaces, style), _victims(n, churn), count()
-    turning = style == "rotating"
-
-    def spawn():
-        x, y, vx, vy, surface, angle = next(starts)
-        return Mover(x, y, vx * DT, vy * DT, surface, angle if turning else 0)
-
-    members = [spawn() for _ in range(n)]
-    order = members.copy() if style == "sorted" else members
+    turning, crowd = style == "rotating", _Plain(n, style, churn, surfaces)
+    members, order = crowd.members, crowd.order
 
     def turning_blits():
         for mover in members:
@@ -205,28 +234,11 @@ def moving_pygame(n, style="plain", churn=0):
             yield surface, (mover.x - half, mover.y - half)
 
     def frame():
-        for place in victims():
-            del members[place]
-            members.append(spawn())
-        for mover in members:
-            mover.x = (mover.x + mover.dx) % WIDTH
-            mover.y = (mover.y + mover.dy) % HEIGHT
-        if style == "animated":
-            due, surface = _due(next(ticks), members, surfaces)
-            for mover in due:
-                mover.image = surface
-        elif style == "read":
-            _ = [mover for mover in members if mover.y < 1]
-        elif style == "sorted":
-            order.sort(key=attrgetter("y"))
+        crowd.step()
         # A generator spares the collector a list of new tuples.
         stages.pygame_draw(turning_blits() if turning else ((m.image, (m.x, m.y)) for m in order))
 
-    def check():
-        numbers = {surface: number for number, surface in enumerate(surfaces)}
-        return checksum((m.x, m.y, numbers[m.image], m.angle) for m in members)
-
-    return Work(frame, check)
+    return Work(frame, crowd.check)
 
 
 def moving_pyglet(n, style="plain"):
@@ -267,3 +279,23 @@ def moving_pyglet(n, style="plain"):
         return checksum((s.x, s.y, numbers[s.image], s.rotation) for s in sprites)
 
     return Work(frame, check)
+
+
+def moving_pyxel(n, style="plain", churn=0):
+    pyxel = stages.pyxel_screen()
+    images = [stages.pyxel_image(picture) for picture in _pictures(style)]
+    turning, crowd, blt = style == "rotating", _Plain(n, style, churn, images), pyxel.blt
+
+    def frame():
+        crowd.step()
+        pyxel.cls(0)
+        if turning:
+            for mover in crowd.members:
+                mover.angle = angle = mover.angle + TURN
+                blt(mover.x, mover.y, mover.image, 0, 0, 16, 16, 0, angle)
+        else:
+            for mover in crowd.order:
+                blt(mover.x, mover.y, mover.image, 0, 0, 16, 16, 0)
+        pyxel.flip()
+
+    return Work(frame, crowd.check)

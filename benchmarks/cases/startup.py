@@ -47,6 +47,13 @@ pygame.display.init()
 pygame.display.set_mode((1280, 720)).fill("white", (0, 90, 16, 16))
 pygame.display.flip()
 """
+PYXEL = """
+import pyxel
+
+pyxel.init(1280, 720, fps=1_000_000, capture_sec=0, headless=True)
+pyxel.rect(0, 90, 16, 16, 7)
+pyxel.flip()
+"""
 
 
 def _process(program):
@@ -65,6 +72,10 @@ def first_frame_arcade(n):
 
 def first_frame_pygame(n):
     return _process(PYGAME)
+
+
+def first_frame_pyxel(n):
+    return _process(PYXEL)
 
 
 def test_hesper(n):

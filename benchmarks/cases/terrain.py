@@ -77,3 +77,25 @@ def blast_pygame(n):
         return [ground.count(), pygame.mask.from_surface(surface).count()]
 
     return Work(frame, check, lasts=len(spots))
+
+
+def blast_pyxel(n):
+    pyxel, spots, side = stages.pyxel_screen(), _spots(n), 2 * RADIUS
+    ground, hole = stages.pyxel_image(_ground(n)), stages.pyxel_image(ball(side=side))
+    # The hole is drawn in colour 0, and colour 1 is left out.
+    stages.pyxel_cells(hole)[:] = stages.pyxel_cells(hole) == 0
+
+    def frame():
+        x, y = spots.pop()
+        if ground.pget(x, y):
+            ground.blt(x - RADIUS, y - RADIUS, hole, 0, 0, side, side, 1)
+        left = max(0, min(x - SIZE[0] // 2, n - SIZE[0]))
+        top = max(0, min(y - SIZE[1] // 2, n // 2 - SIZE[1]))
+        pyxel.cls(0)
+        pyxel.blt(0, 0, ground, left, top, *SIZE, 0)
+        pyxel.flip()
+
+    def check():
+        return [int((stages.pyxel_cells(ground) > 0).sum())] * 2
+
+    return Work(frame, check, lasts=len(spots))

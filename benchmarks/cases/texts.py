@@ -78,3 +78,20 @@ def texts_pygame(n):
         stages.pygame_draw(zip(surfaces, places, strict=True))
 
     return Work(frame, lambda: _digest(shown))
+
+
+def texts_pyxel(n):
+    pyxel, places, scores, shown = stages.pyxel_screen(), _places(n), _scores(n), []
+    # Its own font is 6 pixels high.
+    with TemporaryDirectory() as folder:
+        (file := Path(folder, "font.ttf")).write_bytes(ImageFont.load_default(10).font_bytes)
+        font = pyxel.Font(str(file), 11)
+
+    def frame():
+        shown[:] = next(scores)
+        pyxel.cls(0)
+        for (x, y), text in zip(places, shown, strict=True):
+            pyxel.text(x, y, text, 7, font)
+        pyxel.flip()
+
+    return Work(frame, lambda: _digest(shown))

@@ -95,6 +95,27 @@ def _pygame_map(ids, surfaces):
     return Work(frame, check)
 
 
+def _pyxel_map(ids, sheet):
+    """Pyxel's tiles are 8 pixels a side, so each of the map's takes 16."""
+    pyxel, parts, side = stages.pyxel_screen(), TILE // 8, len(ids)
+    tilemap, ticks, corner = pyxel.Tilemap(side * parts, side * parts, sheet), count(1), []
+    cells = stages.pyxel_cells(tilemap).reshape(side, parts, side * parts, 2)
+    steps = np.arange(parts, dtype=np.uint16)
+    lefts = (ids.astype(np.uint16) - 1).repeat(parts, axis=1) * parts + np.tile(steps, side)
+    cells[..., 0], cells[..., 1] = lefts[:, None], steps[:, None]
+
+    def frame():
+        corner[:] = x, y = _corner(next(ticks), ids)
+        pyxel.bltm(0, 0, tilemap, x, y, WIDTH, HEIGHT)
+        pyxel.flip()
+
+    def check():
+        made = cells[:, 0, ::parts, 0] // parts + 1
+        return _digest(ids, made.size, made.ravel(), corner)
+
+    return Work(frame, check)
+
+
 def _case(n, make_map, tiles, build):
     ids = _ids(n)
     if not build:
@@ -126,3 +147,8 @@ def map_arcade(n, build=False):
 def map_pygame(n, build=False):
     surfaces = [stages.pygame_surface(picture).convert() for picture in PICTURES]
     return _case(n, _pygame_map, surfaces, build)
+
+
+def map_pyxel(n, build=False):
+    sheet = Image.fromarray(np.concatenate(PICTURES, axis=1))
+    return _case(n, _pyxel_map, stages.pyxel_image(sheet), build)
