@@ -7,8 +7,10 @@ import numpy as np
 import pytest
 
 from engine import (
+    Ambient,
     Box,
     Game,
+    Gravity,
     Grid,
     HesperError,
     Image,
@@ -47,6 +49,9 @@ class Foe: ...
         (lambda world: Grid(8).neighbour((0, 0), "left"), "DIRECTIONS"),
         (lambda world: TileMap(Tileset([DOT]), [[1]]).get(Position(0.5, 0)), "cell_at"),
         (lambda world: TileMap(Tileset([DOT]), [[1]]).get(0, 0), "cell_at"),
+        (lambda world: world.switch(move, 0.5), "fade=seconds"),
+        (lambda world: Game("", move, bot=True), "bot is a function"),
+        (lambda world: Game("", move, status={"score": 1}), "status is a function"),
         (lambda world: Position((1, 2)), r"Position\(\*pair\)"),
         (lambda world: Position(Position(1, 2)), "takes two numbers"),
         (lambda world: Position(np.array([1.0, 2.0])), "takes two numbers"),
@@ -63,11 +68,15 @@ def test_a_slip_fails_at_the_call_with_its_cure(slip, words):
 
 @pytest.mark.parametrize(
     ("components", "lack"),
-    [((Sprite(DOT),), "Position"), ((Text("Hi"),), "Position"), ((Position(), DOT), "Sprite")],
+    [
+        ((Sprite(DOT),), "also has a Position"),
+        ((Text("Hi"),), "also has a Position"),
+        ((Position(), DOT), r"Write Sprite\(image\)"),
+    ],
 )
 def test_a_forgotten_companion_gets_one_warning(components, lack):
     sim = Game("Slip", lambda world: world.spawn(*components)).simulate()
-    with pytest.warns(UserWarning, match=f"also has a {lack}") as caught:
+    with pytest.warns(UserWarning, match=lack) as caught:
         sim.step(3)
     assert len(caught) == 1
 
@@ -81,6 +90,12 @@ def test_a_forgotten_shape_gets_a_warning_and_no_pairs_is_false():
         world.add(foe, Box(2, 2))
     assert collisions(world, Foe, Foe)
     assert next(collisions(world, Foe, Foe)) == tuple(foes)
+
+
+@pytest.mark.parametrize("resource", [Gravity(), Ambient()])
+def test_a_resource_that_is_spawned_gets_a_warning(resource):
+    with pytest.warns(UserWarning, match="world.add_resource"):
+        Game("", lambda world: world.spawn(resource)).simulate().step()
 
 
 def test_one_number_is_still_enough_for_a_position_or_a_velocity():

@@ -64,6 +64,8 @@ class CommandQueue(SoundRequests):
 
         With `fade`, the picture goes through black over that many seconds.
         """
+        if float in map(type, resources):
+            raise BadType("A number can't be a resource. For a fade, write fade=seconds.")
         self._enter(scene, resources, overlay=False, fade_ticks=to_ticks(fade) if fade else 0)
 
     def push(self, scene: Scene, *resources: object) -> None:

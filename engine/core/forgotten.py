@@ -9,7 +9,7 @@ from typing import Any
 import esper
 
 from engine.core.schedule import drivers_of, standard_systems, wiring_of
-from engine.core.systems import COMPANIONS, System, is_built_in, name_of
+from engine.core.systems import COMPANIONS, RESOURCES, System, is_built_in, name_of
 
 NEEDS_SYSTEM: dict[type, Callable[[Any], bool]] = {}
 """For kinds that can be of use without their system: whether one component does need it."""
@@ -20,13 +20,17 @@ def warn_of_forgotten(world: Any, kinds: set[type]) -> None:
     members = world._members
     for kind in sorted(kinds & members.keys(), key=name_of):
         companion = COMPANIONS.get(kind)
-        if system := _forgotten_system(world, kind):
+        if kind in RESOURCES and kind not in world._resources:
+            lack = "it is a resource, and not a component. Give it to world.add_resource"
+        elif system := _forgotten_system(world, kind):
             lack = (
                 f"the scene{world.scene and ' '}{world.scene} lists the system "
                 f"{name_of(system)}. Pass it, or standard_systems, to world.add_systems"
             )
         elif world._wired and companion and members[kind].isdisjoint(members.get(companion, ())):
             lack = f"its entity also has a {companion.__name__}. Spawn them together"
+            if kind.__name__ == "Image":
+                lack = "it is in a Sprite. Write Sprite(image)"
         else:
             continue
         warnings.warn(f"{kind.__name__} does nothing until {lack}.", stacklevel=4)

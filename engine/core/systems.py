@@ -13,6 +13,8 @@ System = Callable[[Any], object]
 COMPANIONS: dict[type, type] = {}
 """The component without which each of these does nothing."""
 
+RESOURCES: set[type] = set()
+"""The classes that the engine reads only as resources."""
 
 SCREENS: set[System] = set()
 """The engine's own scenes, which a save may start."""

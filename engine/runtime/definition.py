@@ -111,6 +111,9 @@ class GameDefinition:
         self.full_name = name or title
         self.name = short_name(self.full_name)
         self.background = rgba(background)
+        for role, given in (("bot", bot), ("status", status)):
+            if given is not None and not callable(given):
+                raise BadType(f"A Game's {role} is a function of the world, not {given!r}.")
         self.bot, self.status, self.effect = bot, status, next(iter(self.effects), None)
         is_plain = translations is None and language == "en"
         self.translations = None if is_plain else _translations(translations, language)

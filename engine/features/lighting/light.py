@@ -9,7 +9,7 @@ from engine.assets.shading import LIGHTING
 from engine.core.checks import number, numbers
 from engine.core.errors import BadType, BadValue
 from engine.core.rect import Point
-from engine.core.systems import COMPANIONS
+from engine.core.systems import COMPANIONS, RESOURCES
 from engine.features.motion.position import Position
 
 _LARGE = 1e9
@@ -96,3 +96,6 @@ def _check_range(value: Any, what: str, least: float, most: float) -> None:
 
 COMPANIONS.update({Light: Position, Occluder: Position})
 LIGHTING.update((Light, Ambient))
+
+
+RESOURCES.add(Ambient)

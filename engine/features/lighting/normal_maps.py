@@ -7,6 +7,7 @@ from typing import Any
 from engine.assets.images.clip import Clip
 from engine.assets.images.image import Image
 from engine.core.errors import BadType, BadValue
+from engine.core.systems import RESOURCES
 
 Pair = tuple[Image, Image]
 
@@ -47,3 +48,6 @@ def _frames(look: object) -> tuple[Image, ...]:
     if not all(isinstance(frame, Image) for frame in frames):
         raise BadType(f"NormalMaps pairs Images, Clips or tuples of Images, not {look!r:.60}.")
     return frames
+
+
+RESOURCES.add(NormalMaps)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from engine.core.systems import RESOURCES
 from engine.core.world import World
 
 
@@ -19,3 +20,6 @@ class Gravity:
 def gravity_of(world: World) -> Gravity:
     """The world's Gravity, without adding one to its state."""
     return world._resources.get(Gravity) or Gravity()
+
+
+RESOURCES.add(Gravity)

@@ -4,14 +4,16 @@ import dis
 import inspect
 import re
 import reprlib
-from collections.abc import Callable, Mapping
-from numbers import Real
-from types import FrameType, NoneType, UnionType
-from typing import Any, Union, get_args, get_origin
+import sys
+from collections.abc import Callable
+from dataclasses import is_dataclass
+from types import FrameType
+from typing import Any
 
-from engine.core.rect import Rect
+from engine.core.systems import is_built_in
 from engine.core.world import World
-from engine.runtime.mistakes.names import is_engines, named, nearest
+from engine.runtime.mistakes.hints import lacks, resolved
+from engine.runtime.mistakes.names import engine_names, named, nearest
 
 _REFUSAL = re.compile(r"([\w.<>]+)\(\) (?:got|missing|takes) ")
 _OPTIONS_SHOWN = 2
@@ -23,8 +25,14 @@ def refused_call(message: str, frame: FrameType) -> str:
     """The cure for arguments that Python refused to pass, if that is what the message says."""
     refusal = _REFUSAL.match(message)
     function = refusal and named(refusal[1], frame)
-    if not function:
+    if not (refusal and function):
         return ""
+    owner = function if isinstance(function, type) else _owner(function, frame)
+    if isinstance(owner, type) and not is_built_in(owner):
+        if function is owner:
+            return f"Put @dataclass on the line above class {owner.__name__}."
+        if is_dataclass(owner) and function is owner.__init__ and (bare := _untyped(owner)):
+            return f"A dataclass's field needs a type. Write {bare[0]}: {bare[1]} = ..."
     title, parameters = _title(function), _parameters(function)
     names = [parameter.name for parameter in parameters]
     if names == ["world"] and "missing" in message:
@@ -44,7 +52,7 @@ def unfit_argument(frame: FrameType) -> str:
     """The cure, if an engine function was given what its annotations clearly rule out."""
     code = frame.f_code
     function = named(code.co_qualname, frame)
-    if not is_engines(function):
+    if not is_built_in(function):
         return ""
     hints = {"self": _owner(function, frame), **inspect.get_annotations(function)}
     # A parameter that the function assigns to may no longer hold what the game passed.
@@ -54,54 +62,47 @@ def unfit_argument(frame: FrameType) -> str:
         if name in changed or name not in frame.f_locals:
             continue
         value = frame.f_locals[name]
-        if wanted := _lacks(value, _resolved(hints.get(name), frame)):
+        if wanted := lacks(value, resolved(hints.get(name), frame.f_globals)):
             if name == "self":
                 title = _title(function)
                 return f"Call {title.rpartition('.')[2]} on {wanted}, and not on the class itself."
-            return f"{_title(function)} takes {wanted} as {name!r}, not {reprlib.repr(value)}."
+            return f"{_title(function)} takes {wanted} as {name!r}, not {_shown(value)}."
     return ""
 
 
-def _resolved(hint: Any, frame: FrameType) -> Any:
-    try:
-        return eval(hint, frame.f_globals) if isinstance(hint, str) else hint
-    except NameError:
-        # Its module imports the name only for type checkers.
-        return None
+def unfit_field(message: str, frames: list[FrameType]) -> str:
+    """The cure, if the engine tripped on a value that a game had left in one of its components."""
+    public = engine_names()
+    for thing in (thing for frame in reversed(frames) for thing in frame.f_locals.values()):
+        if type(thing).__name__ not in public or not is_built_in(type(thing)):
+            continue
+        for base in type(thing).__mro__:
+            for name, hint in inspect.get_annotations(base).items():
+                value = getattr(thing, name, None)
+                # The error must name the value's type, or the two may have nothing in common.
+                words = ("member_descriptor", "type object") if isinstance(value, type) else ()
+                is_named = any(word in message for word in (f"'{type(value).__name__}'", *words))
+                if value is None or name[0] == "_" or not is_named:
+                    continue
+                if wanted := lacks(value, resolved(hint, vars(sys.modules[base.__module__]))):
+                    return f"{type(thing).__name__}.{name} takes {wanted}, not {_shown(value)}."
+    return ""
 
 
-def _lacks(value: object, hint: Any) -> str:
-    """What the hint asks for, if the value surely isn't that."""
-    if get_origin(hint) in (Union, UnionType):
-        options = [option for option in get_args(hint) if option is not NoneType]
-        wanted = [_lacks(value, option) for option in options]
-        is_allowed_none = value is None and len(options) < len(get_args(hint))
-        return " or ".join(dict.fromkeys(wanted)) if all(wanted) and not is_allowed_none else ""
-    if hint is int or hint is float:
-        return "" if hasattr(value, "__float__") else "a number"
-    if hint is str:
-        return "" if isinstance(value, str) else "a string"
-    if get_origin(hint) in (dict, Mapping):
-        return "" if hasattr(value, "items") else "a dict"
-    if hint is Rect:
-        return "" if _is_numbers(value, 4) else "a Rect(x, y, w, h)"
-    if hint in (tuple[float, float], tuple[int, int]):
-        return "" if _is_numbers(value, 2) else "a pair of numbers"
-    is_class = isinstance(hint, type) and not getattr(hint, "_is_protocol", False)
-    if not (is_class and is_engines(hint)) or isinstance(value, hint):
-        return ""
-    if issubclass(hint, tuple) and isinstance(value, tuple):
-        return ""
-    name = "World" if issubclass(World, hint) else hint.__name__
-    return f"{'an' if name[0] in 'AEIOU' else 'a'} {name}"
+def _shown(value: object) -> str:
+    if isinstance(value, type):
+        return f"the class {value.__name__}"
+    has_no_repr = type(value).__repr__ is object.__repr__
+    return f"this {type(value).__name__}" if has_no_repr else reprlib.repr(value)
 
 
-def _is_numbers(value: Any, count: int) -> bool:
-    try:
-        parts = [part for _, part in zip(range(count + 1), value, strict=False)]
-    except TypeError:
-        return False
-    return len(parts) == count and all(isinstance(part, Real) for part in parts)
+def _untyped(kind: type) -> tuple[str, str] | None:
+    """The name and type of an attribute that looks meant as a field, but has no annotation."""
+    for name, value in vars(kind).items():
+        is_plain = type(value) in (bool, int, float, str) and name[0] != "_"
+        if is_plain and name not in inspect.get_annotations(kind):
+            return name, type(value).__name__
+    return None
 
 
 def _owner(function: Callable[..., object], frame: FrameType) -> Any:

@@ -3,6 +3,7 @@
 import linecache
 import re
 import sys
+from dataclasses import FrozenInstanceError
 from importlib import import_module
 from inspect import CO_VARARGS, CO_VARKEYWORDS
 from numbers import Real
@@ -11,15 +12,19 @@ from types import FrameType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 from engine.core.errors import HesperError
+from engine.core.systems import is_built_in
 from engine.core.world import World
-from engine.runtime.mistakes.arguments import refused_call, unfit_argument
+from engine.runtime.mistakes.arguments import refused_call, unfit_argument, unfit_field
 from engine.runtime.mistakes.calls import frames_of, is_plumbing, last_of_games
-from engine.runtime.mistakes.names import engine_names, is_engines, named, nearest
+from engine.runtime.mistakes.names import engine_names, named, nearest
 
 _NO_ATTRIBUTE = re.compile(r"'(\w+)' object has no attribute '(\w+)'")
 _NO_IMPORT = re.compile(r"cannot import name '(\w+)' from '(engine|engine\.testing)'")
-_ARITHMETIC = re.compile(r"unsupported operand .*'(Position|Velocity)'")
+_ARITHMETIC = re.compile(
+    r"unsupported operand .*'(Position|Velocity)'|'(Position|Velocity)' object is not subscriptable"
+)
 _UNCALLED = re.compile(r"^'method' object|non-iterable method object")
+_OF_A_CLASS = "That is the class. Get its instance: world.get(entity, T), or world.resource(T)."
 _TAKES_ALL = CO_VARARGS | CO_VARKEYWORDS
 _OF_BAD_ARGUMENTS = (TypeError, ValueError, AttributeError, IndexError)
 
@@ -28,9 +33,11 @@ def cure_for(error: BaseException) -> str:
     """What the game should write instead. It is empty unless the mistake is surely the game's."""
     frames = frames_of(error)
     last = last_of_games(frames)
-    if last is None or isinstance(error, HesperError):
+    if isinstance(error, HesperError):
         return ""
     try:
+        if last is None:
+            return _for_engine_calls(error, frames, is_games_call=False)
         return _cure(error, frames[last], frames[last + 1 :])
     except Exception:
         # Looking runs the game's own reprs and properties, and must never hide the real error.
@@ -44,10 +51,13 @@ def _cure(error: BaseException, frame: FrameType, deeper: list[FrameType]) -> st
     # A hook such as __setattr__, or a wrapper, passes on the game's own slip.
     called = [call for call in deeper if not _only_forwards(call)]
     if called:
-        blamable = isinstance(error, _OF_BAD_ARGUMENTS) and is_plumbing(called[0])
-        return unfit_argument(called[0]) if blamable else ""
+        return _for_engine_calls(error, called, is_games_call=True)
     if isinstance(error, NameError):
         return _where_to_import(error.name or "")
+    if isinstance(error, FrozenInstanceError) or message.startswith("can't set attribute"):
+        return "That value can't be changed. Make a new one, and put it in the old one's place."
+    if "'member_descriptor'" in message:
+        return _OF_A_CLASS
     if isinstance(error, AttributeError):
         return _for_attribute(error, frame)
     if isinstance(error, TypeError) and _ARITHMETIC.match(message):
@@ -57,6 +67,13 @@ def _cure(error: BaseException, frame: FrameType, deeper: list[FrameType]) -> st
     if isinstance(error, ValueError) and "values to unpack" in message:
         return _for_unpacking(_failed_source(error, frame))
     return ""
+
+
+def _for_engine_calls(error: BaseException, calls: list[FrameType], is_games_call: bool) -> str:
+    if not (calls and isinstance(error, _OF_BAD_ARGUMENTS)):
+        return ""
+    cure = unfit_argument(calls[0]) if is_games_call and is_plumbing(calls[0]) else ""
+    return cure or unfit_field(str(error), list(filter(is_plumbing, calls)))
 
 
 def _only_forwards(frame: FrameType) -> bool:
@@ -106,7 +123,13 @@ def _for_attribute(error: AttributeError, frame: FrameType) -> str:
         return _for_plain_value(thing, name)
     if thing is frame.f_locals.get("world") and hasattr(World, name) and kind is not World:
         return "The world comes first: a system takes (world), and a handler (world, event)."
-    if not is_engines(thing if isinstance(thing, type) else kind):
+    if kind is type and name in getattr(thing, "__dataclass_fields__", ()):
+        return _OF_A_CLASS
+    if error.name and thing is None and ".find(" in _failed_source(error, frame):
+        return "world.find gives None if the entity has no such component. Check for that first."
+    if kind.__name__ == "Simulation" and hasattr(World, name):
+        return f"That is its world's: sim.world.{name}."
+    if not is_built_in(thing if isinstance(thing, type) else kind):
         return _did_you_mean(name, dir(thing))
     if name == "play" and kind.__name__ == "Sound":
         return "Write world.play(sound)."
@@ -126,6 +149,8 @@ def _for_plain_value(value: Any, name: str) -> str:
     if isinstance(value, tuple) and value and type(value[0]) is int:
         parts = ", ".join(["entity", *(type(part).__name__.lower() for part in value[1:])])
         return f"A query's row has the entity's id first. Unpack it: {parts} = row."
+    if isinstance(value, tuple) and value and type(value[0]) is tuple:
+        return "A query gives many rows. Loop over them, or ask for world.single."
     return ""
 
 

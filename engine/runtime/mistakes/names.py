@@ -57,11 +57,6 @@ def engine_names() -> list[str]:
     return list(sys.modules["engine"].__all__)
 
 
-def is_engines(thing: object) -> bool:
-    """Whether the engine defines that class or function."""
-    return str(getattr(thing, "__module__", "")).startswith("engine.")
-
-
 def named(qualified: str, frame: FrameType) -> Any:
     """What one of Python's messages means by a name such as `Text.__init__`, or else None."""
     first, *rest = qualified.rpartition("<locals>.")[2].split(".")

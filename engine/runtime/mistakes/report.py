@@ -41,6 +41,8 @@ def short_traceback(error: BaseException) -> str:
     last = last_of_games(frames)
     if isinstance(error, SyntaxError) and os.path.isfile(error.filename or ""):
         return "".join(format_exception_only(error))
+    if last is None and cure:
+        return f"{format_exception_only(error)[-1]}{cure} Look where the game sets it.\n"
     on_purpose = cure or isinstance(error, HesperError)
     if last is None or (not on_purpose and any(map(is_plumbing, frames[last:]))):
         return _whole(error)

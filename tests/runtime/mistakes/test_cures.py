@@ -8,8 +8,18 @@ from engine.core.store.entities import Entities
 from engine.runtime.mistakes.report import report, short_traceback
 
 GAME = """\
-from engine import Game, Image, Position, Rect, Sound, Sprite, Text, Vec, World, standard_systems
+from dataclasses import dataclass
+from engine import Box, Dialogue, Game, Image, Menu, Position, Rect, Slider, Sound, Sprite, Text
+from engine import Theme, Vec, World, standard_systems
 DOT = Image.circle(4)
+class Plain:
+    points: int
+@dataclass
+class Untyped:
+    points = 0
+@dataclass
+class Typed:
+    points: int
 def other(world): ...
 def level(world):
     hero = world.spawn(Position(5, 5), Sprite(DOT))
@@ -65,6 +75,20 @@ def error_of(tmp_path):
         ('Game("", other, actions=["jump"])', "Game takes a dict as 'actions'"),
         ("World.spawn(Position())", "Call spawn on a World"),
         ("world.on(Vec, lambda event, world: world.spawn()); world.emit(Vec())", "comes first"),
+        ("Plain(5)", "Put @dataclass on the line above class Plain."),
+        ("Untyped(5)", "Write points: int = ..."),
+        ("Position.x += 1", "That is the class."),
+        ("Typed.points", "That is the class."),
+        ("world.find(hero, Typed).points", "gives None"),
+        ("world.query(Position).x", "Loop over them"),
+        ("Position()[0]", "Change its x and y"),
+        ("Rect(0, 0, 1, 1).x += 1", "Make a new one"),
+        ("Box(1, 1).w = 2", "Make a new one"),
+        ("Vec(1, 2) + 5", "takes a pair of numbers"),
+        ("Vec((1, 2)).length", "Vec.x takes a number, not (1, 2)."),
+        ('Slider("Music", "loud")', "takes a number"),
+        ("Dialogue(5)", "takes a "),
+        ('Game("", other).simulate().query(Position)', "sim.world.query"),
         ("Velocity(1, 1)", "from engine import Velocity"),
         ("from engine import Vector2", "Did you mean 'Vec'?"),
         ("from engine import run_monkey", "from engine.testing import run_monkey"),
@@ -79,7 +103,7 @@ def error_of(tmp_path):
 def test_a_slip_shows_its_line_and_its_cure_and_none_of_the_engine(error_of, slip, cure):
     lines = short_traceback(error_of(slip)).splitlines()
     [place] = [line for line in lines if line.startswith("  File")]
-    assert 'game.py", line 6' in place
+    assert 'game.py", line 16' in place
     assert f"    {slip}" in lines
     assert cure in lines[-1]
     assert len(lines) <= 6
@@ -87,7 +111,13 @@ def test_a_slip_shows_its_line_and_its_cure_and_none_of_the_engine(error_of, sli
 
 
 def test_the_engines_own_error_is_one_line(error_of, tmp_path):
-    assert report(error_of("Position((1, 2))")).startswith(f"{tmp_path / 'game.py'}:6: Position ")
+    assert report(error_of("Position((1, 2))")).startswith(f"{tmp_path / 'game.py'}:16: Position ")
+
+
+def test_a_wrong_field_that_the_engine_meets_later_is_named(error_of):
+    slip = "world.spawn(Menu(['Play'], theme=Theme)); world.add_systems(standard_systems)"
+    [_, cure] = report(error_of(slip)).splitlines()
+    assert cure == "Menu.theme takes a Theme, not the class Theme. Look where the game sets it."
 
 
 def test_each_of_the_games_callers_takes_one_line_up_to_a_limit(error_of):
