@@ -72,6 +72,11 @@ def check_class(kind: object) -> None:
 
 def check_id(entity: object) -> None:
     """Refuse what can't be an entity's id."""
+    if isinstance(entity, type):
+        raise BadType(
+            f"Expected an entity's id, not the class {entity.__name__}. "
+            f"Find the entity first: `entity, _ = world.single({entity.__name__})`."
+        ) from None
     if not hasattr(entity, "__index__"):
         raise BadType(
             f"Expected an entity's id, not {entity!r}. A query's row has the id first: "

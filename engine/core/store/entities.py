@@ -355,6 +355,8 @@ class Entities:
         try:
             return self._entities[entity]
         except (KeyError, TypeError):
+            if entity is not None:
+                check_id(entity)
             raise NotFound(
                 f"There is no entity {entity!r}. If it may have gone, check world.alive first."
             ) from None

@@ -77,7 +77,12 @@ def draw_circle(
     follow: int | None = None,
 ) -> None:
     """Draw a disc, or a ring `outline` thick inside its edge. See `draw_rect`."""
-    (x, y), _ = _points("draw_circle", (center, (radius, 0)), outline, layer)
+    try:
+        (x, y), _ = _points("draw_circle", (center, (radius, 0)), outline, layer)
+    except BadValue:
+        raise _refusal(
+            "draw_circle", "(x, y) and a radius", (center, radius), outline, layer
+        ) from None
     mark = CIRCLE, screen, layer, _id(follow), packed(colour), outline, x, y, radius, 0
     draw_list(world).marks += mark
 

@@ -58,7 +58,7 @@ def error_of(tmp_path):
         ("x, y = world.input.direction", "round brackets"),
         ("world.input.direction.x", "Call it first: direction()."),
         ("for position in world.query(Position): position.x += 1", "entity, position = row"),
-        ("for position in world.query(Position): position.x = 1", "entity, a = row"),
+        ("for position in world.query(Position): position.x = 1", "it: entity, "),
         ("for position, sprite in world.query(Position, Sprite): ...", "entity's id first"),
         ("hero.x", "world.get(entity, Component).x"),
         ("world.input.mouse.x", "x, y = point"),
