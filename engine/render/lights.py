@@ -2,7 +2,8 @@
 
 A light is a row of 16 floats: x, y, radius and softness; red, green, blue and height; its cone's
 angle and half width in radians, its number among those that cast shadows (or -1), and the owner
-number of its own Occluder; its flicker; and three that are spare.
+number of its own Occluder; its flicker; how many pixels an occluder's edge spreads each way; and
+two that are spare.
 """
 
 from dataclasses import fields
@@ -28,6 +29,7 @@ MOST_SHADOWS = 2048
 """How many lights in one pane can cast shadows. Every GPU has textures so tall."""
 
 _LARGEST_MAP = 2040
+_FRINGE = 0.6
 _SETTINGS = attrgetter(*[field.name for field in fields(Light)])
 _DAYLIGHT = Ambient("white")
 _NO_ROWS: Floats = np.zeros((0, 16))
@@ -79,7 +81,7 @@ class Lights:
         area, scale, pieces = view, 1.0, _NO_ROWS
         can_shade = world.count(Occluder) or world.count(TileMap)
         casting = np.flatnonzero(rows[:, 10])[: MOST_SHADOWS if can_shade else 0]
-        rows[:, 10] = -1
+        rows[:, 10], rows[:, 13] = -1, _FRINGE if lens.density else 0
         if len(casting):
             area, scale = _mapped(rows[casting], view, lens.zoom * (lens.density or 1))
             pieces = self._pieces_in(world, area)

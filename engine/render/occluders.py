@@ -2,7 +2,7 @@
 
 A piece is a row of 16 floats: a corner (x, y), its depth and its owner's number; the two sides
 from that corner (ux, uy, vx, vy); a region of the atlas; and that region's page, the piece's
-form, and two that are spare.
+form, whether it turns with its entity, and one that is spare.
 """
 
 from itertools import pairwise, repeat
@@ -19,7 +19,7 @@ from engine.core.rect import Rect
 from engine.core.store.table import Floats, Slots, Table, floats
 from engine.core.world import World
 from engine.features.collision.bodies import Box, Circle
-from engine.features.collision.shape_kinds import SHAPES
+from engine.features.collision.shape_kinds import SHAPES, TURNERS
 from engine.features.drawing.inherited import Inherited
 from engine.features.drawing.sprite import Sprite
 from engine.features.lighting.light import Occluder
@@ -94,7 +94,7 @@ class Occluders:
         if not world.count(Occluder):
             return np.zeros((0, _WIDTH))
         table = world._table(Position, Occluder)
-        if self._made_for != (table, table.version, len(SHAPES)):
+        if self._made_for != (table, table.version, len(SHAPES) + len(TURNERS)):
             self._read_shapes(table)
         slots, pieces = self._slots, self._shaped
         if self._pictured:
@@ -103,8 +103,7 @@ class Occluders:
         pieces = pieces.copy()
         xy, degrees = self._places.now(world, table)
         if degrees is not None:
-            # Boxes stay upright, as they do when they collide.
-            turn = np.radians(degrees[slots]) * (pieces[:, 13] >= TRIANGLE)
+            turn = np.radians(degrees[slots]) * pieces[:, 14]
             cos, sin = np.cos(turn)[:, None], np.sin(turn)[:, None]
             x, y = pieces[:, (0, 4, 6)], pieces[:, (1, 5, 7)]
             pieces[:, (0, 4, 6)], pieces[:, (1, 5, 7)] = x * cos - y * sin, x * sin + y * cos
@@ -120,6 +119,7 @@ class Occluders:
             for slot, shape in enumerate(column):
                 if shape is not None and slot not in shapes:
                     shapes[slot] = geometry(shape)
+        turners: list[list[Any]] = [table.column(kind) for kind in TURNERS]
         slots: list[int] = []
         values: list[float] = []
         earlier, self._mask_images, self._pictured = self._mask_images, {}, []
@@ -131,13 +131,15 @@ class Occluders:
                     self._mask_images[id(shape)] = image
                     self._pictured.append((slot, sprite, image))
             elif shape is not None:
+                # A box turns only if it does so when it collides.
+                turns = getattr(shape, "turns", True) or any(held[slot] for held in turners)
                 for x, y, *sides, form in _pieces_of(shape):
                     slots.append(slot)
-                    values += x, y, 0, 0, *sides, 0, 0, 0, 0, 0, form, 0, 0
+                    values += x, y, 0, 0, *sides, 0, 0, 0, 0, 0, form, turns, 0
             elif sprite is not None:
                 self._pictured.append((slot, sprite, None))
         self._slots, self._shaped = np.array(slots, np.int64), floats(values).reshape(-1, _WIDTH)
-        self._made_for = table, table.version, len(SHAPES)
+        self._made_for = table, table.version, len(SHAPES) + len(TURNERS)
 
     def _pictures(self, inherited: list[Inherited]) -> Floats:
         """Sprites can change at any time, but many are alike."""
@@ -165,7 +167,7 @@ class Occluders:
         if sprite is not None:
             (scale_x, scale_y), (anchor_x, anchor_y) = sprite.scale_xy, sprite.anchor
             w, h = w * scale_x * (-1) ** sprite.flip_x, h * scale_y * (-1) ** sprite.flip_y
-        return -anchor_x * w, -anchor_y * h, 0, 0, w, 0, 0, h, *region[:5], PICTURE, 0, 0
+        return -anchor_x * w, -anchor_y * h, 0, 0, w, 0, 0, h, *region[:5], PICTURE, 1, 0
 
 
 def _depth(occluder: Occluder) -> tuple[float]:

@@ -20,6 +20,7 @@ from engine import (
     Occluder,
     Position,
     Rect,
+    RigidBody,
     Rotation,
     Sprite,
     Still,
@@ -127,6 +128,28 @@ def test_a_turned_and_flipped_sprite_casts_its_shadow_from_where_it_shows():
     assert (shades(sim)[40, 22], shades(sim)[40, 42]) == (0, 255)
     bar.visible = False
     assert shades(sim)[40, 22] == 255
+
+
+@pytest.mark.parametrize("kind", ["upright", "turning", "body"])
+def test_a_box_casts_its_shadow_turned_if_it_collides_so(kind):
+    if kind == "body":
+        pytest.importorskip("rapier3d")
+    box = Box(24, 2, turns=kind == "turning"), *([RigidBody()] if kind == "body" else [])
+    sim = start((Position(0, 32), Light(FAR)), (Position(32, 32), Rotation(90), Occluder(), *box))
+    assert shades(sim)[56, 22] == (255 if kind == "upright" else 0)
+
+
+@pytest.mark.parametrize("softness", [0, 3])
+@pytest.mark.parametrize("degrees", [0, 30, 75])
+def test_a_smooth_occluder_has_no_streaks_across_it_and_no_lit_rim(degrees, softness):
+    crate = Sprite(Image.solid(20, 20, "red")), Rotation(degrees), Occluder(10_000)
+    light = Position(32, -10), Light(400, softness=softness)
+    seen = colours(start(light, (Position(32.3, 32.4), *crate), smooth=True), scale=6)
+    shown = Sprite(Image.solid(19, 19)), Rotation(degrees), Position(32.3, 32.4)
+    inside = shades(start(shown, resources=[], background="black", smooth=True), scale=6) == 255
+    assert seen[..., 0][inside].min() > 200
+    # Only the white background has any green, and all of it behind the crate is in shadow.
+    assert seen[160:228, 200:, 1].max() < 60
 
 
 def test_a_shadow_is_softer_farther_from_its_caster_and_from_a_larger_light():

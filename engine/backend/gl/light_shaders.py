@@ -59,16 +59,23 @@ void main() {{
 }}
 """
 
-RAY_FRAGMENT = f"""{_LIGHT_IN}
+_MAP = f"""
 uniform sampler2D occluders;
 uniform vec3 map;
-out vec4 result;
+
+// How wide a dent in an occluder light may cross, in texels. A ray that grazes a stepped edge goes
+// in and out of it, and would leave a dark streak over all the rest.
+float dent(float owner) {{ return owner == {TILES}.0 ? 0.0 : 6.0 * map.x; }}
 
 // The depth and the owner of what is there. Owner 0 is nothing.
 vec2 found(vec2 texel) {{
     if (any(lessThan(texel, vec2(0.0))) || any(greaterThanEqual(texel, map.yz))) return vec2(0.0);
     return texelFetch(occluders, ivec2(texel), 0).xy;
 }}
+"""
+
+RAY_FRAGMENT = f"""{_LIGHT_IN}{_MAP}
+out vec4 result;
 
 // Where, within the last step up to `far`, the ray went into or out of an occluder.
 float edge(vec2 from, vec2 way, float far, bool entering) {{
@@ -78,7 +85,7 @@ float edge(vec2 from, vec2 way, float far, bool entering) {{
     return max(far, 0.01);
 }}
 
-// Where the ray enters its first occluder and leaves it, and that one's depth, all in radii.
+// Where the ray enters its first occluder and leaves it, and that one's depth, in radii; its owner.
 void main() {{
     float angle = gl_FragCoord.x / RAYS * TURN, radius = lamp.z * map.x;
     vec2 from = lamp.xy * map.x, way = vec2(cos(angle), sin(angle)), last = floor(from);
@@ -87,7 +94,7 @@ void main() {{
     float escape = inside.y == {TILES}.0 ? inside.x * map.x / 2.0 : radius;
     vec2 to_edge = abs(step(0.0, way) * map.yz - from) / max(abs(way), 1e-6);
     float end = min(min(radius, 3000.0), min(to_edge.x, to_edge.y));
-    float start = 2.0 * radius, depth = 0.0, far = 0.5;
+    float start = 2.0 * radius, depth = 0.0, far = 0.5, owner = 0.0, left = 0.0;
     for (; far < min(end, start + depth); far++) {{
         vec2 texel = floor(from + way * far), here = found(texel);
         // No slipping between two cells that touch at their corners.
@@ -98,12 +105,17 @@ void main() {{
         if (start > radius && blocked) {{
             start = edge(from, way, far, true);
             depth = here.x * map.x;
+            owner = here.y;
         }} else if (start <= radius && !blocked) {{
-            far = edge(from, way, far, false);
-            break;
+            if (left == 0.0) left = edge(from, way, far, false);
+            if (far - left >= dent(owner)) break;
+        }} else if (left > 0.0) {{
+            if (here.y != owner) break;
+            left = 0.0;
         }}
     }}
-    result = vec4(vec3(start, far, min(depth, 99.0 * radius)) / radius, 1.0);
+    if (left > 0.0) far = left;
+    result = vec4(vec3(start, far, min(depth, 99.0 * radius)) / radius, owner);
 }}
 """
 
@@ -111,40 +123,50 @@ SHINE_VERTEX = f"""{_ROW}{_CORNER}{_LIGHT_OUT}
 uniform vec4 axes;   // where a world unit along x, and along y, goes in the pane's pixels
 uniform vec4 place;  // the pixel of the rows' origin, and the pane's size
 out vec2 away;       // from the light, in radii
+flat out float fringe;
 
 void main() {{
     lamp = part0; glow = part1; beam = part2;
     away = corner() * 2.0 - 1.0;
+    fringe = part3.y;
     vec2 pixel = place.xy + mat2(axes.xy, axes.zw) * (lamp.xy + away * lamp.z);
     gl_Position = vec4(pixel / place.zw * 2.0 - 1.0, 0.0, 1.0);
 }}
 """
 
-SHINE_FRAGMENT = f"""{_LIGHT_IN}
+SHINE_FRAGMENT = f"""{_LIGHT_IN}{_MAP}
 uniform sampler2D rays;
 uniform vec4 axes;
 in vec2 away;
+flat in float fringe;
 layout(location = 0) out vec4 light;
 #ifdef NORMALS
 layout(location = 1) out vec4 from_right;
 layout(location = 2) out vec4 from_below;
 #endif
 
-vec3 ray(float angle) {{
-    return texelFetch(rays, ivec2(min(fract(angle / TURN) * RAYS, RAYS - 1.0), beam.z), 0).xyz;
+float angle_of(vec2 way) {{ return atan(way.y, way.x == 0.0 ? 1e-9 : way.x); }}
+
+vec4 ray(float angle) {{
+    return texelFetch(rays, ivec2(min(fract(angle / TURN) * RAYS, RAYS - 1.0), beam.z), 0);
 }}
 
-float reached(vec3 hit, float far) {{
-    if (far <= hit.x) return 1.0;
-    return far > hit.y ? 0.0 : 1.0 - smoothstep(0.0, hit.z + 1e-7, far - hit.x);
+// `on` is the owner of what is there. Rays are too coarse to tell where an occluder ends.
+float reached(vec4 hit, float far, float on) {{
+    if (on == 0.0) return step(far, (hit.x + max(hit.x, hit.y)) / 2.0);
+    if (far <= hit.x) return on == hit.w ? sign(hit.z) : 1.0;
+    if (far > hit.y + (on == hit.w ? (1.5 + dent(on)) / (lamp.z * map.x) : 0.0)) return 0.0;
+    return 1.0 - smoothstep(0.0, hit.z + 1e-7, far - hit.x);
 }}
 
 // Percentage-closer soft shadows: the farther behind its caster, the wider a shadow's edge.
-float unshadowed(float angle, float far) {{
+float unshadowed(vec2 texel) {{
+    vec2 to = texel / map.x - lamp.xy;
+    float angle = angle_of(to), far = max(length(to) / lamp.z, 1e-7), on = found(texel).y;
     float bulb = lamp.w / lamp.z, least = TURN / RAYS;
     float widest = clamp(3.0 * bulb / far, least, 0.5), casters = 0.0, count = 0.0;
     for (float tap = -3.0; tap <= 3.0; tap++) {{
-        vec3 hit = ray(angle + widest * tap / 3.0);
+        vec4 hit = ray(angle + widest * tap / 3.0);
         if (far > hit.x) {{
             casters += (hit.x + min(hit.y, far)) / 2.0;
             count++;
@@ -157,22 +179,42 @@ float unshadowed(float angle, float far) {{
     float sum = 0.0, weights = 0.0;
     for (float tap = -7.0; tap < 7.0; tap++) {{
         float across = (tap + shift) / 7.0, weight = 1.0 - across * across;
-        sum += weight * reached(ray(angle + width * across), far);
+        sum += weight * reached(ray(angle + width * across), far, on);
         weights += weight;
     }}
     return sum / weights;
 }}
 
+float cover(vec2 texel) {{
+    return textureLod(occluders, texel / vec2(textureSize(occluders, 0)), 0.0).a;
+}}
+
+// A pixel on an occluder's antialiased edge shows both sides, so it takes some of the light of
+// each. It leans to the darker, since a bright rim shows far more than a dark one.
+float across_edge(vec2 texel, float reach) {{
+    vec2 up = vec2(reach, -reach);
+    vec4 c = vec4(cover(texel - reach), cover(texel + reach), cover(texel - up), cover(texel + up));
+    vec2 inward = vec2(c.y - c.x + c.w - c.z, c.y - c.x + c.z - c.w);
+    if (length(inward) < 0.01) return unshadowed(texel);
+    inward = normalize(inward) * (reach + 1.5);
+    float outside = unshadowed(texel - inward), inside = unshadowed(texel + inward);
+    float covered = dot(c, vec4(0.25)), brighter = inside > outside ? covered : 1.0 - covered;
+    return mix(min(inside, outside), max(inside, outside), smoothstep(0.4, 1.0, brighter));
+}}
+
 void main() {{
+    vec2 texel = (lamp.xy + away * lamp.z) * map.x;
+    float reach = fringe * max(length(dFdx(texel)), 1.0);
     float far = max(length(away), 1e-7), share = 1.0 - far * far;
     if (far >= 1.0) discard;
     share *= share;
-    float angle = atan(away.y, away.x == 0.0 ? 1e-9 : away.x);
     if (beam.y < TURN / 2.0) {{
-        float off = abs(fract((angle - beam.x) / TURN + 0.5) - 0.5) * TURN;
+        float off = abs(fract((angle_of(away) - beam.x) / TURN + 0.5) - 0.5) * TURN;
         share *= 1.0 - smoothstep(beam.y - min(0.4 * beam.y, 0.25), beam.y, off);
     }}
-    if (beam.z >= 0.0 && share > 0.0) share *= unshadowed(angle, far);
+    if (beam.z >= 0.0 && share > 0.0) {{
+        share *= reach > 0.0 ? across_edge(texel, reach) : unshadowed(texel);
+    }}
     light = vec4(glow.rgb * share, 0.0);
 #ifdef NORMALS
     // Light on a slope is linear in these, so the sums serve any number of lights at once.

@@ -73,6 +73,8 @@ class LightMap:
             return 0
         program = self._use(glsl.SHINE_VERTEX, glsl.SHINE_FRAGMENT, *["NORMALS"] * sloped)
         gl.glUniform1i(program["rays"], _RAYS)
+        gl.glUniform1i(program["occluders"], _OCCLUDERS)
+        gl.glUniform3f(program["map"], lighting.map_scale, *lighting.map_size)
         gl.glUniform4f(program["axes"], *lighting.axes)
         gl.glUniform4f(program["place"], *lighting.place, w / density, h / density)
         gl.glBlendFunc(gl.GL_ONE, gl.GL_ONE)
