@@ -261,6 +261,25 @@ def test_what_a_real_time_system_moves_and_draws_shows_at_once():
     assert (len(draw_list(sim.world).marks), len(draw_list(sim.world).extras)) == (marks, 1)
 
 
+@pytest.mark.parametrize("way", ["restore", "load"])
+def test_a_real_time_systems_shapes_dont_linger_after_going_back_to_a_full_stop(way):
+    sim = Game("Cursor", pointing).simulate()
+    sim.step(2)
+    sim.world.time_scale = 0
+    sim.step(2)
+    marks, snapshot = list(draw_list(sim.world).marks), sim.snapshot()
+    sim.world.save()
+    sim.step(2)
+    sim.restore(snapshot) if way == "restore" else sim.world.load()
+    sim.step(3)
+    assert sorted(draw_list(sim.world).marks) == sorted(marks)
+
+
+def pointing(world):
+    world.add_systems(real_time(lambda w: draw_rect(w, (*w.input.mouse, 2, 2), "white")))
+    world.add_systems(lambda w: draw_rect(w, (0, 0, 1, 1), "red"))
+
+
 def vary(world):
     if world.input.pressed("left"):
         world.time_scale = world.random.choice([0, 0.2, 1, 2.5])

@@ -27,14 +27,16 @@ class WorldState(NamedTuple):
     random: Random
     input: Input
     loops: tuple[Any, ...]
-    drawn: tuple[tuple[float, ...], tuple[Any, ...]] | None
+    drawn: tuple[tuple[Any, ...], ...] | None
     """The shapes of its latest tick. They decide nothing, but a paused scene still shows them."""
 
     @classmethod
     def of(cls, world: World, census: Census | None = None) -> "WorldState":
         """The state of a world that has settled. Without a census, it is valid only for now."""
         bus, shapes = world._bus, world._caches.get(DrawList)
-        is_drawn = shapes and shapes.marks and shapes.tick == world.tick
+        drawn = None
+        if shapes and shapes.marks and shapes.tick == world.tick:
+            drawn = tuple(shapes.marks), tuple(shapes.extras), tuple(shapes.fleeting)
         return cls(
             world._entities if census is None else census,
             world._context.next_id,
@@ -44,7 +46,7 @@ class WorldState(NamedTuple):
             world.random,
             world.input,
             tuple(world._loops.items()),
-            (tuple(shapes.marks), tuple(shapes.extras)) if shapes and is_drawn else None,
+            drawn,
         )
 
     def put_into(self, world: World) -> None:
@@ -68,7 +70,8 @@ class WorldState(NamedTuple):
                 del caches[key]
         if self.drawn:
             shapes = world.cache(DrawList)
-            shapes.tick, (shapes.marks, shapes.extras) = self.tick, map(list, self.drawn)
+            shapes.marks, shapes.extras, *fleeting = map(list, self.drawn)
+            shapes.tick, shapes.fleeting = self.tick, fleeting[0] if fleeting else []
 
 
 def encode_world(
