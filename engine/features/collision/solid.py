@@ -13,4 +13,4 @@ class Solid:
     one_way: bool = False
     """It stops only what comes down on it from above."""
     pushable: bool = False
-    """A TileCollider that walks into it shoves it along. It needs a TileCollider of its own."""
+    """A TileCollider that walks into it shoves it along. It needs a Box."""

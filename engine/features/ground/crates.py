@@ -2,15 +2,30 @@
 
 from collections.abc import Iterable
 
+from engine.core.errors import BadValue
 from engine.core.rect import Point
 from engine.core.world import World
-from engine.features.collision.solid import Solid
+from engine.features.collision.bodies import Box
+from engine.features.collision.shape_kinds import TURNERS
 from engine.features.ground.box_moves import move_box, rules_of, start_of
 from engine.features.ground.collider import Row, TileCollider
 from engine.features.ground.mover import Mover
 from engine.features.ground.terrain import Terrain
 from engine.features.motion.gravity import gravity_of
 from engine.features.motion.position import Velocity
+
+
+def equip_crates(world: World, terrain: Terrain) -> None:
+    """Give each pushable Solid the TileCollider that moves it."""
+    for entity in sorted(e for e in terrain.pushable if not world.has(e, TileCollider)):
+        if any(world.has(entity, kind) for kind in TURNERS):
+            raise BadValue(
+                f"Entity {entity} is both a pushable Solid and a RigidBody. Leave out one: "
+                "a character with RigidBody(fixed=True) pushes bodies that aren't Solids."
+            )
+        if not world.has(entity, Box):
+            raise BadValue(f"Entity {entity} is a pushable Solid. Give it a Box as its shape.")
+        world.add(entity, TileCollider())
 
 
 def move_crates(world: World, terrain: Terrain, crates: dict[int, Row], rest: list[Row]) -> None:
@@ -40,7 +55,7 @@ def move_crates(world: World, terrain: Terrain, crates: dict[int, Row], rest: li
 
 def _shoves(world: World, terrain: Terrain, rows: Iterable[Row]) -> dict[int, Point]:
     """How far the boxes that walk into each pushable crate would take it."""
-    pushable = {e for e, solid, _ in world.query(Solid, TileCollider) if solid.pushable}
+    pushable = terrain.pushable
     pushes: dict[int, list[list[float]]] = {}
     gather = terrain.gatherer(lambda entity: entity not in terrain.moves)
     for row in rows if pushable else ():

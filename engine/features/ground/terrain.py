@@ -77,6 +77,7 @@ class Terrain:
         self.solids: dict[int, SolidGround] = {}
         self.moves: dict[int, Point] = {}
         """How far each piece of ground that has moved on this tick has gone."""
+        self.pushable: set[int] = set()
         self.cell: float = _USUAL_CELL
         self._spans: dict[Ground, tuple[Bounds, tuple[range, range] | None]] = {}
         self._buckets: dict[tuple[float, float], list[Ground]] = {}
@@ -196,6 +197,7 @@ class Terrain:
                     self._unlist(ground)
                 solid = world.get(collider.entity, Solid)
                 ground = solids[collider.entity] = SolidGround(collider, solid)
+                (self.pushable.add if solid.pushable else self.pushable.discard)(collider.entity)
             position, rotation = collider.position, collider.rotation
             pose = position.x, position.y, rotation and rotation.degrees
             if pose != ground.pose:
@@ -205,6 +207,7 @@ class Terrain:
         if len(solids) > len(found):
             for entity in solids.keys() - map(_entity_of, found.values()):
                 self._unlist(solids.pop(entity))
+                self.pushable.discard(entity)
 
     def _list(self, ground: Ground, span: Bounds) -> None:
         listed = self._spans.get(ground)

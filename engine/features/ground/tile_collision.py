@@ -7,7 +7,7 @@ from engine.core.world import World
 from engine.features.collision.bodies import Box
 from engine.features.ground.box_moves import is_resting, move_box, note_sides, rules_of, start_of
 from engine.features.ground.collider import Crushed, Row, TileCollider
-from engine.features.ground.crates import move_crates
+from engine.features.ground.crates import equip_crates, move_crates
 from engine.features.ground.mover import Mover
 from engine.features.ground.rooms import move_in_rooms
 from engine.features.ground.terrain import GroundPlaces, terrain_of
@@ -32,8 +32,10 @@ def tile_collision(world: World) -> None:
             "tile_collision is listed before move, so boxes would be drawn inside walls. "
             "List it after move."
         )
+    terrain = terrain_of(world, world.count(TileCollider))
+    if terrain.pushable:
+        equip_crates(world, terrain)
     rows = _rows(world)
-    terrain = terrain_of(world, len(rows))
     crates = {row[0]: row for row in rows if row[0] in terrain.solids} if terrain.solids else {}
     terrain.take_in_moves(world, but=crates)
     if crates:

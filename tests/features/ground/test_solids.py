@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from engine import (
+    BadValue,
     Box,
     Circle,
     Crushed,
@@ -12,6 +13,7 @@ from engine import (
     Platformer,
     PointReached,
     Position,
+    RigidBody,
     Solid,
     TileCollider,
     Velocity,
@@ -108,6 +110,31 @@ def test_a_crate_is_pushed_to_the_wall_with_what_is_on_it():
     hold(world, 60, "right")
     assert (*hero, *crate, *upper) == pytest.approx((123, 58, 136, 56, 138, 44))
     assert not world.events(Crushed)
+
+
+def test_a_crate_is_given_its_collider_even_if_it_becomes_pushable_later():
+    world = level(ROOM)
+    box(world, 30, 58, Platformer())
+    first, second = Position(60, 56), Position(20, 20)
+    world.spawn(first, Box(16, 16), Solid(pushable=True))
+    late = world.spawn(second, Box(8, 8), Solid(), Velocity())
+    hold(world, 90, "right")
+    assert (*first, *second) == pytest.approx((136, 56, 20, 20))
+    world.add(late, Solid(pushable=True))
+    hold(world, 60)
+    assert second.y == 60
+
+
+@pytest.mark.parametrize("cause", ["Give it a Box", "RigidBody"])
+def test_a_crate_that_cant_be_pushed_is_refused(cause):
+    if cause == "RigidBody":
+        pytest.importorskip("rapier3d")
+    world = level(ROOM)
+    box(world, 30, 58, Platformer())
+    parts = (Box(8, 8), RigidBody()) if cause == "RigidBody" else (Circle(8),)
+    world.spawn(Position(60, 56), Solid(pushable=True), *parts)
+    with pytest.raises(BadValue, match=cause):
+        world.step()
 
 
 def test_from_above_a_crate_is_pushed_down_and_nothing_is_carried():
