@@ -88,6 +88,8 @@ class Space:
             if motion != link.motion or body.impulses:
                 link.take_writes(solver)
         for link in self.fixed:
+            if link.build.settings and link.body.spin:
+                link.rotation.degrees += link.body.spin * world.dt
             pose = link.position.x, link.position.y, link.rotation.degrees
             if (*pose, 0, 0, 0) != link.motion:
                 link.follow(solver, pose, world.dt)

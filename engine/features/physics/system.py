@@ -25,7 +25,7 @@ def move_bodies(world: World) -> None:
     """Move rigid bodies by a tick, and emit Collided and Sensed."""
     for kind in Rotation, Velocity:
         for entity, body in world.query(RigidBody, without=(kind,)):
-            if not (body.fixed or body.sensor):
+            if not (body.fixed or body.sensor) or (kind is Rotation and body.spin):
                 world.add(entity, kind())
     space = world.cache(Space)
     space.catch_up(world)

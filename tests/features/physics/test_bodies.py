@@ -270,3 +270,12 @@ def test_one_line_says_that_the_extra_is_missing(monkeypatch):
     extra.check_installed.cache_clear()
     with pytest.raises(HesperError, match=r"^RigidBody needs Hesper's extra physics.*\[physics\]"):
         RigidBody()
+
+
+def test_a_fixed_body_turns_by_its_spin_and_bats_others(space):
+    paddle = space.spawn(RigidBody(fixed=True, spin=90), Position(0, 0), Box(100, 4))
+    ball = space.spawn(RigidBody(), Position(30, 20), Circle(4))
+    space.step(60)
+    assert space.get(paddle, Rotation).degrees == pytest.approx(90)
+    assert space.get(paddle, Position) == Position(0, 0)
+    assert space.get(ball, Position).distance_to((30, 20)) > 20
