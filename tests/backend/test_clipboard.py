@@ -1,5 +1,7 @@
 """Selecting, copying and pasting by real keys, in windows and in a page."""
 
+import signal
+
 import pytest
 
 from tests.backend.web.players import DESKTOP, Player
@@ -51,6 +53,12 @@ def test_text_is_cut_from_one_game_and_pasted_into_another(window, tmp_path):
     assert second.output == ""
     second.key("ctrl+v")
     second.until(lambda: ascii("To=Zoë Ωmega") in second.output, "the paste")
+
+    # A program that hangs while it owns the clipboard mustn't take the game with it.
+    first.process.send_signal(signal.SIGSTOP)
+    second.key("ctrl+v")
+    second.key("1")
+    second.until(lambda: ascii("To=Zoë Ωmega1") in second.output, "typing to go on")
 
 
 def test_a_page_types_cuts_and_pastes(visit, tmp_path):

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from engine.backend.desktop import key_codes
+from engine.backend.desktop import key_codes, x11
 from engine.core.controls import ControlSink, pasted
 
 _X11_PRESS, _X11_RELEASE = 2, 3
@@ -48,6 +48,7 @@ class Keyboard:
         self._by_symbol: dict[int, str] = {}
         self._command_hides_releases = sys.platform == "darwin"
         hooks = {"win32": self._hook_windows, "darwin": self._hook_macos}
+        self._is_x11 = sys.platform not in hooks
         hooks.get(sys.platform, self._hook_x11)(window, key)
         window.push_handlers(
             on_key_press=self._on_key_press,
@@ -110,7 +111,9 @@ class Keyboard:
         selected = self._sink.selection()
         # Without a field, Ctrl and V are just keys, and the clipboard must stay out of the replay.
         if command == "paste" and selected is not None:
-            self._sink.type(pasted(self._window.get_clipboard_text()))
+            window = self._window
+            text = x11.clipboard_text(window) if self._is_x11 else window.get_clipboard_text()
+            self._sink.type(pasted(text))
         elif selected:
             self._window.set_clipboard_text(
                 _Utf8(selected) if sys.platform == "linux" else selected

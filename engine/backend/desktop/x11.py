@@ -1,12 +1,38 @@
-"""Linux and the BSDs: the X server may go away."""
+"""Linux and the BSDs: the X server may go away, and so may the clipboard's owner."""
 
 import os
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
+from ctypes import byref, string_at
 from typing import Any
 
 from engine.backend.desktop.quirks import Quirks
+
+_PASTE_SECONDS = 1.0
+
+
+def clipboard_text(window: Any) -> str:
+    """What is on the clipboard; or "" if its owner doesn't answer, where pyglet would hang."""
+    from pyglet.libs.x11 import xlib
+
+    if window._clipboard_str is not None:
+        return str(window._clipboard_str)
+    display, own = window._x_display, window._window
+    clipboard, utf8, answer = window._clipboard_atom, window._utf8_atom, xlib.XEvent()
+    xlib.XConvertSelection(display, clipboard, utf8, clipboard, own, xlib.CurrentTime)
+    deadline = time.monotonic() + _PASTE_SECONDS
+    while not xlib.XCheckTypedWindowEvent(display, own, xlib.SelectionNotify, byref(answer)):
+        if time.monotonic() > deadline:
+            return ""
+        time.sleep(0.002)
+    if not answer.xselection.property:
+        return ""
+    data, size, kind = window.get_single_property(own, answer.xselection.property, utf8)
+    text = string_at(data, size).decode(errors="replace") if kind == utf8 and data else ""
+    xlib.XFree(data)
+    return text
 
 
 class X11Quirks(Quirks):
