@@ -69,10 +69,11 @@ class Keeper:
         for running in reversed(self._stage.stack):
             running.world.run(send)
         failure = next((event for event in events if isinstance(event, SaveFailed)), None)
-        if failure and not any(r.world._bus.handlers.get(SaveFailed) for r in self._stage.stack):
+        stack = self._stage.stack
+        if failure and stack and not any(r.world._bus.handlers.get(SaveFailed) for r in stack):
             from engine.runtime.saves.notice import Notice
 
-            self.notice = Notice(failure.reason, self._stage.game.size, self._stage.ticks)
+            self.notice = Notice(failure.reason, stack[-1].world, self._stage.ticks)
 
     def _await(self, key: Key, older: object, emptied: bool) -> None:
         if not self.keeps_ledger:

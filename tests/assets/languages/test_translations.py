@@ -161,7 +161,8 @@ def test_a_wrong_folder_or_code_is_refused(tmp_path):
 
 def test_the_template_has_all_of_the_engines_text():
     found = Extraction()
-    for file in (Path(engine.__file__).parent / "features").rglob("*.py"):
+    home = Path(engine.__file__).parent
+    for file in (*home.glob("features/**/*.py"), *home.glob("runtime/**/*.py")):
         if "tr(" in file.read_text("utf-8"):
             found.read(file, file.name)
     listed = {(entry.msgctxt or "", entry.msgid) for entry in read_po(SCREENS / "screens.pot")}

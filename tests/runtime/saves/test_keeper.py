@@ -175,7 +175,7 @@ def banners(sim):
 
     drawn = []
     sim.frame(Spy())
-    return [text for text in drawn if "Not saved" in text]
+    return [text for text in drawn if text.startswith(("Not saved", "Nicht gespeichert"))]
 
 
 @pytest.mark.parametrize("name", ["snake", "invaders", "dungeon", None])
@@ -187,6 +187,19 @@ def test_a_game_with_no_handler_shows_the_player_a_banner_for_a_while(name):
     assert banners(sim) == [f"Not saved: {FULL}."]
     sim.stage.ticks += SHOWN_FOR
     assert not banners(sim)
+
+
+@pytest.mark.parametrize(
+    ("reason", "shown"), [(FULL, "kein Speicherplatz mehr frei"), ("Back {0}", "Back {0}")]
+)
+def test_the_banner_is_in_the_players_language(tmp_path, reason, shown):
+    (tmp_path / "de.po").write_text('msgid "Play"\nmsgstr "Spielen"\n')
+    german = Settings(language="de")
+    sim = Game("Bare", lambda world: None, translations=tmp_path).simulate(stored=[german])
+    sim.fail_saves(reason)
+    sim.world.store(Best(1))
+    sim.step()
+    assert banners(sim) == [f"Nicht gespeichert: {shown}."]
 
 
 def test_a_game_that_handles_the_failure_gets_no_banner():
