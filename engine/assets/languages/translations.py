@@ -23,6 +23,12 @@ LANGUAGE_NAME = Wording("English", context="the name of this language")
 _CODE = re.compile(r"([a-z]{2,3})((?:[_@-][a-z0-9]{2,8})*)", re.IGNORECASE)
 
 
+class NoFolder(BadFile):
+    """A game names a folder of translations that isn't there."""
+
+    folder: Path
+
+
 def language_code(name: str) -> str | None:
     """`pt-br` and `pt_BR.UTF-8` as `pt_BR`; None for what isn't the code of a language."""
     if not (found := _CODE.fullmatch(name.partition(".")[0])):
@@ -115,7 +121,12 @@ def _find_folder(path: str | os.PathLike[str]) -> Path:
     for folder in (home / path for home in homes):
         if folder.is_dir():
             return folder.resolve()
-    raise BadFile(f"Can't find the folder {path!r} in {homes[0]}. Check the name, or make it.")
+    error = NoFolder(
+        f"Can't find the folder {path!r} in {homes[0]}. Check the name, "
+        "or start a language with hesper translate --add."
+    )
+    error.folder = homes[0] / path
+    raise error
 
 
 def _family(code: str) -> list[str]:

@@ -10,7 +10,13 @@ from babel import Locale, UnknownLocaleError
 from babel.messages.plurals import get_plural
 
 from engine.assets.languages.catalogue import Catalogue, read_po
-from engine.assets.languages.translations import LANGUAGE_NAME, SCREENS, language_code, po_files
+from engine.assets.languages.translations import (
+    LANGUAGE_NAME,
+    SCREENS,
+    NoFolder,
+    language_code,
+    po_files,
+)
 from engine.core.errors import BadFile, BadValue
 from engine.features.ui.options import action_name
 from engine.runtime.controls import DEFAULT_ACTIONS
@@ -31,7 +37,13 @@ def translate(target: str | None, add: Sequence[str] = ()) -> None:
     Raises `HesperError`, with no file changed, for an unknown language or a broken file.
     """
     locales = [_locale(name) for name in add]
-    source = find_source(target)
+    try:
+        source = find_source(target)
+    except NoFolder as error:
+        if not add:
+            raise
+        _write(error.folder / "messages.pot", polib.POFile())
+        source = find_source(target)
     game, found = source.game, _extract(source)
     known = game.translations.folder if game.translations else None
     folder = known or _home(source) / _FOLDER

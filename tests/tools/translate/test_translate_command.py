@@ -96,3 +96,12 @@ def test_bad_input_changes_no_file(project):
     with pytest.raises(BadFile, match=r"fr\.po:1"):
         project(GAME.replace('"Play"', '"Start"'))
     assert {file: file.read_bytes() for file in folder.iterdir()} == before
+
+
+def test_a_first_language_makes_the_folder_that_the_game_already_names(project, tmp_path):
+    code = GAME.replace("level, actions", 'level, translations="words/po", actions')
+    with pytest.raises(BadFile, match="translate --add"):
+        project(code)
+    assert not (tmp_path / "words").exists()
+    project(code, ["de"])
+    assert read_po(tmp_path / "words/po/de.po").find("Play") is not None
