@@ -24,11 +24,17 @@ def translated(world: World, text: str | Markup) -> str:
     return translations.translate(text, language_of(world))  # type: ignore[no-any-return]
 
 
-def room_for(world: World, text: str, width: float) -> int:
+def room_for(world: World, text: str | Markup, width: float) -> int:
     """The width to lay out for a text that is so wide untranslated. It is one for all languages."""
-    if type(text) is not Message or world._host.translations is None:
+    if world._host.translations is None or not _has_message(text):
         return ceil(width)
-    return ceil(width * (_SHORT_GROWTH if len(text) <= _SHORT else _LONG_GROWTH))
+    return ceil(width * (_SHORT_GROWTH if len(str(text)) <= _SHORT else _LONG_GROWTH))
+
+
+def _has_message(text: object) -> bool:
+    if isinstance(text, Markup):
+        return type(text.template) is Message or any(_has_message(v) for _, v in text.values)
+    return type(text) is Message
 
 
 def shown_part(text: str, words: str, shown: float) -> int:

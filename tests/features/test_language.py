@@ -6,9 +6,13 @@ from dataclasses import dataclass
 import pytest
 
 from engine import (
+    Button,
+    Caption,
     Chosen,
     Dialogue,
     Game,
+    Layout,
+    Markup,
     Menu,
     Position,
     Settings,
@@ -16,6 +20,7 @@ from engine import (
     Typewriter,
     options_screen,
     pause_menu,
+    pick,
     standard_systems,
     tr,
 )
@@ -197,6 +202,38 @@ def test_widgets_are_drawn_translated(game, widget):
         return sim.screenshot()
 
     assert picture(lambda english, _: tr(english)) == picture(lambda _, german: german)
+
+
+@pytest.mark.gl
+@pytest.mark.parametrize("kind", [Button, Caption])
+def test_rich_text_gets_the_room_that_plain_text_does(game, kind):
+    def picture(words):
+        def scene(world):
+            world.spawn(kind(words))
+            world.add_systems(standard_systems)
+
+        return in_language(game, "de", scene).screenshot()
+
+    assert picture(Markup(tr("Play"))) == picture(Markup("{it}", it=tr("Play")))
+    assert picture(Markup(tr("Play"))) == picture(tr("Play"))
+
+
+@pytest.mark.gl
+@pytest.mark.parametrize(
+    "words", [tr(STORY), Markup("[red]{it}[/]", it=tr(STORY))], ids=["plain", "rich"]
+)
+def test_a_caption_that_is_too_long_in_translation_stays_in_its_place(game, words):
+    def pointed_at(sim, y):
+        return pick(sim.world, (160, y)) is not None
+
+    def scene(world):
+        world.spawn(Caption(words, hint="Long ago"), Layout(width=120))
+        world.add_systems(standard_systems)
+
+    sim = in_language(game, "de", scene)
+    _, top, _, bottom = sim.screenshot().convert("L").getbbox()
+    room = sum(pointed_at(sim, y) for y in range(180))
+    assert room - 11 < bottom - top <= room
 
 
 def test_a_game_without_translations_loads_none_of_it():

@@ -1,6 +1,7 @@
 """What every widget is measured and drawn with. It makes a display list, in screen pixels."""
 
 from functools import lru_cache
+from itertools import accumulate
 from typing import Any
 from weakref import proxy
 
@@ -41,17 +42,19 @@ class Style:
         self.radius = rounding if theme.radius is None else theme.radius
         self._world = proxy(world)
 
-    def room(self, text: str) -> int:
+    def room(self, text: object) -> int:
         """The width to lay out for a line. It is the same in every language, as clicks must be."""
-        return room_for(self._world, text, self.font.width(text)) * self.unit
+        return room_for(self._world, _as_text(text), self.font.width(str(text))) * self.unit
 
     def words(self, text: object) -> str:
         """The text in the player's language, only to be drawn."""
-        return translated(self._world, text if isinstance(text, Markup) else str(text))
+        return translated(self._world, _as_text(text))
 
-    def count_lines(self, text: str, width: float) -> int:
+    def count_lines(self, text: object, width: float) -> int:
         """How many lines to lay out for a text that wraps. It is the same in every language."""
-        return len(self.lines(text, width * 1000 / room_for(self._world, text, 1000)))
+        return len(
+            self.lines(str(text), width * 1000 / room_for(self._world, _as_text(text), 1000))
+        )
 
     def width(self, text: str) -> int:
         """The width of one line."""
@@ -68,21 +71,24 @@ class Style:
     def fitted(self, label: object, width: float) -> str:
         """The words to draw, cut short with an ellipsis if they are wider than that."""
         text = self.words(label)
-        if self.width(text) <= width:
-            return text
+        return text if self.width(text) <= width else self.cut_short(text, width)
+
+    def cut_short(self, text: str, width: float) -> str:
+        """As much of a line as fits in that width with an ellipsis after it."""
         room = width - self.width("…")
-        for count, char in enumerate(text):
-            room -= self.width(char)
-            if room < 0:
-                short = text[:count].rstrip(" ,") + "…"
-                return _styled_part(text, 0, short) if isinstance(text, StyledText) else short
-        return text
+        count = sum(used <= room for used in accumulate(map(self.width, text)))
+        short = text[:count].rstrip(" ,") + "…"
+        return _styled_part(text, 0, short) if isinstance(text, StyledText) else short
+
+
+def _as_text(text: object) -> str | Markup:
+    return text if isinstance(text, Markup) else str(text)
 
 
 def _styled_part(whole: StyledText, start: int, characters: str) -> StyledText:
     """Those characters, with the colours and icons that the whole has from `start` on."""
     part, stop = StyledText(characters), start + len(characters)
-    part.colours = whole.colours[start:stop]
+    part.colours = (*whole.colours[start:stop], None)[: len(part)]
     places = [at for at, char in enumerate(part) if char == ICON and start + at in whole.icons]
     part.icons = {at: whole.icons[start + at] for at in places}
     return part

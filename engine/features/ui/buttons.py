@@ -155,7 +155,7 @@ class _Buttons(Behaviour):
 
     def measure(self, node: WidgetNode) -> Point:
         button, style, (w, h) = node.widget, node.style, icon_size(node)
-        words = [style.room(str(text)) for text in (button.label, button.note) if text != ""]
+        words = [style.room(text) for text in (button.label, button.note) if text != ""]
         trim = style.row - style.line
         if button.stacked:
             return max([w, *words]) + 2 * style.pad, h + len(words) * style.line + 2 * style.pad
@@ -211,14 +211,14 @@ class _Captions(Behaviour):
 
     def measure(self, node: WidgetNode) -> Point:
         style, text = node.style, str(node.widget.text)
-        growth = style.room(text) / (style.width(text) or 1)
+        growth = style.room(node.widget.text) / (style.width(text) or 1)
         return self._lead(node) + ceil(
             style.font.measure(text)[0] * style.unit * growth * node.widget.scale
         ), 0
 
     def height(self, node: WidgetNode, width: float) -> float:
         caption, style = node.widget, node.style
-        count = style.count_lines(str(caption.text), self._room(node, width))
+        count = style.count_lines(caption.text, self._room(node, width))
         words: float = count * style.line * caption.scale
         return (
             icon_size(node)[1]
@@ -228,7 +228,12 @@ class _Captions(Behaviour):
 
     def draw(self, node: WidgetNode, brush: Brush, attention: Attention) -> None:
         caption, style, rect, (w, h) = node.widget, node.style, node.rect, icon_size(node)
-        lines = style.lines(style.words(caption.text), self._room(node, rect.w))
+        room = self._room(node, rect.w)
+        lines = style.lines(style.words(caption.text), room)
+        # A translation may need more lines than there is room for.
+        most = max(style.count_lines(caption.text, room), int(rect.h / style.line / caption.scale))
+        if 0 < most < len(lines):
+            lines[most - 1 :] = [style.cut_short(lines[most - 1], room)]
         share, lead = ALIGN[caption.align], self._lead(node)
         widest, step = max(map(style.width, lines), default=0), style.line * caption.scale
         left, level = rect.x + (rect.w - lead - widest * caption.scale) * share, rect.center[1]
@@ -269,7 +274,7 @@ class _Bars(Behaviour):
     values = attrgetter("value", "label", "label.__class__", "colour")
 
     def measure(self, node: WidgetNode) -> Point:
-        style, label = node.style, str(node.widget.label)
+        style, label = node.style, node.widget.label
         height = style.line + 2 * style.unit if label else 2 * style.pad
         return max(6 * style.line, style.room(label) + 2 * style.pad), height
 
