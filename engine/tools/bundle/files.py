@@ -19,6 +19,7 @@ from engine.assets.paths import beside, find_folder, loaded_files
 from engine.assets.sheets.sheet import Sheet
 from engine.core.errors import BadFile, HesperError
 from engine.features.drawing.material import Material
+from engine.tools.bundle.neighbours import neighbours, only_theirs
 from engine.tools.bundle.source import GameSource, Module
 from engine.tools.loading.discovery import installed_games
 
@@ -55,7 +56,7 @@ def place_in_bundle(path: Path, source: GameSource) -> Path:
 
 def data_files(source: GameSource, modules: Sequence[Module]) -> dict[Path, Path]:
     """The files to ship, by their places in the bundle. Raises `BadFile` for a missing asset."""
-    found: set[Path] = set()
+    found, assets = set[Path](), set[Path]()
     package = source.root / source.module.partition(".")[0]
     if package.is_dir():
         found |= set(_walk(package, _other_games(source)))
@@ -64,10 +65,12 @@ def data_files(source: GameSource, modules: Sequence[Module]) -> dict[Path, Path
         folders = [*(parents or [module.file.parent]), source.working_folder]
         named = {_check_load(source, module, folders, *load) for load in module.loads()}
         found.update(filter(Path.is_file, named))
-        for parts in filter(None, map(_path_parts, {"assets", *module.patterns()})):
-            # As in the game itself, the working folder counts only when the others have nothing.
-            matches = (set(_matches(home, parts)) for home in filter(source.is_near, folders))
-            found.update(filter(source.is_near, next(filter(None, matches), ())))
+        found.update(_named(source, folders, module.patterns()))
+        assets.update(_named(source, folders, {"assets"}))
+    others = {text for module in neighbours(source, modules) for text in module.patterns()}
+    if theirs := assets.intersection(_named(source, [source.root], others)):
+        assets -= only_theirs(assets, theirs, found | {module.file for module in modules})
+    found |= assets
     for file in found:
         # Reading a map or a sheet finds the files that it refers to. Other JSON is no mistake.
         for kind in (TiledMap, Sheet) if file.suffix.lower() in _MAPS else ():
@@ -101,6 +104,13 @@ def unused_libraries(modules: Sequence[Module], files: Sequence[Path]) -> list[s
         "babel": any("babel" in name for module in modules for name in module.imports()),
     }
     return [library for library, needed in used.items() if not needed]
+
+
+def _named(source: GameSource, folders: list[Path], patterns: set[str]) -> Iterator[Path]:
+    for parts in filter(None, map(_path_parts, patterns)):
+        # As in the game itself, the working folder counts only when the others have nothing.
+        matches = (set(_matches(home, parts)) for home in filter(source.is_near, folders))
+        yield from filter(source.is_near, next(filter(None, matches), ()))
 
 
 def _check_load(

@@ -102,6 +102,17 @@ def test_a_single_file_ships_only_what_its_code_names():
     assert plan("quest.py")[0] == {*named, "maps/1.tmx"}
 
 
+def test_a_shared_assets_folder_ships_without_what_only_other_games_use():
+    write(("quest.py", later('print("assets/both.png", "assets/list.txt")')))
+    theirs = "both.png", "theirs.png", "theirs.csv", "listed.png"
+    write(("rival.py", later(*(f'print("assets/{name}")' for name in theirs))))
+    write(("broken.py", "Game("), ("tool.py", 'print("assets/unnamed.png")'))
+    write(("assets/list.txt", "listed\n"), ("assets/theirs.csv", "1,art/their tiles.png"))
+    ours = ["assets/both.png", "assets/listed.png", "assets/unnamed.png"]
+    write(*ours, "assets/theirs.png", "assets/art/their tiles.png")
+    assert plan("quest.py")[0] == {*ours, "assets/list.txt"}
+
+
 def test_one_sample_takes_no_other_with_it():
     names = [module.name for module in find_source("snake").modules()]
     assert "games.snake.rules" in names
