@@ -86,17 +86,25 @@ class Copied(NamedTuple):
     origin: Origin
     original: Any
     """An array's cells as they were before play could change them."""
+    is_whole: bool = False
+    """It is a whole map or project, which only its origin can stand for."""
 
 
 _copies: dict[int, tuple[object, Copied]] = {}
 
 
-def note_copy(part: object, origin: Origin, original: Any = None) -> None:
+def note_copy(part: object, origin: Origin, original: Any = None, is_whole: bool = False) -> None:
     """Record that a map's array or tileset came from a file. A save holds only what has changed."""
     number, forget = id(part), _copies.pop
-    _copies[number] = ref(part, lambda _: forget(number, None)), Copied(origin, original)
+    copied = Copied(origin, original, is_whole)
+    _copies[number] = ref(part, lambda _: forget(number, None)), copied
 
 
 def copied_from(part: object) -> Copied | None:
     """What `note_copy` recorded, if anything."""
     return _copies[id(part)][1] if id(part) in _copies else None
+
+
+def is_whole_map(thing: object) -> bool:
+    """Whether it is a map or a project as it was read, in which nothing can change."""
+    return id(thing) in _copies and _copies[id(thing)][1].is_whole

@@ -11,6 +11,7 @@ from pathlib import Path
 from engine.assets.file_kinds import LDTK, LDTK_LEVEL, TILED_WORLD, kind_of
 from engine.assets.maps.tiled.maps import TiledMap
 from engine.assets.maps.tiled.model import TiledObject
+from engine.assets.origins import RECIPES, Origin, note_copy, recipe
 from engine.assets.paths import load_once
 from engine.core.errors import BadFile, BadType, NotFound, choices
 from engine.core.rect import Point, Rect
@@ -19,7 +20,7 @@ Marked = str | int | Iterable[str | int]
 _Marks = tuple[tuple[str | int, ...], ...]
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, slots=True, eq=False, weakref_slot=True)
 class Levels(Mapping[str, TiledMap]):
     """The levels of an LDtk project or a Tiled world, by name, in the file's order."""
 
@@ -51,6 +52,9 @@ class Levels(Mapping[str, TiledMap]):
             if name in (f"{level.world}/{level.name}", *level._address[:1]):
                 return level
         raise NotFound(f"{self.path.name} has no level {name!r}. {choices(str(name), self)}")
+
+    def __deepcopy__(self, memo: object) -> Levels:
+        return self
 
     def __contains__(self, name: object) -> bool:
         return name in self._levels
@@ -114,10 +118,13 @@ class Levels(Mapping[str, TiledMap]):
 
 def map_at(file: Path, iid: str = "", marks: _Marks = ()) -> TiledMap:
     """The map that a save refers to: a Tiled map's file, or a level of an LDtk project."""
-    if not iid:
-        return TiledMap.load(file)
+    return _level_in(file, iid, marks) if iid else TiledMap.load(file)
+
+
+@recipe("Levels.level")
+def _level_in(file: Path, which: str, marks: _Marks) -> TiledMap:
     try:
-        return _load(file, marks)[iid]
+        return _load(file, marks)[which]
     except NotFound as error:
         raise BadFile(f"the level that it was in has gone: {error}") from None
 
@@ -148,4 +155,13 @@ def _load(file: Path, marks: _Marks) -> Levels:
         named[name] = replace(level, name=name) if name != level.name else level
     if not named:
         raise BadFile(f"{file}: it has no levels. Add one in the editor, or correct its patterns.")
-    return Levels(file, named)
+    for name, level in named.items():
+        # An iid outlasts a change of name.
+        which = level._address[0] if level._address else name
+        note_copy(level, Origin("Levels.level", (file, which, marks)), is_whole=True)
+    whole = Levels(file, named)
+    note_copy(whole, Origin("Levels.whole", (file, marks)), is_whole=True)
+    return whole
+
+
+RECIPES["Levels.whole"] = _load

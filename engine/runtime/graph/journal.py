@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from engine.assets.origins import is_whole_map
 from engine.core.storable import per_class, slots_of
 from engine.runtime.graph.layouts import (
     ATOMS,
@@ -155,7 +156,7 @@ class Journal:
             if kind is tuple and leaves.issuperset(map(type, thing)):
                 continue
             layout = layout_of(kind)
-            if layout is VALUE:
+            if layout is VALUE or (layout.write is None and is_whole_map(thing)):
                 leaves.add(kind)
                 continue
             is_array = isinstance(thing, np.ndarray)

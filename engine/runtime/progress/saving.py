@@ -146,6 +146,8 @@ class SceneEncoder(Encoder):
 
     def _shared(self, value: Any, encode: Callable[[Any], Any]) -> Any:
         node, copied = self._node(value), copied_from(value)
+        if copied and copied.is_whole:
+            return super()._shared(value, self._copy)
         if copied and self._by_reference:
             tree = super()._shared(value, self._copy)
             if not isinstance(value, np.ndarray):

@@ -24,6 +24,7 @@ from engine.assets.maps.tiled.properties import Properties
 from engine.assets.maps.tiled.records import MapRecord, blame, parse, parse_colour
 from engine.assets.maps.tiled.source import SourceFile
 from engine.assets.maps.tiled.tilesets import TiledTileset
+from engine.assets.origins import Origin, note_copy, recipe
 from engine.assets.paths import beside, load_once
 from engine.core.errors import BadValue, NotFound, choices
 from engine.core.rect import Point, Rect
@@ -37,7 +38,7 @@ _CHUNK = 16
 _LINES = {"x": "columns", "y": "rows"}
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, slots=True, eq=False, weakref_slot=True)
 class TiledMap:
     """A map from Tiled, or a level from LDtk. It is immutable; `spawn_map` puts it in a world."""
 
@@ -79,7 +80,10 @@ class TiledMap:
 
         It is read again only after it, or a tileset, template or image of its, has changed.
         """
-        return _load(path)
+        return _map_in(path)
+
+    def __deepcopy__(self, memo: object) -> TiledMap:
+        return self
 
     def layer(self, name: str) -> TiledLayer:
         """The lowest layer of that name. It is an error if there is none."""
@@ -143,6 +147,13 @@ class TiledMap:
         w, h = (max(2, side & ~1) for side in self.cell_size)
         side = min(self.hex_side & ~1, h if self.stagger.endswith("rows") else w)
         return StaggeredGrid((w, h), self.stagger, side)
+
+
+@recipe("TiledMap.whole")
+def _map_in(path: str | os.PathLike[str]) -> TiledMap:
+    tiled = _load(path)
+    note_copy(tiled, Origin("TiledMap.whole", (tiled.path,)), is_whole=True)
+    return tiled
 
 
 @load_once
