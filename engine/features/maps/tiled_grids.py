@@ -16,6 +16,7 @@ from engine.assets.maps.tiled.model import TiledLayer, TiledObject, TiledTile
 from engine.assets.maps.tileset import ID_BITS, Tile, Tileset
 from engine.assets.origins import Origin, note_copy, recipe
 from engine.core.errors import BadFile
+from engine.core.frozen import quick_maker
 from engine.core.rect import Point
 from engine.features.maps.tiled_solids import tile_outlines
 
@@ -24,6 +25,7 @@ LayerKey = tuple[str, int]
 """A tile layer's name, and how many below it have that name."""
 
 _NO = "", "0", "false", "no"
+_plain_tile = quick_maker(Tile)
 
 
 def tile_grids(tiled: TiledMap) -> tuple[Tileset, dict[LayerKey, Cells]]:
@@ -99,7 +101,8 @@ def _tile(tile: TiledTile, cell_size: Point, layer: TiledLayer | None = None) ->
     w, h = tile.image.width * sx, tile.image.height * sy
     offset = tile.offset[0] * sx + (box[0] - w) / 2, tile.offset[1] * sy - (box[1] - h) / 2
     if not (layer or tile.class_name or tile.properties or tile.shapes):
-        return Tile(tile.clip or tile.image, False, False, None, offset, (w, h))
+        look = tile.clip or tile.image
+        return _plain_tile(look, False, False, None, offset, (w, h), {}, None, False)
     owners: Iterable[TiledLayer | TiledTile | TiledObject]
     owners = (layer,) if layer else (tile, *tile.shapes)
     solid, one_way = (any(says(each, trait) for each in owners) for trait in ("solid", "one_way"))

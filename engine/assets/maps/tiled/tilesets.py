@@ -28,6 +28,7 @@ from engine.assets.maps.tiled.source import SourceFile
 from engine.assets.maps.tiled.templates import Templates, Tiles
 from engine.assets.paths import load_once
 from engine.core.errors import BadFile, BadValue, choices
+from engine.core.frozen import quick_maker
 from engine.core.rect import Point
 
 _ALIGNMENTS: dict[str, Point | None] = {
@@ -39,6 +40,7 @@ _ALIGNMENTS: dict[str, Point | None] = {
     },
 }
 _NO_TILES: Mapping[int, TiledTile] = MappingProxyType({})
+_tile = quick_maker(TiledTile)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -101,7 +103,7 @@ def read_tileset(raw: Raw, source: SourceFile) -> TiledTileset:
     tiles, templates = {}, Templates()
     for number in sorted(images.keys() - missing.keys()):
         if number not in described:
-            tiles[number] = TiledTile(number, images[number], "", NO_PROPERTIES, None, (), *rules)
+            tiles[number] = _tile(number, images[number], "", NO_PROPERTIES, None, (), *rules, None)
             continue
         entry, tile = described[number]
         with blame(source.file, "tile", entry):
