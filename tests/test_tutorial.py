@@ -1,13 +1,12 @@
 """Follows the tutorial as its reader does."""
 
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 from engine.tools.new.scaffold import new_project
+from tests.time_travel import output_of
 
 TUTORIAL = Path(__file__).parents[1] / "docs" / "tutorial.md"
 
@@ -30,22 +29,18 @@ def follow_tutorial(folder):
     return project
 
 
-def run(project, *arguments):
-    done = subprocess.run([sys.executable, *arguments], cwd=project, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
-
-
 @pytest.mark.gl
 def test_following_the_tutorial_gives_a_game_whose_tests_pass(tmp_path):
     project = follow_tutorial(tmp_path)
     for options in ["--hesper-update"], []:
-        assert "4 passed" in run(project, "-m", "pytest", "-W", "error::UserWarning", *options)
+        assert "4 passed" in output_of(
+            "-m", "pytest", "-W", "error::UserWarning", *options, cwd=project
+        )
 
 
 def test_the_game_then_plays_in_a_browser_as_on_the_desktop(tmp_path, visit):
     project = follow_tutorial(tmp_path)
-    run(project, "-m", "engine", "build", "--web")
+    output_of("-m", "engine", "build", "--web", cwd=project)
     assert (project / "dist/dodge-web.zip").is_file()
     report = visit(project / "dist/dodge-web", "?ticks=240").report()
-    assert report["digest"] in run(project, "-m", "dodge", "--headless", "--ticks", "240")
+    assert report["digest"] in output_of("-m", "dodge", "--headless", "--ticks", "240", cwd=project)

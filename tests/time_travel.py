@@ -65,3 +65,10 @@ def python(*arguments, cwd=None, **variables):
     env = os.environ | {"PYTHONPATH": str(ROOT)} | variables
     command = [sys.executable, *map(str, arguments)]
     return subprocess.run(command, env=env, cwd=cwd, capture_output=True, text=True, timeout=120)
+
+
+def output_of(*arguments, cwd):
+    """What a fresh interpreter prints in a user's project. It must succeed."""
+    done = subprocess.run([sys.executable, *arguments], cwd=cwd, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout

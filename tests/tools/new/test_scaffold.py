@@ -1,7 +1,6 @@
 import json
 import shutil
 import subprocess
-import sys
 import tomllib
 from pathlib import Path
 
@@ -9,6 +8,7 @@ import pytest
 
 from engine import BadFile, BadValue
 from engine.tools.new.scaffold import direct_reference, new_project
+from tests.time_travel import output_of
 
 
 @pytest.fixture(autouse=True)
@@ -16,16 +16,10 @@ def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def python(*arguments, cwd):
-    done = subprocess.run([sys.executable, *arguments], cwd=cwd, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
-
-
 def test_a_new_project_plays_and_passes_its_tests():
-    python("-m", "engine", "new", "Star-Catch", cwd=".")
-    assert "3 passed" in python("-m", "pytest", "-q", cwd="Star-Catch")
-    report = json.loads(python("-m", "star_catch", "--headless", "--ticks=5", cwd="Star-Catch"))
+    output_of("-m", "engine", "new", "Star-Catch", cwd=".")
+    assert "3 passed" in output_of("-m", "pytest", "-q", cwd="Star-Catch")
+    report = json.loads(output_of("-m", "star_catch", "--headless", "--ticks=5", cwd="Star-Catch"))
     assert (report["game"], report["ticks"]) == ("star-catch", 5)
 
 
