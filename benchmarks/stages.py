@@ -26,14 +26,15 @@ def hesper_work(sim: Any, check: Callable[[], Any], **options: Any) -> Work:
     """Whole frames: a tick, interpolation, drawing, glFinish and the window's care of garbage."""
     from engine.runtime.garbage import Collector
 
-    collector = Collector()
+    # A window makes its one collector before any scene, so that is no part of building one.
+    collector = cache(Collector)
 
     def frame() -> None:
         sim.step()
         sim.draw(0.5)
         # A scene's first frame is followed by a full collection, which the worker makes for all.
         if sim.ticks > 1:
-            collector.end_frame(sim)
+            collector().end_frame(sim)
 
     return Work(frame, check, **options)
 

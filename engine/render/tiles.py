@@ -71,15 +71,20 @@ class _Palette:
         ids = cells & ID_BITS
         rows = self.rows.take(ids, mode="clip")
         if rows.max(initial=0) == _UNSEEN:
-            for number in set(ids[rows == _UNSEEN].tolist()):
-                self._add(number, self.tileset.tiles[number])
+            self._take_in(set(ids[rows == _UNSEEN].tolist()))
             self.show_tick(self._tick)
             rows = self.rows.take(ids, mode="clip")
         return rows
 
+    def _take_in(self, numbers: set[int]) -> None:
+        tiles = [self.tileset.tiles[number] for number in numbers]
+        packed = [self._pack(tile, image) for tile in tiles for image in tile.frames]
+        self.looks.write(np.arange(self._used, self._used + len(packed)), b"".join(packed))
+        for number, tile in zip(numbers, tiles, strict=True):
+            self._add(number, tile)
+
     def _add(self, number: int, tile: Tile) -> None:
         rows = list(range(self._used, self._used + len(tile.frames)))
-        self.looks.write(rows, b"".join([self._pack(tile, image) for image in tile.frames]))
         self._used += len(rows)
         self.rows[number] = rows[0]
         if isinstance(clip := tile.look, Clip):
