@@ -14,6 +14,9 @@ Quads = tuple[Column, Column]
 _EDGE, _FINENESS, _X_BITS = 1 << 17, 256, 27
 """Crossings are kept within that of the pane, in whole pixels or in those parts of one."""
 
+_LONGEST_STROKE = 32
+"""A GPU rounds the ends of a longer or thicker one enough to move some of its pixels."""
+
 _ANGLES = np.linspace(0, 2 * np.pi, 16, endpoint=False)
 _DISC = np.column_stack((np.cos(_ANGLES), np.sin(_ANGLES))) / 2
 """What rounds the corners of a smooth outline."""
@@ -76,8 +79,61 @@ def circles(centers: Column, radii: Column, borders: Column, height: int) -> Qua
     return np.concatenate((shape, shape[split])), _corners(np.concatenate((lefts, rights)))
 
 
-def polygons(points: Column, counts: Column, borders: Column, height: int) -> Quads:
-    """From all their points end to end, and how many each has. A border of 0 fills."""
+def polygons(
+    points: Column, counts: Column, borders: Column, opaque: Column, size: tuple[int, int]
+) -> Quads:
+    """From all their points end to end, and how many each has. A border of 0 fills.
+
+    Rows of pixels suit any, but most can be left to the GPU in a few quads.
+    """
+    shape, following = _rings(counts)
+    firsts, edges = np.cumsum(counts) - counts, points[following] - points
+    low, high = np.minimum.reduceat(points, firsts), np.maximum.reduceat(points, firsts)
+    in_view = (high[:, 0] > -borders - 1) & (low[:, 0] < size[0] + borders + 1)
+    near = _are_inside(low, high, size)
+    short = np.maximum.reduceat(np.abs(edges).max(axis=1), firsts) <= _LONGEST_STROKE
+    # Strokes overlap at the corners, which only an opaque colour hides.
+    stroked = near & short & opaque & (borders == 1)
+    fanned = near & (borders == 0) & _are_convex(edges, following, firsts)
+    parts = [(shape[:0], np.zeros((0, 4, 2)))]
+    if stroked.any():
+        own, caps = stroked[shape], _mitres(edges, following)
+        strokes = lines(points[own], points[following[own]], borders[shape[own]], caps[own])
+        parts.append((shape[own], strokes[1]))
+    if fanned.any():
+        place = np.arange(len(points)) - firsts[shape]
+        at = np.flatnonzero(fanned[shape] & (place % 2 == 1) & (place < counts[shape] - 1))
+        fan = np.stack((firsts[shape[at]], at, at + 1, following[at + 1]), axis=1)
+        parts.append((shape[at], points[fan]))
+    if len(rest := np.flatnonzero(left := ~(stroked | fanned) & in_view)):
+        own = left[shape]
+        owners, rows = _in_rows(points[own], counts[rest], borders[rest], size[1])
+        parts.append((rest[owners], rows))
+    owners, corners = map(np.concatenate, zip(*parts, strict=True))
+    return owners, corners
+
+
+def _rings(counts: Column) -> tuple[Column, Column]:
+    """For each point: its polygon, and the point that follows it."""
+    following = np.arange(1, counts.sum() + 1)
+    following[np.cumsum(counts) - 1] -= counts
+    return np.repeat(np.arange(len(counts)), counts), following
+
+
+def _are_inside(low: Column, high: Column, size: tuple[int, int]) -> Column:
+    """Whether each is clear of the pane's edges, where a GPU would cut it and round the ends."""
+    return (low.min(axis=1) > 0) & (high[:, 0] < size[0] - 1) & (high[:, 1] < size[1] - 1)
+
+
+def _are_convex(edges: Column, following: Column, firsts: Column) -> Column:
+    """Whether each always turns the same way, and goes round only once."""
+    (x, y), (next_x, next_y) = edges.T, edges[following].T
+    turns = np.sign(x * next_y - y * next_x)
+    one_way = np.minimum.reduceat(turns, firsts) * np.maximum.reduceat(turns, firsts) > 0
+    return one_way & (np.add.reduceat((y > 0) & (next_y <= 0), firsts, dtype=np.intp) == 1)
+
+
+def _in_rows(points: Column, counts: Column, borders: Column, height: int) -> Quads:
     shape, row, left, right = spans(points, counts, borders, height, snapped=True)
     inked = np.flatnonzero(left < right)
     left, right, row = left[inked], right[inked], row[inked]
@@ -89,9 +145,7 @@ def spans(
     points: Column, counts: Column, borders: Column, height: int, snapped: bool = False
 ) -> tuple[Column, ...]:
     """Where the middles of rows are inside polygons: the polygon, the row, the left and right."""
-    shape = np.repeat(np.arange(len(counts)), counts)
-    following = np.arange(1, len(points) + 1)
-    following[np.cumsum(counts) - 1] -= counts
+    shape, following = _rings(counts)
     ends = points[following]
     filled = borders[shape] == 0
     if filled.all():

@@ -126,7 +126,8 @@ class Shapes(Batcher):
             return quads.lines(starts, to_pixels(second, zoom) + shifts, np.maximum(widths, 1))
         if kind == CIRCLE:
             return quads.circles(starts, second[:, 0] * zoom, widths, height)
-        return quads.polygons(*self._corners(marks, shifts, lens), widths, height)
+        opaque = marks[:, COLOUR] >= 255 << 24
+        return quads.polygons(*self._corners(marks, shifts, lens), widths, opaque, lens.size)
 
     def _corners(self, marks: Column, shifts: Column, lens: Lens) -> tuple[Column, Column]:
         """The points of polygons end to end, in the lens's pixels, and how many each has."""

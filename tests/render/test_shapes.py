@@ -17,6 +17,7 @@ from engine.features.drawing.shapes import (
 from engine.features.drawing.sprite import Sprite
 from engine.features.motion.movement import move
 from engine.features.motion.position import Position, Velocity
+from engine.render import quads
 from engine.render.atlas import Atlas
 from engine.render.frame import Lens
 from engine.render.shapes import Shapes
@@ -234,3 +235,31 @@ def test_an_overlay_dims_the_shapes_of_the_scene_below():
     sim = Game("Shapes", scene, (8, 8)).simulate()
     sim.step(5)
     assert sim.screenshot().getpixel((1, 1))[:3] == pytest.approx((127, 127, 127), abs=1)
+
+
+@pytest.mark.gl
+@pytest.mark.parametrize("outline", [0, 1])
+def test_polygons_that_are_left_to_the_gpu_have_the_pixels_of_their_rows(outline, monkeypatch):
+    def draw(world):
+        chance = random.Random(world.tick)
+        for i in range(120):
+            x, y, side = chance.uniform(-20, 320), chance.uniform(-20, 180), 30 if i % 5 else 150
+            points = [(x + chance.random() * side, y + chance.random() * side) for _ in range(5)]
+            del points[3 + i % 3 :]
+            colour = i * 2, 255 - i * 2, 0, 255 if i % 4 else 128
+            draw_polygon(world, points, colour, outline=outline)
+
+    sim = Game("Polygons", lambda world: world.add_systems(draw)).simulate()
+    for _ in range(10):
+        sim.step()
+        quick = np.array(sim.screenshot())
+        with monkeypatch.context() as patch:
+            patch.setattr(quads, "_are_inside", lambda low, *_: np.zeros(len(low), bool))
+            assert (quick != np.array(sim.screenshot())).any(axis=2).sum() == 0
+
+
+def test_a_convex_polygon_or_a_thin_outline_costs_nothing_for_its_rows():
+    world, corners = World(), [(2, 2), (30, 5), (28, 30), (15, 33), (5, 28)]
+    draw_polygon(world, corners, "#ffffff80")
+    draw_polygon(world, corners, "red", outline=1)
+    assert len(list(triangles(world, (100, 100)))) == 2 * (2 + 5)
