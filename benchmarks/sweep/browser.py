@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 from playwright.sync_api import sync_playwright
 
@@ -15,6 +16,9 @@ from benchmarks.sweep.page_game import FRAMES, LOOKS, SMALL
 from benchmarks.sweep.timing import DESKTOP, LINEAR, Timing
 from engine.tools.bundle.web.server import serving
 from tests.browser import CHROMIUM_FLAGS, Visit, chromium_path
+
+_PATIENCE = 1200
+"""Seconds. All the entries run within one tick."""
 
 
 def in_a_page() -> Iterator[Timing]:
@@ -33,7 +37,8 @@ def in_a_page() -> Iterator[Timing]:
         with serving(next(Path(folder, "dist").glob("*-web"))) as address:
             ticks = 3 * FRAMES * len(LOOKS) + 1
             visit = Visit(browser.new_page(), f"{address}?ticks={ticks}", ticks_a_frame=1)
-            visit.report()
+            with patch("tests.browser.PATIENCE", _PATIENCE):
+                visit.report()
             frames = visit.page.evaluate("hesper.pythonMs")
     # The first frames of each size take in the new entities.
     seconds = [median(frames[at + 3 : at + FRAMES]) / 1000 for at in range(0, ticks - 1, FRAMES)]

@@ -1,6 +1,7 @@
 """The game that the sweep builds for the web. It draws ever more, and then times the entries."""
 
 import json
+import sys
 from dataclasses import astuple, replace
 
 from engine import Game, Position, Sprite, Text, Velocity, move
@@ -20,12 +21,13 @@ LOOKS = {
 
 def grow(world):
     stage, frame = divmod(world.tick - 1, FRAMES)
-    if stage == 3 * len(LOOKS):
-        for entry in ENTRIES:
+    if (stage, frame) == (3 * len(LOOKS), 0):
+        # The build tries the game out too, and mustn't run them.
+        for entry in ENTRIES if sys.platform == "emscripten" else ():
             # A page is slower, so its sizes are smaller.
             timing = measure(entry, max(entry.small // 4, min(entry.small, 3)))
             print(json.dumps(astuple(replace(timing, name=f"page/{entry.name}"))))
-    elif not frame:
+    elif not frame and stage < 3 * len(LOOKS):
         for (entity,) in world.query():
             world.despawn(entity)
         for i in range(SMALL * 10 ** (stage % 3)):
