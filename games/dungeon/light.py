@@ -99,11 +99,16 @@ def _fall_off(lamp: Lamp) -> NDArray[np.int16]:
     return np.ceil((nearness * nearness)[..., None] * lamp.colour).astype(np.int16)
 
 
+def _where_set(grid: NDArray[np.bool_]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The rows and columns of the cells that are set. numpy finds them sooner in one dimension."""
+    return np.divmod(grid.ravel().nonzero()[0], grid.shape[1])
+
+
 def _light_from(
     board: Board, cell: Cell, lamp: Lamp, reach: float
 ) -> tuple[tuple[NDArray[np.intp], ...], NDArray[np.int16]]:
     """The cells in sight of a cell, as an index, and a lamp's light on each."""
-    rows, columns = np.nonzero(field_of_view(board.opaque, cell, reach))
+    rows, columns = _where_set(field_of_view(board.opaque, cell, reach))
     return (rows, columns), _fall_off(lamp)[rows + (SIDE - cell[1]), columns + (SIDE - cell[0])]
 
 
@@ -197,7 +202,7 @@ def _where(cells: NDArray[np.bool_], colour: tuple[int, ...]) -> NDArray[np.uint
 
 def _shade_things(world: World, before: NDArray[np.uint8], after: NDArray[np.uint8]) -> None:
     """Light the things in each cell whose light has changed."""
-    rows, columns, _ = np.nonzero(before.view(np.uint32) != after.view(np.uint32))
+    rows, columns = _where_set(before.view(np.uint32) != after.view(np.uint32))
     things = world.resource(Board).things
     for x, y in things.keys() & zip(columns.tolist(), rows.tolist(), strict=True):
         for thing in things[x, y]:

@@ -109,18 +109,21 @@ def shape_body(world: World, head: Head, mover: GridMover, segments: int) -> Non
     if mover.direction:
         head.length = min(head.length + mover.speed * world.dt, segments * TILE)
     # Distances along the path, from the centre of the oldest piece.
-    nose = (len(pieces) - 1) * TILE + (mover.offset - TILE if mover.offset else 0)
+    count, offset = len(pieces), mover.offset
+    nose = (count - 1) * TILE + (offset - TILE if offset else 0)
     tip = nose - head.length - TIP
-    for place in sorted({0, 1, 2, 3, *range(len(pieces) - 3, len(pieces))}):
-        if 0 <= place < len(pieces):
-            entity, skin, sprite = pieces[place]
-            # Coarse steps keep the number of different images small.
-            to_tip = min(int((place * TILE - tip) // 2 * 2), FULL_WIDTH)
-            to_head = min(int((nose - place * TILE) // 6 * 6), TILE)
-            full = skin.full and to_head > 0
-            sprite.image = art.body(skin.entry, skin.way_out, to_tip, to_head, full, head.coat)
-            if to_tip < -14:
-                world.despawn(entity)
+    for place in range(count) if count < 7 else (0, 1, 2, 3, count - 3, count - 2, count - 1):
+        entity, skin, sprite = pieces[place]
+        # Coarse steps keep the number of different images small.
+        to_tip, to_head = int((place * TILE - tip) // 2 * 2), int((nose - place * TILE) // 6 * 6)
+        to_tip = to_tip if to_tip < FULL_WIDTH else FULL_WIDTH
+        to_head = to_head if to_head < TILE else TILE
+        full = skin.full and to_head > 0
+        image = art.body(skin.entry, skin.way_out, to_tip, to_head, full, head.coat)
+        if image is not sprite.image:
+            sprite.image = image
+        if to_tip < -14:
+            world.despawn(entity)
 
 
 def show_spots(world: World, head: Head, segments: tuple[int, ...]) -> None:

@@ -172,7 +172,8 @@ def camera_follow(world: World) -> None:
     for _, camera in world.query(Camera):
         target = world.find(camera.target, Position)
         if target is None or not isfinite(target.x + target.y):
-            camera.center = camera.kept_inside(camera.center, camera.zoom)
+            if camera.bounds:
+                camera.center = camera.kept_inside(camera.center, camera.zoom)
         elif not camera.following or _has_wrapped(world, camera, target):
             camera.jump_to((target.x, target.y))
             camera.following = True
@@ -205,7 +206,8 @@ WATCHERS.append(_cut_to_targets)
 
 def _trail(camera: Camera, target: Position, dt: float) -> None:
     x, y = camera.center
-    reach_x, reach_y = (side / 2 / camera.zoom for side in camera.dead_zone)
+    (across, down), zoom = camera.dead_zone, camera.zoom
+    reach_x, reach_y = across / 2 / zoom, down / 2 / zoom
     goal_x = min(max(x, target.x - reach_x), target.x + reach_x)
     goal_y = min(max(y, target.y - reach_y), target.y + reach_y)
     if camera.smoothing > 0:

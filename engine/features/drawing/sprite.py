@@ -121,6 +121,8 @@ class Sprite(_Watched):
 
     def __setattr__(self, name: str, value: Any) -> None:
         # Sprites note their own writes, so that those that don't change cost nothing to draw.
+        if name == "image" and getattr(self, name, self) is value:
+            return
         if name in _CHECKS:
             _CHECKS[name](value)
         _set(self, name, value)
