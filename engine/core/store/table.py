@@ -189,6 +189,21 @@ class Table(View):
     def _known(self) -> Iterable[int]:
         return self.entities
 
+    def _take_in(self, dirty: set[int]) -> None:
+        # In a small game, mostly one entity has swapped a component and keeps its slot.
+        if len(dirty) == 1 and not (self.excluded or self._parking.values):
+            [entity] = dirty
+            slot, held = self.slot_of.get(entity), self._entities.get(entity)
+            if slot is not None and held and held.keys() >= self.required:
+                for kind, column in self._columns.items():
+                    column[slot] = held.get(kind)
+                self._stamps[slot] = self.version = self.version + 1
+                self._latest = [slot]
+                self._subsets.clear()
+                dirty.clear()
+                return
+        super()._take_in(dirty)
+
     def _update(self, changed: Collection[int], matching: list[int]) -> None:
         entities, slot_of = self.entities, self.slot_of
         if len(matching) == len(changed) and all(map(slot_of.__contains__, matching)):
