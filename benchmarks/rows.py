@@ -57,6 +57,23 @@ def maps(case: str, title: str, peers: tuple[str, ...]) -> list[Row]:
     return [row("10k", 10_000, peers, *beats), row("100k", 100_000, peers, *beats, grows)]
 
 
+def training(name: str, game: str, **options: bool) -> list[Row]:
+    row = family(name, f"{{n:,}} Gymnasium steps of {game}, with {{side}}", "environments.invaders")
+    pixels = options | {"pixels": True}
+    return [
+        row("state", 100, ALE, Beats(1.5, "ale"), Beats(2, "ale"), options=options, driver=None),
+        row(
+            "pixels",
+            100,
+            ALE,
+            Beats(0.5, "ale"),
+            Beats(2, "ale"),
+            options=pixels,
+            driver="software",
+        ),
+    ]
+
+
 def sample(name: str) -> list[Row]:
     def row(kind: str, title: str, n: int, warm: int, frames: int, *targets: Under) -> Row:
         heading = f"{kind}-{name}", title.format(name.title()), f"samples.{kind}"
@@ -173,7 +190,6 @@ rerun = family(
     "entities.snapshot",
     driver=None,
 )
-gym = family("gym", "{n:,} Gymnasium steps of Invaders, with {side}", "environments.invaders")
 start = family("start", "process start to first frame", "startup.first_frame", warm=1, frames=5)
 test = family(
     "import",
@@ -255,8 +271,8 @@ ROWS: list[Row] = [
     rerun("10k", 10_000, ("pickle",), Beats(2, "pickle"), options={"closure": True}),
     snapshot("100k", 100_000, ("pickle",), Beats(2, "pickle"), Grows("snapshot-10k"), **SLOW),
     *(row for name in ("snake", "invaders", "dungeon") for row in sample(name)),
-    gym("state", 100, ALE, Beats(1.5), Beats(2), options={"pixels": False}, driver=None),
-    gym("pixels", 100, ALE, Beats(0.5), Beats(2), options={"pixels": True}, driver="software"),
+    *training("gym", "Invaders"),
+    *training("gym-plain", "Invaders without its show", plain=True),
     *sheet("aseprite", "an Aseprite file of three layers"),
     *sheet("json", "a TexturePacker atlas"),
     *sheet("xml", "an XML atlas"),
