@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from engine.assets.origins import is_whole_map
 from engine.core.schedule import wiring_of
 from engine.core.store.population import Population
 from engine.core.world import World
@@ -122,10 +123,17 @@ def _history_of(world: World) -> History:
     return world._caches[History]  # type: ignore[no-any-return]
 
 
+class _Checker(Encoder):
+    """Refuses only what a save would, which refers to a map by its file."""
+
+    def value(self, value: Any) -> Any:
+        return None if is_whole_map(value) else super().value(value)
+
+
 def _refusal(world: World, state: WorldState) -> Unstorable:
     """The error that names what can't be put back."""
     try:
-        encode_world(state, Encoder())
+        encode_world(state, _Checker())
     except Unstorable as error:
         return error
     parts = (*wiring_of(world), *world._context.listeners())

@@ -50,4 +50,6 @@ def _words_in(file: Path) -> Iterator[str]:
         is_wide = start.startswith((b"\xff\xfe", b"\xfe\xff"))
         if is_wide or b"\0" not in start:
             text = (start + stream.read()).decode("utf-16" if is_wide else "utf-8", "replace")
-            yield from (word.strip() for word in set(_BETWEEN_NAMES.split(text.casefold())))
+            words = set(_BETWEEN_NAMES.split(text.casefold()))
+            # In code, a word without an extension is most likely a variable.
+            yield from (word.strip() for word in words if "." in word or file.suffix != ".py")

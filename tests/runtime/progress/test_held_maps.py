@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from engine import Game, Levels, TiledMap
+from engine import Game, HesperError, Levels, TiledMap
 from tests.assets.maps.test_damaged_levels import tiled_files
 from tests.ldtk_files import int_grid, level, write_project
 
@@ -78,3 +78,9 @@ def test_a_save_has_the_level_as_it_has_since_been_edited():
     sim.world.load()
     sim.step(2)
     assert sim.world.resource(Visit).remembered.bounds.w == 24
+
+
+def test_it_isnt_blamed_for_another_field():
+    sim = game.simulate(resources=[Visit("a map", KINDS["a map"](), print)])
+    with pytest.raises(HesperError, match=r"Visit\.remembered can't be stored"):
+        sim.snapshot()
