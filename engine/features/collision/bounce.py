@@ -6,7 +6,8 @@ from math import floor
 
 from engine.core.rect import Point
 from engine.core.world import World
-from engine.features.collision.colliders import MASK, Collider, colliders, swept_span
+from engine.features.collision.collider import MASK, Collider, swept_span
+from engine.features.collision.colliders import colliders
 from engine.features.collision.contact import Contact, at_impact
 from engine.features.collision.pairs import collisions
 from engine.features.collision.regions import Span

@@ -20,7 +20,7 @@ from engine.features.collision.bodies import (
     polygon_way_out,
     shifted,
 )
-from engine.features.collision.colliders import collider_of
+from engine.features.collision.collider import collider_of
 from engine.features.collision.convex import Convex, edges, shared_corners
 from engine.features.collision.sweep import Impact, first_impact, impact
 

@@ -11,7 +11,7 @@ from engine.core.store.table import Floats, Slots
 from engine.core.world import World
 from engine.features.collision.bodies import check_length
 from engine.features.collision.broad_phase import neighbours, overlapping
-from engine.features.collision.colliders import FAR
+from engine.features.collision.collider import FAR
 from engine.features.motion.position import Position, Still, coordinates
 
 _NEIGHBOURS = 10

@@ -11,7 +11,7 @@ from engine.core.rect import Point
 from engine.core.schedule import drives
 from engine.core.world import World
 from engine.features.collision.bodies import Body, middle, overlap, pixels_in
-from engine.features.collision.colliders import Collider, collider_of
+from engine.features.collision.collider import Collider, collider_of
 from engine.features.collision.pairs import touching
 from engine.features.collision.poses import posed
 from engine.features.collision.sweep import first_impact

@@ -12,7 +12,8 @@ from engine.core.store.table import Floats, Slots
 from engine.core.world import World
 from engine.features.collision.bodies import overlap
 from engine.features.collision.broad_phase import overlapping
-from engine.features.collision.colliders import BOX, CIRCLE, MASK, Collider, Colliders, colliders
+from engine.features.collision.collider import BOX, CIRCLE, MASK, Collider
+from engine.features.collision.colliders import Colliders, colliders
 from engine.features.collision.sweep import first_impact
 
 Pair = tuple[int, int]

@@ -11,7 +11,8 @@ from engine.core.rect import Cell, Point, Rect
 from engine.core.store.table import Floats, Slots
 from engine.core.world import World
 from engine.features.collision.bodies import Body, Circle, overlap
-from engine.features.collision.colliders import FAR, FASTEST, Collider, Colliders, colliders
+from engine.features.collision.collider import FAR, FASTEST, Collider
+from engine.features.collision.colliders import Colliders, colliders
 from engine.features.collision.contact import at_impact
 from engine.features.collision.known_places import known_places
 from engine.features.collision.regions import REGIONS, Region, Span, regions

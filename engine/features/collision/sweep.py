@@ -7,7 +7,7 @@ from engine.assets.images.mask import Mask
 from engine.core.rect import Point
 from engine.features.collision import convex
 from engine.features.collision.bodies import Body, Circle, corners_of, middle, overlap, shifted
-from engine.features.collision.colliders import Collider
+from engine.features.collision.collider import Collider
 from engine.features.collision.convex import Convex
 
 _NUDGE = 1e-6

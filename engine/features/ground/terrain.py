@@ -9,7 +9,8 @@ from engine.assets.images.mask import Mask
 from engine.core.errors import BadValue
 from engine.core.rect import Point
 from engine.core.world import World
-from engine.features.collision.colliders import FAR, Collider, colliders
+from engine.features.collision.collider import FAR, Collider
+from engine.features.collision.colliders import colliders
 from engine.features.collision.solid import Solid
 from engine.features.ground.pieces import Bounds, Piece, body_piece, mask_pieces
 from engine.features.ground.tile_ground import TileGround

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from engine.core.outlines import Outline, doubled_area
 from engine.core.rect import Point
-from engine.features.collision.colliders import BOX, CIRCLE, POLYGONS, Collider
+from engine.features.collision.collider import BOX, CIRCLE, POLYGONS, Collider
 from engine.features.collision.poses import posed
 from engine.features.tiles.geometry import solid_geometry
 from engine.features.tiles.tilemap import TileMap

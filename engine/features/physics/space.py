@@ -10,7 +10,8 @@ from engine.core.errors import BadValue
 from engine.core.rect import Point
 from engine.core.vec import Vec
 from engine.core.world import World
-from engine.features.collision.colliders import Collider, colliders
+from engine.features.collision.collider import Collider
+from engine.features.collision.colliders import colliders
 from engine.features.collision.solid import Solid
 from engine.features.motion.gravity import gravity_of
 from engine.features.motion.position import Position, Rotation, Velocity

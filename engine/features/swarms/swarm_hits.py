@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from engine.assets.images.mask import Mask
 from engine.core.world import World
 from engine.features.collision.bodies import Body, Circle, check_length, corners_of, middle
-from engine.features.collision.colliders import collider_of
+from engine.features.collision.collider import collider_of
 from engine.features.collision.convex import Convex, Corners, edges
 from engine.features.swarms.swarm import Column, Swarm
 

@@ -8,7 +8,7 @@ from engine.assets.maps.tileset import Tileset
 from engine.core.rect import Cell, Point
 from engine.core.world import World
 from engine.features.collision.bodies import Body, polygon_body
-from engine.features.collision.colliders import FAR
+from engine.features.collision.collider import FAR
 from engine.features.collision.regions import Span
 from engine.features.motion.position import Position
 from engine.features.tiles.geometry import overhang, solid_geometry

@@ -18,9 +18,9 @@ from engine.core.message import Message
 from engine.core.storable import STORABLE
 from engine.runtime.codec.array_views import as_view
 from engine.runtime.codec.draws import MOST_COUNTED, MOST_DRAWS, words_after
-from engine.runtime.codec.encoder import EXTRAS, MAPPINGS, Tag, field_names, is_record
 from engine.runtime.codec.library_types import state_access
 from engine.runtime.codec.names import is_named_tuple
+from engine.runtime.codec.stored_forms import EXTRAS, MAPPINGS, Tag, field_names, is_record
 
 _set = object.__setattr__
 # A message repeats its values, so a small file could hold a great deal of text.

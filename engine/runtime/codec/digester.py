@@ -5,9 +5,10 @@ from dataclasses import MISSING, fields, is_dataclass
 from functools import lru_cache
 from typing import Any
 
-from engine.runtime.codec.encoder import EXTRAS, Hasher, Tag, field_names, pack, reader
+from engine.runtime.codec.encoder import Hasher, pack
 from engine.runtime.codec.format_1 import FIELDS
 from engine.runtime.codec.names import stable_name
+from engine.runtime.codec.stored_forms import EXTRAS, Tag, field_names, reader
 
 
 @lru_cache(maxsize=4096)

@@ -10,8 +10,9 @@ import msgspec
 from engine.assets.asset import Asset
 from engine.core.errors import BadFile, HesperError
 from engine.runtime.codec.decoder import Decoder, Migration
-from engine.runtime.codec.encoder import Encoder, Unstorable, field_names, pack
+from engine.runtime.codec.encoder import Encoder, Unstorable, pack
 from engine.runtime.codec.names import find_scene, find_type, is_named_tuple, stable_name
+from engine.runtime.codec.stored_forms import field_names
 
 
 class AssetReference(NamedTuple):

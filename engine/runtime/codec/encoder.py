@@ -5,13 +5,11 @@ a list that starts with a `Tag`. docs/formats.md describes the whole format.
 """
 
 import struct
-from collections import Counter, OrderedDict, defaultdict, deque
+from collections import deque
 from collections.abc import Callable, Sequence
-from dataclasses import fields, is_dataclass
-from enum import Enum, Flag, IntEnum
-from functools import cached_property, lru_cache
+from dataclasses import is_dataclass
+from enum import Enum, Flag
 from hashlib import sha256
-from operator import attrgetter
 from random import Random
 from typing import Any
 
@@ -24,51 +22,22 @@ from engine.core.chance import PortableRandom
 from engine.core.checks import can_be_shared
 from engine.core.errors import HesperError
 from engine.core.message import Message
-from engine.core.storable import STORABLE, holds_only_attributes
+from engine.core.storable import STORABLE
 from engine.runtime.codec.array_views import mark_views
 from engine.runtime.codec.library_types import state_access
 from engine.runtime.codec.names import is_data_type, is_named_tuple, stable_name
+from engine.runtime.codec.stored_forms import (
+    MAPPINGS,
+    Tag,
+    field_names,
+    is_record,
+    reader,
+)
 
 pack = msgspec.msgpack.Encoder().encode
-
-EXTRAS = "+"
-"""The pseudo-field for attributes that a dataclass without slots holds beside its fields."""
-MAPPINGS: tuple[type, ...] = (dict, defaultdict, Counter, OrderedDict)
 _PLAIN = frozenset((type(None), bool, float, str, bytes))
 _INT64 = range(-(2**63), 2**63)
 _IDENTITY: object = object.__eq__
-
-
-class Tag(IntEnum):
-    """What a list in the tree stands for. The numbers are part of the file format."""
-
-    TUPLE = 0
-    LIST = 1
-    SET = 2
-    FROZENSET = 3
-    DICT = 4
-    DEQUE = 5
-    RECORD = 6
-    NAMED_TUPLE = 7
-    ENUM = 8
-    THING = 9
-    CUT_IMAGE = 10
-    ARRAY = 11
-    SCALAR = 12
-    BIG_INT = 13
-    COMPLEX = 14
-    RANGE = 15
-    BYTEARRAY = 16
-    RANDOM = 17
-    REFERENCE = 18
-    COMPONENT = 19
-    OBJECT = 20
-    MADE = 21
-    CONSTANT = 22
-    COPY = 23
-    PLACE = 24
-    METHOD = 25
-    MESSAGE = 26
 
 
 class Unstorable(HesperError):
@@ -84,39 +53,6 @@ class Unstorable(HesperError):
             "data in it: dataclasses, numbers, text, enums, collections, arrays and assets. "
             "For a class of your own, see storable."
         )
-
-
-def field_names(kind: type) -> tuple[str, ...]:
-    """The names under which a dataclass or NamedTuple is stored."""
-    return _field_names(kind)
-
-
-@lru_cache(maxsize=4096)
-def _field_names(kind: Any) -> tuple[str, ...]:
-    if not is_dataclass(kind):
-        return tuple(kind._fields)
-    has_dict = any("__dict__" in vars(base) for base in kind.__mro__)  # type: ignore[union-attr]
-    return (*(field.name for field in fields(kind)), *[EXTRAS] * has_dict)
-
-
-@lru_cache(maxsize=4096)
-def is_record(kind: type) -> bool:
-    """Whether the class is a dataclass whose fields are all that it holds."""
-    return is_dataclass(kind) and holds_only_attributes(kind)
-
-
-def _extras(value: Any) -> dict[str, Any] | None:
-    kind, known = type(value), field_names(type(value))
-    return {
-        name: held
-        for name, held in vars(value).items()
-        if name not in known and not isinstance(getattr(kind, name, None), cached_property)
-    } or None
-
-
-def reader(name: str) -> Callable[[Any], Any]:
-    """The function that gives the value of a stored field."""
-    return _extras if name == EXTRAS else attrgetter(name)
 
 
 class Encoder:

@@ -12,8 +12,8 @@ from engine.core.errors import BadFile, HesperError
 from engine.runtime.codec.array_views import as_view, owner_of
 from engine.runtime.codec.decoder import Decoder
 from engine.runtime.codec.document import AssetReference, Document
-from engine.runtime.codec.encoder import Tag
 from engine.runtime.codec.names import is_library, stable_name
+from engine.runtime.codec.stored_forms import Tag
 from engine.runtime.graph.baseline import ENTITY, RESOURCE
 from engine.runtime.graph.constants import Constants
 from engine.runtime.graph.index import Node, Place

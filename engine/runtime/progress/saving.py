@@ -16,8 +16,9 @@ from engine.core.checks import can_be_shared
 from engine.core.world import World
 from engine.runtime.codec.document import AssetReference
 from engine.runtime.codec.draws import MOST_COUNTED, draws_between
-from engine.runtime.codec.encoder import Encoder, Tag, Unstorable, is_record
+from engine.runtime.codec.encoder import Encoder, Unstorable
 from engine.runtime.codec.names import is_library, stable_name
+from engine.runtime.codec.stored_forms import Tag, is_record
 from engine.runtime.graph.baseline import ENTITY, RESOURCE, SYSTEM, Baseline
 from engine.runtime.graph.constants import Constants
 from engine.runtime.graph.index import Node, describe, plain_key

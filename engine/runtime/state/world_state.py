@@ -11,8 +11,9 @@ from engine.core.store.population import Census
 from engine.core.world import World
 from engine.features.drawing.shapes import DrawList
 from engine.runtime.codec.decoder import Decoder
-from engine.runtime.codec.encoder import Encoder, Unstorable, is_record
+from engine.runtime.codec.encoder import Encoder, Unstorable
 from engine.runtime.codec.names import stable_name
+from engine.runtime.codec.stored_forms import is_record
 
 
 class WorldState(NamedTuple):

@@ -12,7 +12,7 @@ from engine.assets.images.mask import Mask
 from engine.core.rect import Point, Rect
 from engine.core.world import World
 from engine.features.collision.bodies import Circle
-from engine.features.collision.colliders import Collider, collider_of
+from engine.features.collision.collider import Collider, collider_of
 from engine.features.collision.convex import Convex
 from engine.features.collision.shape_kinds import SHAPES
 from engine.features.collision.spatial import entities_at, entities_in_rect, nearest

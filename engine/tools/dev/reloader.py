@@ -12,7 +12,8 @@ from engine.core.commands import Enter
 from engine.core.errors import HesperError
 from engine.runtime.codec.decoder import Migration
 from engine.runtime.codec.document import Document
-from engine.runtime.codec.encoder import Unstorable, field_names
+from engine.runtime.codec.encoder import Unstorable
+from engine.runtime.codec.stored_forms import field_names
 from engine.runtime.definition import GameDefinition
 from engine.runtime.game import Game
 from engine.runtime.graph.constants import Constants

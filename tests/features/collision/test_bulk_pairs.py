@@ -9,7 +9,8 @@ import pytest
 from engine import Box, Circle, Mask, Position, collisions
 from engine.features.collision import small_masks
 from engine.features.collision.bodies import overlap
-from engine.features.collision.colliders import collider_of, colliders
+from engine.features.collision.collider import collider_of
+from engine.features.collision.colliders import colliders
 
 
 @dataclass

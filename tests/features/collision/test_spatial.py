@@ -31,7 +31,7 @@ from engine import (
     standard_systems,
 )
 from engine.features.collision import spatial
-from engine.features.collision.colliders import collider_of
+from engine.features.collision.collider import collider_of
 from engine.features.motion.parked_movers import parked_movers
 from tests.work import growth
 
