@@ -122,7 +122,8 @@ def _rings(counts: Column) -> tuple[Column, Column]:
 
 def _are_inside(low: Column, high: Column, size: tuple[int, int]) -> Column:
     """Whether each is clear of the pane's edges, where a GPU would cut it and round the ends."""
-    return (low.min(axis=1) > 0) & (high[:, 0] < size[0] - 1) & (high[:, 1] < size[1] - 1)
+    inside: Column = (low.min(axis=1) > 0) & (high[:, 0] < size[0] - 1) & (high[:, 1] < size[1] - 1)
+    return inside
 
 
 def _are_convex(edges: Column, following: Column, firsts: Column) -> Column:
@@ -130,7 +131,9 @@ def _are_convex(edges: Column, following: Column, firsts: Column) -> Column:
     (x, y), (next_x, next_y) = edges.T, edges[following].T
     turns = np.sign(x * next_y - y * next_x)
     one_way = np.minimum.reduceat(turns, firsts) * np.maximum.reduceat(turns, firsts) > 0
-    return one_way & (np.add.reduceat((y > 0) & (next_y <= 0), firsts, dtype=np.intp) == 1)
+    rounds: Column = np.add.reduceat((y > 0) & (next_y <= 0), firsts, dtype=np.intp)
+    convex: Column = one_way & (rounds == 1)
+    return convex
 
 
 def _in_rows(points: Column, counts: Column, borders: Column, height: int) -> Quads:
