@@ -124,8 +124,6 @@ def _sprites(world: World, lookup: Lookup) -> Iterator[Hit]:
 def _texts(world: World, lookup: Lookup) -> Iterator[Hit]:
     for entity, position, own in world.query(Position, Text):
         text = world.get(entity, Inherited).text(own) if world.has(entity, Inherited) else own
-        if inherited := world.find(entity, Inherited):
-            text = inherited.text(text)
         point = lookup(text.screen, text.layer, 1)
         if point is not None and text.visible and text.alpha > 0:
             (w, h), (dx, dy) = text.size, text.offset

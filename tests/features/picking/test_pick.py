@@ -118,3 +118,12 @@ def test_a_camera_at_the_edge_is_picked_through_in_the_margins():
     world.spawn(Camera(world.size))
     outside = world.spawn(Position(-30, 50), Sprite(SQUARE))
     assert pick(world, (-30, 50)) == outside
+
+
+def test_a_childs_text_takes_its_parents_scale_once():
+    world, words = World(), Text("Words")
+    parent = world.spawn(Position(20, 20), Sprite(SQUARE, scale=2))
+    child = world.spawn(words, Parent(parent, (70, 0), inherit=True))
+    world.run(follow_parents)
+    assert pick(world, (160 + words.size[0] - 1, 20)) == child
+    assert pick(world, (160 + words.size[0] + 1, 20)) is None
