@@ -3,7 +3,9 @@
 import math
 from dataclasses import dataclass
 from itertools import pairwise
+from pathlib import Path
 from random import Random
+from tempfile import mkdtemp
 from unittest.mock import patch
 
 import esper
@@ -17,6 +19,7 @@ from engine import (
     Grid,
     GridMover,
     Label,
+    Levels,
     Listens,
     Position,
     Script,
@@ -40,6 +43,7 @@ from engine import (
     tail_of,
     tween,
 )
+from tests import ldtk_files
 from tests.work import growth
 
 FLAT, LINEAR = 1.5, 12
@@ -327,3 +331,34 @@ def test_many_tweens_of_one_entity_are_linear():
         return lambda: world.run(run_tweens)
 
     assert growth(make, 20) < LINEAR
+
+
+def test_looking_up_levels_and_objects_runs_no_python_for_the_others(tmp_path):
+    def make(n):
+        def level(i):
+            coin = ldtk_files.things(ldtk_files.entity("Coin", f"coin {i}"))
+            return ldtk_files.level(f"L{i}", coin, at=(16 * i, 0))
+
+        folder = Path(mkdtemp(dir=tmp_path))
+        levels = Levels.load(ldtk_files.write_project(folder, *map(level, range(n))))
+
+        def look():
+            last, coin = levels.object(f"coin {n - 1}")
+            assert last.object(coin.id) is coin and levels.at((16 * n - 1, 0)) is last
+            assert levels.neighbours(last) == {f"L{n - 2}": "w"}
+
+        look()
+        return look
+
+    assert growth(make, 5) < FLAT
+
+
+def test_what_levels_remember_of_look_ups_is_no_part_of_the_state(tmp_path):
+    level = ldtk_files.level("A", ldtk_files.things(ldtk_files.entity("Coin", "coin")))
+    levels = Levels.load(ldtk_files.write_project(tmp_path, level))
+    sim = Game("Levels", lambda world: world.add_resource(Ping((levels, levels["A"])))).simulate()
+    before = sim.digest()
+    assert levels["A"].object(levels.object("coin")[1].id)
+    assert sim.digest() == before
+    sim.restore(sim.snapshot())
+    assert sim.digest() == before and levels.at((1, 1)) is levels["A"]

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple, cast
+
+import numpy as np
+from numpy.typing import NDArray
 
 from engine.assets.file_kinds import LDTK, LDTK_LEVEL, TILED_WORLD, kind_of
-from engine.assets.maps.tiled.maps import TiledMap
+from engine.assets.maps.tiled.maps import Indexed, TiledMap
 from engine.assets.maps.tiled.model import TiledObject
 from engine.assets.origins import RECIPES, Origin, note_copy, recipe
 from engine.assets.paths import load_once
@@ -20,8 +24,17 @@ Marked = str | int | Iterable[str | int]
 _Marks = tuple[tuple[str | int, ...], ...]
 
 
+class _Index(NamedTuple):
+    """What spares a look at every level."""
+
+    names: list[str]
+    edges: NDArray[np.float64]
+    """Rows of left, top, right and bottom."""
+    objects: dict[str | int, tuple[TiledMap, TiledObject]]
+
+
 @dataclass(frozen=True, slots=True, eq=False, weakref_slot=True)
-class Levels(Mapping[str, TiledMap]):
+class Levels(Indexed, Mapping[str, TiledMap]):
     """The levels of an LDtk project or a Tiled world, by name, in the file's order."""
 
     path: Path
@@ -76,7 +89,8 @@ class Levels(Mapping[str, TiledMap]):
 
         With `near`, only that level's world and depth count, and it comes first itself.
         """
-        levels: Iterable[TiledMap] = self._levels.values()
+        x, y = point
+        levels = [self._levels[name] for name in self._touching(Rect(x, y, 0, 0))]
         if near is not None:
             home = self._level(near)
             levels = [home, *(o for o in levels if (o.world, o.depth) == (home.world, home.depth))]
@@ -90,10 +104,10 @@ class Levels(Mapping[str, TiledMap]):
         """
         home, found = self._level(level), {}
         a = self.area(home)
-        for name, other in self._levels.items():
+        for name in self._touching(a):
+            other = self._levels[name]
             b, rise = self.area(other), other.depth - home.depth
-            touches = a.x <= b.right and b.x <= a.right and a.y <= b.bottom and b.y <= a.bottom
-            if other is home or other.world != home.world or not touches or abs(rise) > 1:
+            if other is home or other.world != home.world or abs(rise) > 1:
                 continue
             if a.overlaps(b):
                 found[name] = "o><"[rise]
@@ -104,11 +118,23 @@ class Levels(Mapping[str, TiledMap]):
 
     def object(self, which: int | str) -> tuple[TiledMap, TiledObject]:
         """The first object with that id or name, and its level. It follows LDtk's references."""
-        for level in self._levels.values():
-            for thing in level.objects():
-                if which in (thing.id, thing.name):
-                    return level, thing
+        if isinstance(which, Hashable) and (found := self._indexed().objects.get(which)):
+            return found
         raise NotFound(f"{self.path.name} has no object {which!r}. Give an object's id or name.")
+
+    def _touching(self, area: Rect) -> list[str]:
+        names, (left, top, right, bottom), _ = self._indexed()
+        near = (left <= area.right) & (top <= area.bottom) & (right >= area.x) & (bottom >= area.y)
+        return [names[place] for place in near.nonzero()[0].tolist()]
+
+    def _indexed(self) -> _Index:
+        if not hasattr(self, "_index"):
+            levels = self._levels.values()
+            edges = np.array([(a.x, a.y, a.right, a.bottom) for a in map(self.area, levels)], float)
+            things = [(level, thing) for level in levels for thing in level.objects()]
+            objects = {key: pair for pair in things[::-1] for key in (pair[1].name, pair[1].id)}
+            object.__setattr__(self, "_index", _Index(list(self), edges.T.copy(), objects))
+        return cast(_Index, self._index)
 
     def _level(self, level: str | TiledMap) -> TiledMap:
         if not isinstance(level, str | TiledMap):

@@ -1,6 +1,7 @@
 """Carries out what a game asks about its slots, and tells it what became of them."""
 
 from dataclasses import replace
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from engine.core import commands
@@ -115,9 +116,8 @@ class Keeper:
         if news.kind and news.data:
             with reading(f"The stored {news.kind}"):
                 value = open_stored(self._stage.game, news.data)
-        kinds = (
-            k for k, _ in (*ledger.awaited, *ledger.times) if k and stable_name(k) == news.kind
-        )
+        keys = chain(ledger.awaited, ledger.times) if news.kind else ()
+        kinds = (k for k, _ in keys if k and stable_name(k) == news.kind)
         kind = next(kinds, None) if value is None else type(value)
         if news.kind and kind is None:
             return None
@@ -131,9 +131,12 @@ class Keeper:
             else:
                 host.stored[kind] = value
             host.unread.add(key)
-        times = sorted(replaced(ledger.times, key, news.time).items(), key=lambda item: item[1])
+        times = replaced(ledger.times, key, news.time)
+        # Mostly the news is of the latest write, which is in its place already.
+        if (stamps := list(times.values())) != sorted(stamps):
+            times = dict(sorted(times.items(), key=lambda item: item[1]))
         awaited = replaced(ledger.awaited, key, None)
-        host.stored[Ledger] = Ledger(ledger.began, values, dict(times), awaited)
+        host.stored[Ledger] = Ledger(ledger.began, values, times, awaited)
         if news.what == "failed":
             return SaveFailed(news.slot, news.reason, kind)
         return Saved(news.slot, kind) if ledger.awaited.get(key) == "write" else None

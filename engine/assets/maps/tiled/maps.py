@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from math import ceil, floor
 from pathlib import Path
@@ -38,8 +38,15 @@ _CHUNK = 16
 _LINES = {"x": "columns", "y": "rows"}
 
 
+class Indexed:
+    """Has room for an index. It is no field, so it is in no snapshot, digest or save."""
+
+    __slots__ = ("_index",)
+    _index: Any
+
+
 @dataclass(frozen=True, slots=True, eq=False, weakref_slot=True)
-class TiledMap:
+class TiledMap(Indexed):
     """A map from Tiled, or a level from LDtk. It is immutable; `spawn_map` puts it in a world."""
 
     path: Path
@@ -100,9 +107,11 @@ class TiledMap:
 
     def object(self, which: str | int) -> TiledObject:
         """The first object with that name or id. It is an error if there is none."""
-        for thing in self.objects():
-            if which in (thing.name, thing.id):
-                return thing
+        if not hasattr(self, "_index"):
+            index = {key: thing for thing in self.objects()[::-1] for key in (thing.name, thing.id)}
+            object.__setattr__(self, "_index", index)
+        if isinstance(which, Hashable) and which in self._index:
+            return cast(TiledObject, self._index[which])
         cure = choices(str(which), {thing.name or str(thing.id) for thing in self.objects()})
         raise NotFound(f"{self.path.name} has no object {which!r}. {cure}")
 
