@@ -18,11 +18,7 @@ def has(pixels, colour, tile):
 def test_real_keys_choose_a_maze_steer_pause_crash_and_restart(window):
     real = window("-m", "games.snake", "--seed", "1", size=game.size)
     sim = game.simulate(1)
-    for action in "down", "down", "right":
-        sim.tap(action)
-        sim.step(2)
     menu_and_preview = np.s_[212:376, 44:460]
-    garden_chosen = np.asarray(sim.screenshot().convert("RGB"))[menu_and_preview]
 
     def wait_for(what, seen):
         real.until(lambda: seen(real.pixels()), what)
@@ -33,9 +29,14 @@ def test_real_keys_choose_a_maze_steer_pause_crash_and_restart(window):
     def menu_is_up(pixels):
         return has(pixels, PANEL, (9, 7)) and has(pixels, PANEL, (10, 9))
 
-    real.key("Down", "Down", "Right")
-    wait_for("the maze's preview", lambda pixels: (pixels[menu_and_preview] == garden_chosen).all())
-    real.key("Up", "Up", "Return")
+    # A slow frame would take two presses of one key for one.
+    for key in "Down", "Down", "Right", "Up", "Up":
+        sim.tap(key.lower())
+        sim.step(2)
+        menu = np.asarray(sim.screenshot().convert("RGB"))[menu_and_preview]
+        real.key(key)
+        wait_for(key, lambda pixels, menu=menu: (pixels[menu_and_preview] == menu).all())
+    real.key("Return")
     wait_for("the snake", waiting)
     real.key("Escape")
     wait_for("the pause menu", menu_is_up)
