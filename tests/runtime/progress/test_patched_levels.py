@@ -1,19 +1,14 @@
 """A game in an LDtk level is saved, its project is edited, and it is loaded in a new process."""
 
-import json
+from functools import partial
 
 import pytest
 
 from tests.ldtk_files import art, entity, fields, int_grid, level, rect, things, tile, write_project
-from tests.time_travel import python
+from tests.time_travel import save_or_load
 
 GAME = """
-import json, sys
 from dataclasses import dataclass
-
-from engine import *
-from engine.runtime.recorder import Recorder
-from engine.runtime.saves.disk import Disk
 
 @dataclass(slots=True)
 class Coin:
@@ -37,24 +32,17 @@ def mine(world):
         enter(world)
     world.add_systems(dig)
 
-LATE = sys.argv[2] == "True"
 game = Game("Levels", mine)
-sim = Recorder(game, 0, disk=Disk(game)).sim
-if sys.argv[1] == "save":
-    sim.step(5)
-    sim.world.save()
-else:
-    sim.world.load()
-sim.stage.settle()
-ground = sim.world.single(TileMap)[1]
-print(json.dumps({
-    "tick": sim.world.tick,
-    "cells": ground.layer("Ground").tiles[0, :4].tolist(),
-    "solid": ground.solid()[0, :4].tolist(),
-    "art": ground.tile((0, 0), "Art").look.pixels[0, 0].tolist(),
-    "coins": [[at.x, *coin.facts["to"]] for _, coin, at in sim.world.query(Coin, Position)],
-}))
-sim.disk.flush()
+
+def report(world):
+    ground = world.single(TileMap)[1]
+    return {
+        "tick": world.tick,
+        "cells": ground.layer("Ground").tiles[0, :4].tolist(),
+        "solid": ground.solid()[0, :4].tolist(),
+        "art": ground.tile((0, 0), "Art").look.pixels[0, 0].tolist(),
+        "coins": [[at.x, *coin.facts["to"]] for _, coin, at in world.query(Coin, Position)],
+    }
 """
 
 
@@ -68,12 +56,7 @@ def write(folder, row, *pile, before=()):
 
 @pytest.mark.parametrize("late", [False, True], ids=["spawned by the scene", "spawned in play"])
 def test_a_save_has_the_edited_level_with_the_cells_that_play_changed(tmp_path, late):
-    def run(what):
-        done = python(tmp_path / "levels.py", what, str(late), HESPER_DATA=str(tmp_path / "data"))
-        assert (done.returncode, done.stderr) == (0, "")
-        return json.loads(done.stdout)
-
-    (tmp_path / "levels.py").write_text(GAME)
+    run = partial(save_or_load, tmp_path, f"LATE = {late}{GAME}")
     write(tmp_path, "##..", tile(0), tile(1), tile(2))
     saved = run("save")
     assert (saved["cells"], saved["coins"]) == ([2, 1, 0, 0], [[12, 12, 12]])
