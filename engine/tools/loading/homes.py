@@ -16,8 +16,13 @@ from engine.tools.loading.discovery import installed_games, load_game
 
 def home_of(game: GameDefinition) -> tuple[ModuleType, str] | None:
     """The module that defines the game at its top level, and the name that it has there."""
-    # A module finishes loading, and so moves to the end, after those that it imports.
-    modules = sorted(sys.modules.items(), key=lambda item: item[0] == "__main__")
+    # A module finishes loading, and so moves to the end, after those that it imports. Not every
+    # loader keeps that order (pytest's doesn't), so the first scene's own package comes first.
+    own = str(getattr(game.scene, "__module__", "")).partition(".")[0]
+    modules = sorted(
+        sys.modules.items(),
+        key=lambda item: (item[0] == "__main__", item[0].partition(".")[0] != own),
+    )
     for _, module in modules:
         if isinstance(module, ModuleType) and vars(module).get("__file__"):
             for name, value in list(vars(module).items()):
