@@ -11,7 +11,7 @@ from engine.core.store.table import Floats, Slots, Table
 from engine.core.world import World
 from engine.features.drawing.sprite import Sprite, YSorted
 from engine.features.motion.position import Position, Still, coordinates, placed
-from engine.features.motion.wrap import ScreenWrap
+from engine.features.motion.wrap import ScreenWrap, shared_edges
 from engine.render.atlas import Atlas
 from engine.render.batcher import Batcher, Run, runs_of
 from engine.render.frame import Batch, Column, Kind, Lens
@@ -23,6 +23,12 @@ if TYPE_CHECKING:
     from engine.render.materials import SpriteMaterials
 
 _WORTH_CULLING = 256
+
+
+def _in_view(pixels: Column, lens: Lens, margin: float) -> Column:
+    x, y, (w, h) = pixels[0], pixels[1], lens.size
+    seen: Column = (x > -margin) & (x < w + margin) & (y > -margin) & (y < h + margin)
+    return seen
 
 
 class _SpriteSource(Batcher):
@@ -107,7 +113,8 @@ class Sprites(_SpriteSource):
         self._made_from, self._projected, self._projecting = made_from, {}, None
         slots, self._shown_runs = self._sorted_by_y(world, tracker.xy[1]), self._runs
         if ScreenWrap in world._members:
-            crossings = self._copies.find(table, known.reach, slots, self._runs, tracker.xy)
+            edges = shared_edges(world)
+            crossings = self._copies.find(edges, known.reach, slots, self._runs, tracker.xy)
             slots, self._slots, self._shown_runs = crossings.slots, crossings.looks, crossings.runs
             self._xy = tracker.xy.take(slots, axis=1)
             self._xy.ravel()[crossings.places] += crossings.shifts
@@ -134,11 +141,13 @@ class Sprites(_SpriteSource):
         slots = self._slots[start:stop]
         degrees = None if self._degrees is None else self._degrees[start:stop]
         if stop - start > _WORTH_CULLING:
-            margin, (w, h) = self._farthest * lens.zoom, lens.size
+            margin = self._farthest * lens.zoom
             # An image is a pixel wide at least, which bounds how far a margin is scaled.
             margin *= 1 + 3 * self._materials.margin if self._materials else 1
-            seen = (x > -margin) & (x < w + margin) & (y > -margin) & (y < h + margin)
-            if np.count_nonzero(seen) < len(seen) * 0.9:
+            # A sample is enough to tell whether it is worth it, as the GPU drops the rest anyway.
+            sample = _in_view(pixels[:, :: len(x) // _WORTH_CULLING], lens, margin)
+            if np.count_nonzero(sample) < len(sample) * 0.9:
+                seen = _in_view(pixels, lens, margin)
                 x, y, slots = x[seen], y[seen], slots[seen]
                 degrees = None if degrees is None else degrees[seen]
         return Batch(self._known.looks, lens, x, y, slots, degrees, projected=True, gapless=True)

@@ -16,7 +16,7 @@ from engine.features.drawing.camera import Camera
 from engine.features.motion.parked_movers import parked_movers
 from engine.features.motion.position import Position, Rotation, placed, which_jumped
 from engine.features.motion.standing import Standing
-from engine.features.motion.wrap import PositionCache, ScreenWrap, wrap_edges
+from engine.features.motion.wrap import PositionCache, ScreenWrap, shared_edges
 
 
 class Pose(NamedTuple):
@@ -117,13 +117,13 @@ class Tracker:
         travel = np.subtract(now.xy, _lined_up(before.xy, before.ids, now.xy, now.ids), order="C")
         if ScreenWrap in world._members:
             # A wrap is the short way round, not a flight across the screen.
-            edges = wrap_edges(table)
             if self._halves[0] != table.version:
+                edges = shared_edges(world)
                 self._halves = table.version, (edges[2:] - edges[:2]) / 2
-            halves, flat = self._halves[1].ravel(), travel.ravel()
-            crossed = (np.abs(flat) > halves).nonzero()[0]
+            halves, flat = self._halves[1], travel.ravel()
+            crossed = (np.abs(travel) > halves).ravel().nonzero()[0]
             if len(crossed):
-                size = halves[crossed] * 2
+                size = halves.take(crossed // len(table) if halves.size == 2 else crossed) * 2
                 flat[crossed] -= np.rint(flat[crossed] / size) * size
         if world._jumps.any_to_draw():
             # Nothing that has just jumped is parked.

@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.core.store.table import Floats, Slots, Table
-from engine.features.motion.wrap import wrap_edges
+from engine.core.store.table import Floats, Slots, one_if_alike
 from engine.render.batcher import Run
 from engine.render.frame import Column
 
@@ -38,32 +37,33 @@ class WrappedCopies:
         self._found: tuple[Slots, bytes, Crossings] | None = None
 
     def find(
-        self, table: Table, reach: Floats, order: Slots, runs: list[Run], xy: Floats
+        self, edges: Floats, reach: Floats, order: Slots, runs: list[Run], xy: Floats
     ) -> Crossings:
         """The sprites in that order, at those places, with their copies."""
         if self._inner is None:
-            edges = wrap_edges(table)
+            reach = one_if_alike(reach)
             self._inner = np.concatenate((edges[:2] + reach, edges[2:] - reach))
         low, high = xy < self._inner[:2], xy > self._inner[2:]
         # In a small scene, most frames have the same sprites on the same edges as the last.
         state = low.tobytes() + high.tobytes()
         if not (self._found and self._found[0] is order and self._found[1] == state):
-            self._found = order, state, _crossings(table, order, runs, state)
+            self._found = order, state, _crossings(edges, order, runs, state)
         return self._found[2]
 
 
-def _crossings(table: Table, order: Slots, runs: list[Run], state: bytes) -> Crossings:
+def _crossings(edges: Floats, order: Slots, runs: list[Run], state: bytes) -> Crossings:
     bits = np.frombuffer(state, np.uint8).reshape(4, -1) * _BITS
     crossed = (bits[0] | bits[1] | bits[2] | bits[3]).take(order)
     near = crossed.astype(bool).nonzero()[0]
-    which, shift = _COPIES.take(crossed.take(near), axis=0).nonzero()
-    at = near.take(which)
+    # Eight shifts to a row. This is four times quicker than asking for rows and columns.
+    needed = _COPIES.take(crossed.take(near), axis=0).ravel().nonzero()[0]
+    at, shift = near.take(needed >> 3), needed & 7
     copied, places = order.take(at), at + np.arange(len(at))
     slots = np.empty(len(order) + len(at), np.int64)
     is_original = np.ones(len(slots), bool)
     is_original[places] = False
     slots[is_original], slots[places] = order, copied
-    edges = wrap_edges(table).take(copied, axis=1)
+    edges = edges if edges.shape[1] == 1 else edges.take(copied, axis=1)
     shifts = _SHIFTS.take(shift, axis=1) * (edges[2:] - edges[:2])
     stops = [stop + int(at.searchsorted(stop)) for *_, stop in runs]
     spans = zip(runs, [0, *stops], stops, strict=False)

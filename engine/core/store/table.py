@@ -38,6 +38,12 @@ def with_room(array: NDArray[Any], length: int, axis: int = 0) -> NDArray[Any]:
     return longer
 
 
+def one_if_alike(columns: Floats) -> Floats:
+    """The first column alone if the rest equal it, so that it broadcasts; otherwise all."""
+    first = columns[..., :1]
+    return first if (columns == first).all() else columns
+
+
 def _by_id(ids: Slots, slots: Slots) -> Slots:
     # Sorting packed keys is several times quicker than argsort.
     keys = ids << _SLOT_BITS | slots

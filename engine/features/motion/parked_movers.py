@@ -230,12 +230,15 @@ class ParkedMovers:
     def borrow(self, slots: Slots) -> list[Position]:
         """The Position in each slot, or a copy if it is a parked mover. End with `give_back`."""
         positions = self._table.pick(Position, slots)
-        if self.moving:
-            value, pairs = self._places.xy.item, self._pairs.item
-            for at, slot in enumerate(slots.tolist()):
-                if pairs(1, slot) is not None:
-                    positions[at] = Position(value(0, slot), value(1, slot))
-        return positions
+        if not self.moving:
+            return positions
+        xs, ys = self._places.xy.take(slots, axis=1).tolist()
+        return [
+            position if velocity is None else Position(x, y)
+            for position, velocity, x, y in zip(
+                positions, self._pairs[1].take(slots).tolist(), xs, ys, strict=True
+            )
+        ]
 
     def give_back(self, slots: Slots, xy: Floats) -> None:
         """Take in the coordinates that the borrowed positions have now."""

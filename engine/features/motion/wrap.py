@@ -9,7 +9,7 @@ from engine.core.checks import numbers
 from engine.core.errors import BadValue
 from engine.core.rect import Rect
 from engine.core.schedule import drives
-from engine.core.store.table import Floats, Table
+from engine.core.store.table import Floats, Table, one_if_alike
 from engine.core.systems import COMPANIONS
 from engine.core.world import World
 from engine.features.motion.parked_movers import parked_movers
@@ -54,6 +54,19 @@ def wrap_edges(table: Table) -> Floats:
     return table.packed(ScreenWrap, _edges, 4)
 
 
+def shared_edges(world: World) -> Floats:
+    """`wrap_edges` of `placed`, as just one column if all are alike, which is quicker to use."""
+    table, known = placed(world), world.cache(_SharedEdges)
+    if known.version != table.version:
+        known.version, known.edges = table.version, one_if_alike(wrap_edges(table))
+    return known.edges
+
+
+class _SharedEdges:
+    version = -1
+    edges: Floats
+
+
 class PositionCache:
     """The coordinates of `placed`, left by a system so that drawing needn't read them again."""
 
@@ -82,7 +95,7 @@ def _wrap(world: World) -> None:
     if not parked.moving and world.count(ScreenWrap) < max(_MANY, len(table) // 2):
         _bring_inside(*table.having(ScreenWrap)[1:])
         return
-    xy, edges = parked.coordinates(), wrap_edges(table)
+    xy, edges = parked.coordinates(), shared_edges(world)
     beyond = (xy < edges[:2]) | (xy >= edges[2:])
     outside = np.flatnonzero(beyond[0] | beyond[1])
     if len(outside):
