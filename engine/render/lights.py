@@ -76,8 +76,9 @@ class Lights:
     def through(self, world: World, lens: Lens) -> Lighting:
         """The light that a lens sees. Ask after its batches, whose images may be new."""
         view, rows = lens.view, self._rows
-        gap = np.maximum(*(abs(rows[:, :2] - view.center) - (view.w / 2, view.h / 2)).T.clip(0))
-        rows = rows.compress(gap < rows[:, 2], axis=0)
+        x, y = view.center
+        gap = np.maximum(abs(rows[:, 0] - x) - view.w / 2, abs(rows[:, 1] - y) - view.h / 2)
+        rows = rows.compress(np.maximum(gap, 0) < rows[:, 2], axis=0)
         area, scale, pieces = view, 1.0, _NO_ROWS
         can_shade = world.count(Occluder) or world.count(TileMap)
         casting = np.flatnonzero(rows[:, 10])[: MOST_SHADOWS if can_shade else 0]
@@ -88,7 +89,8 @@ class Lights:
         if len(pieces):
             rows[casting, 10] = np.arange(len(casting))
             pieces[:, :2] -= area[:2]
-        rows[:, :2] -= area[:2]
+        rows[:, 0] -= area.x
+        rows[:, 1] -= area.y
         cos, sin = lens.turn[0] * lens.zoom, lens.turn[1] * lens.zoom
         place = lens.in_pane(np.array(area[:2]) * lens.zoom - lens.origin)
         red, green, blue, opacity = (part / 255 for part in rgba(self.ambient.colour))
