@@ -1,4 +1,4 @@
-"""Times Hesper beside Arcade, pygame-ce and esper. docs/performance.md gives the method."""
+"""Times Hesper beside Arcade, pygame-ce, Pyxel and esper. docs/performance.md has the method."""
 
 import argparse
 import os
