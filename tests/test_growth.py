@@ -14,6 +14,7 @@ import pytest
 
 from engine import (
     BadValue,
+    Box,
     Emit,
     Game,
     Grid,
@@ -22,8 +23,10 @@ from engine import (
     Levels,
     Listens,
     Position,
+    Rotation,
     Script,
     ScriptEnded,
+    Solid,
     Tile,
     TileLayer,
     TileMap,
@@ -39,6 +42,7 @@ from engine import (
     path_distances,
     run_scripts,
     run_tweens,
+    slide,
     standard_systems,
     tail_of,
     tween,
@@ -362,3 +366,37 @@ def test_what_levels_remember_of_look_ups_is_no_part_of_the_state(tmp_path):
     assert sim.digest() == before
     sim.restore(sim.snapshot())
     assert sim.digest() == before and levels.at((1, 1)) is levels["A"]
+
+
+def walls_and_a_box(n):
+    world = World()
+    for i in range(n):
+        world.spawn(Position(100, 20 * i), Box(8, 8), Solid())
+    return world, world.spawn(Position(0, 0), Box(8, 8))
+
+
+def test_a_slide_costs_nothing_for_the_solids_that_are_elsewhere():
+    def make(n):
+        world, box = walls_and_a_box(n)
+        slide(world, box, 1, 0)
+        return lambda: slide(world, box, 200, 0)
+
+    assert growth(make) < FLAT
+
+
+def test_a_slide_among_many_solids_meets_each_as_it_is_now():
+    world, box = walls_and_a_box(100)
+    world.add(2, Box(40, 2, turns=True), turn := Rotation())
+
+    def reach():
+        world.get(box, Position).x = 0
+        slide(world, box, 200, 0)
+        return round(world.get(box, Position).x)
+
+    assert [reach(), reach()] == [92, 92]
+    world.get(1, Position).x = 150
+    assert reach() == 142
+    turn.degrees = 90
+    assert reach() == 95
+    world.despawn(2)
+    assert reach() == 142

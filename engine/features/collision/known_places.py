@@ -1,5 +1,6 @@
 """Positions and bounds as arrays that stay exact from one query to the next."""
 
+from collections.abc import Iterable
 from struct import error as PackError
 from typing import Any
 
@@ -8,12 +9,14 @@ import numpy as np
 from engine.core.store.table import Floats, Slots, Table, floats, with_room
 from engine.core.store.write_watch import WriteWatch
 from engine.core.world import World
+from engine.features.collision.collider import Collider
 from engine.features.collision.colliders import Colliders
 from engine.features.motion.position import Position, coordinates
 from engine.features.motion.wrap import wrap_edges
 
 # These read a parked Position without waking it.
 _raw_x, _raw_y = (vars(Position)[name].__get__ for name in "xy")
+_FEW = 60
 _MIRROR = np.array([[1.0], [1.0], [-1.0], [-1.0]])
 
 
@@ -91,6 +94,34 @@ class KnownPlaces:
             slots = np.flatnonzero(self._parked_at[: len(table)] >= 0)
             self._parked = (slots, self._parked_at[slots]) if len(slots) else None
             self._parked_xy = b""
+
+
+class Stirred:
+    """Tells which of a group's colliders may have changed since it was last asked."""
+
+    def __init__(self) -> None:
+        self._seen: tuple[object, Floats, list[int]] | None = None
+
+    def forget(self) -> None:
+        """Give them all the next time."""
+        self._seen = None
+
+    def among(self, world: World, group: Colliders) -> Iterable[Collider]:
+        """Those that have moved, and all that can turn. After any other change, all."""
+        found, seen = group.by_slot, self._seen
+        if len(found) <= _FEW:
+            self._seen = None
+            return found.values()
+        key = group, group.reads, group.table.version
+        xy = known_places(world, group.table).xy(world)
+        if seen is None or seen[0] != key:
+            self._seen = key, xy.copy(), [slot for slot, each in found.items() if each.rotation]
+            return found.values()
+        _, before, turning = seen
+        differs = xy != before
+        before[:] = xy
+        moved = (differs[0] | differs[1]).nonzero()[0].tolist()
+        return [found[slot] for slot in (*moved, *turning) if slot in found]
 
 
 class _ByTable(dict[Table, KnownPlaces]):

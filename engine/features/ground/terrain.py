@@ -11,6 +11,7 @@ from engine.core.rect import Point
 from engine.core.world import World
 from engine.features.collision.collider import FAR, Collider
 from engine.features.collision.colliders import colliders
+from engine.features.collision.known_places import Stirred
 from engine.features.collision.solid import Solid
 from engine.features.ground.pieces import Bounds, Piece, body_piece, mask_pieces
 from engine.features.ground.tile_ground import TileGround
@@ -84,6 +85,7 @@ class Terrain:
         self._buckets: dict[tuple[float, float], list[Ground]] = {}
         self._large: list[Ground] = []
         self._swept: list[Ground] = []
+        self._stirred = Stirred()
 
     def restored(self) -> None:
         """It checks all that it remembers against the world, each time that it is asked for."""
@@ -152,6 +154,7 @@ class Terrain:
     def place(self, ground: SolidGround, dx: float, dy: float) -> None:
         """Take in a Solid that has just been moved by that much."""
         ground.pose = None
+        self._stirred.forget()
         ground.read()
         self.note_move(ground, dx, dy)
 
@@ -190,8 +193,9 @@ class Terrain:
             )
 
     def _refresh_solids(self, world: World) -> None:
-        solids, found = self.solids, colliders(world, Solid).by_slot
-        for collider in found.values():
+        group = colliders(world, Solid)
+        solids, found = self.solids, group.by_slot
+        for collider in self._stirred.among(world, group):
             ground = solids.get(collider.entity)
             if ground is None or ground.collider is not collider:
                 if ground:
