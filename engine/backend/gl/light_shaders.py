@@ -152,11 +152,12 @@ vec4 ray(float angle) {{
 }}
 
 // `on` is the owner of what is there. Rays are too coarse to tell where an occluder ends.
-float reached(vec4 hit, float far, float on) {{
-    if (on == 0.0) return step(far, (hit.x + max(hit.x, hit.y)) / 2.0);
-    if (far <= hit.x) return on == hit.w ? sign(hit.z) : 1.0;
-    if (far > hit.y + (on == hit.w ? (1.5 + dent(on)) / (lamp.z * map.x) : 0.0)) return 0.0;
-    return 1.0 - smoothstep(0.0, hit.z + 1e-7, far - hit.x);
+float reached(vec4 hit, float far, float on, float slack) {{
+    bool is_own = on == hit.w;
+    float soaked = 1.0 - smoothstep(0.0, hit.z + 1e-7, far - hit.x);
+    soaked *= step(far, hit.y + (is_own ? slack : 0.0));
+    float inside = far > hit.x ? soaked : is_own ? sign(hit.z) : 1.0;
+    return on == 0.0 ? step(far, (hit.x + max(hit.x, hit.y)) / 2.0) : inside;
 }}
 
 // Percentage-closer soft shadows: the farther behind its caster, the wider a shadow's edge.
@@ -176,10 +177,10 @@ float unshadowed(vec2 texel) {{
     float width = clamp(bulb * (count / max(casters, 1e-7) - 1.0 / far), least, widest);
     // Each pixel's taps are shifted a little, which turns bands into a fine grain.
     float shift = fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))));
-    float sum = 0.0, weights = 0.0;
+    float sum = 0.0, weights = 0.0, slack = (1.5 + dent(on)) / (lamp.z * map.x);
     for (float tap = -7.0; tap < 7.0; tap++) {{
         float across = (tap + shift) / 7.0, weight = 1.0 - across * across;
-        sum += weight * reached(ray(angle + width * across), far, on);
+        sum += weight * reached(ray(angle + width * across), far, on, slack);
         weights += weight;
     }}
     return sum / weights;
@@ -192,14 +193,22 @@ float cover(vec2 texel) {{
 // A pixel on an occluder's antialiased edge shows both sides, so it takes some of the light of
 // each. It leans to the darker, since a bright rim shows far more than a dark one.
 float across_edge(vec2 texel, float reach) {{
-    vec2 up = vec2(reach, -reach);
-    vec4 c = vec4(cover(texel - reach), cover(texel + reach), cover(texel - up), cover(texel + up));
-    vec2 inward = vec2(c.y - c.x + c.w - c.z, c.y - c.x + c.z - c.w);
-    if (length(inward) < 0.01) return unshadowed(texel);
-    inward = normalize(inward) * (reach + 1.5);
-    float outside = unshadowed(texel - inward), inside = unshadowed(texel + inward);
-    float covered = dot(c, vec4(0.25)), brighter = inside > outside ? covered : 1.0 - covered;
-    return mix(min(inside, outside), max(inside, outside), smoothstep(0.4, 1.0, brighter));
+    vec2 up = vec2(reach, -reach), inward = vec2(0.0), sides = inward;
+    vec4 c = vec4(0.0);
+    if (reach > 0.0) {{
+        c = vec4(cover(texel - reach), cover(texel + reach), cover(texel - up), cover(texel + up));
+    }}
+    vec2 slope = vec2(c.y - c.x + c.w - c.z, c.y - c.x + c.z - c.w);
+    bool is_edge = length(slope) > 0.01;
+    if (is_edge) inward = normalize(slope) * (reach + 1.5);
+    // A software rasteriser pays for every call that is written, and for a pass that only breaks.
+    for (float side = is_edge ? -1.0 : 1.0; true; side += 2.0) {{
+        sides = vec2(sides.y, unshadowed(texel + side * inward));
+        if (side > 0.0) break;
+    }}
+    if (!is_edge) return sides.y;
+    float covered = dot(c, vec4(0.25)), brighter = sides.y > sides.x ? covered : 1.0 - covered;
+    return mix(min(sides.x, sides.y), max(sides.x, sides.y), smoothstep(0.4, 1.0, brighter));
 }}
 
 void main() {{
@@ -212,9 +221,7 @@ void main() {{
         float off = abs(fract((angle_of(away) - beam.x) / TURN + 0.5) - 0.5) * TURN;
         share *= 1.0 - smoothstep(beam.y - min(0.4 * beam.y, 0.25), beam.y, off);
     }}
-    if (beam.z >= 0.0 && share > 0.0) {{
-        share *= reach > 0.0 ? across_edge(texel, reach) : unshadowed(texel);
-    }}
+    if (beam.z >= 0.0 && share > 0.0) share *= across_edge(texel, reach);
     light = vec4(glow.rgb * share, 0.0);
 #ifdef NORMALS
     // Light on a slope is linear in these, so the sums serve any number of lights at once.
