@@ -217,9 +217,11 @@ class ParkedMovers:
         xy[0, slots], xy[1, slots] = awake
         return xy
 
-    def coordinates_at(self, slots: Slots, table: Table) -> Floats:
-        """The x and y in another table, whose slots are these here, or -1."""
+    def coordinates_at(self, slots: Slots, is_within: bool, table: Table) -> Floats:
+        """The x and y in another table, whose slots are these here, or -1 unless `is_within`."""
         xy: Floats = self._places.xy.take(slots, axis=1)
+        if is_within and self.count == len(self._table):
+            return xy
         awake = np.flatnonzero((slots < 0) | ~self._parked[slots])
         if len(awake) == len(slots):
             return coordinates(table.column(Position))
@@ -311,8 +313,8 @@ def parked_movers(world: World) -> ParkedMovers:
     return found
 
 
-class _Places(dict[Table, tuple[tuple[int, int], Slots]]):
-    """For other tables, each slot's slot in `placed`, or -1."""
+class _Places(dict[Table, tuple[tuple[int, int], Slots, bool]]):
+    """For other tables, each slot's slot in `placed`, or -1; and whether none is -1."""
 
     def restored(self) -> None:
         """It goes by the tables' versions, which a restore keeps right."""
@@ -322,8 +324,10 @@ def coordinates_in(world: World, table: Table) -> Floats:
     """The x and y in each slot of a table of Positions. Nothing wakes."""
     if not (world._parked_kinds and (parked := parked_movers(world)).count):
         return coordinates(table.column(Position))
-    everything, known = placed(world), world.cache(_Places)
+    everything, known = parked._table, world.cache(_Places)
     versions = table.version, everything.version
     if table not in known or known[table][0] != versions:
-        known[table] = versions, everything.slots_of(table.ids)
-    return parked.coordinates_at(known[table][1], table)
+        slots = everything.slots_of(table.ids)
+        known[table] = versions, slots, slots.min(initial=0) == 0
+    _, slots, is_within = known[table]
+    return parked.coordinates_at(slots, is_within, table)

@@ -104,7 +104,9 @@ def reading(what: str) -> Iterator[None]:
     try:
         yield
     except HesperError as error:
-        raise BadFile(f"{what} can't be opened: {str(error).rstrip('.')}.") from None
+        # A name from the file may hold a line break.
+        cause = " ".join(str(error).splitlines()).rstrip(".")
+        raise BadFile(f"{what} can't be opened: {cause}.") from None
     # A garbled tree can fail in any way that Python data can.
     except Exception as error:
         cause = " ".join(f"{type(error).__name__}: {error}".split())[:200]

@@ -60,6 +60,7 @@ def test_a_save_has_the_edited_level_with_the_cells_that_play_changed(tmp_path, 
     write(tmp_path, "##..", tile(0), tile(1), tile(2))
     saved = run("save")
     assert (saved["cells"], saved["coins"]) == ([2, 1, 0, 0], [[12, 12, 12]])
+    assert next(tmp_path.glob("data/*/*.save")).stat().st_size < 2500
     write(tmp_path, "#..d", tile(5), before=[level("New", int_grid("## ##"))])
     loaded = run("load")
     assert loaded["art"] != saved["art"]

@@ -164,6 +164,14 @@ def fuzz(data, read, rounds):
     return refused
 
 
+def test_a_line_break_in_a_name_stays_out_of_the_message():
+    game = museum().game
+    envelope = unseal(stored_file(game, Settings()), "stored value")
+    envelope.body[0][0][1] = "engine:Set\ntings"
+    with pytest.raises(BadFile, match="Set tings"), reading("The file"):
+        open_stored(game, seal(envelope))
+
+
 @pytest.mark.slow
 def test_the_save_reader_survives_a_fuzz():
     def read(data):
