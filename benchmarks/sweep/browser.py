@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from unittest.mock import patch
 
 from playwright.sync_api import sync_playwright
 
@@ -37,8 +36,7 @@ def in_a_page() -> Iterator[Timing]:
         with serving(next(Path(folder, "dist").glob("*-web"))) as address:
             ticks = 3 * FRAMES * len(LOOKS) + 1
             visit = Visit(browser.new_page(), f"{address}?ticks={ticks}", ticks_a_frame=1)
-            with patch("tests.browser.PATIENCE", _PATIENCE):
-                visit.report()
+            _wait_for_the_end(visit)
             frames = visit.page.evaluate("hesper.pythonMs")
     # The first frames of each size take in the new entities.
     seconds = [median(frames[at + 3 : at + FRAMES]) / 1000 for at in range(0, ticks - 1, FRAMES)]
@@ -47,3 +45,13 @@ def in_a_page() -> Iterator[Timing]:
     for line in visit.logs:
         if line.startswith('["page/'):
             yield Timing(*json.loads(line))
+
+
+def _wait_for_the_end(visit: Visit) -> None:
+    for _ in range(_PATIENCE):
+        if any(line.startswith('{"game"') for line in visit.logs):
+            return
+        visit.page.wait_for_timeout(1000)
+        if visit.errors or any(line.startswith("Traceback") for line in visit.logs):
+            break
+    sys.exit("\n".join(["The page didn't finish. It logged:", *visit.logs[-20:], *visit.errors]))

@@ -20,7 +20,7 @@ PORTABLE = (
     "interface",
     "simulations",
 )
-DESKTOP = ("files", "online", "commands")
+DESKTOP = ("testing", "files", "online", "commands")
 """The modules in entries/ that a page can run, and the others."""
 
 _ENOUGH, _TOO_LONG = 0.03, 3

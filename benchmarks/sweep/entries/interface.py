@@ -21,20 +21,18 @@ from engine import (
     keep_record,
     options_screen,
     pause_menu,
-    pointer_taken,
     result_menu,
     run_dialogues,
     run_gui,
     run_menus,
     run_text_fields,
 )
-from engine.testing import click, drag, locate
 
 from ..scenes import DOT, Mark, frames_of, spot
 from ..timing import flat, linear
 
 
-def _used(fill, *systems, taps=("down", "action")):
+def used(fill, *systems, taps=("down", "action")):
     def scene(world):
         fill(world)
         world.add_systems(systems)
@@ -56,7 +54,7 @@ def menu(n):
     def items():
         return [it for i in range(n) for it in (Item(f"A{i}"), Choice(f"B{i}"), Slider(f"C{i}"))]
 
-    return _used(lambda world: world.spawn(Menu(items(), theme=Theme(scale=1))), run_menus)
+    return used(lambda world: world.spawn(Menu(items(), theme=Theme(scale=1))), run_menus)
 
 
 @linear(10, once=True)
@@ -68,7 +66,7 @@ def ready_made_menus(n):
         result_menu(world, 1, record, *labels)
         world.push(lambda world: pause_menu(world, *labels))
 
-    return _used(fill)
+    return used(fill)
 
 
 @flat(2, once=True)
@@ -80,20 +78,20 @@ def options(n):
 @linear(20, once=True)
 def dialogue(n):
     pages = ["Some words to read. " * n, *["More."] * n]
-    return _used(lambda world: world.spawn(Dialogue(pages, ["Yes"])), run_dialogues)
+    return used(lambda world: world.spawn(Dialogue(pages, ["Yes"])), run_dialogues)
 
 
 @linear(10, once=True)
 def typing(n):
     def run():
-        sim = _used(lambda world: world.spawn(TextField(limit=n)), run_text_fields, taps=())()
+        sim = used(lambda world: world.spawn(TextField(limit=n)), run_text_fields, taps=())()
         sim.type("x" * n)
         frames_of(sim)()
 
     return run
 
 
-def _fill_panel(world, n):
+def fill_panel(world, n):
     world.add_resource(Theme(skins={"panel": Skin(DOT, 2)}))
     world.add_resource(Gui())
     panel = world.spawn(Panel("grid", columns=4), Layout(height=150))
@@ -104,7 +102,7 @@ def _fill_panel(world, n):
 
 @linear(10, once=True)
 def widgets(n):
-    return _used(lambda world: _fill_panel(world, n), run_gui)
+    return used(lambda world: fill_panel(world, n), run_gui)
 
 
 @linear(10, once=True)
@@ -113,16 +111,4 @@ def widgets_without_a_panel(n):
         for i in range(n):
             world.spawn(Button(f"{i}"), Position(*spot(i)), Layout())
 
-    return _used(fill, run_gui)
-
-
-@linear(10, once=True)
-def widgets_under_test(n):
-    sim = _used(lambda world: _fill_panel(world, n), run_gui, taps=())()
-
-    def run():
-        click(sim, "Item 0")
-        drag(sim, "Item 0", "Item 1")
-        return locate(sim.world, "Item 1"), pointer_taken(sim.world)
-
-    return run
+    return used(fill, run_gui)

@@ -1,19 +1,10 @@
-"""A Simulation: input, scenes, snapshots, storage and rewind, and the helpers for tests."""
+"""A Simulation: input, scenes, snapshots, storage and rewind."""
 
 from dataclasses import dataclass
 
-from engine import Input, Position, Saved, Simulation, Snapshot, Sound
-from engine.testing import (
-    assert_emitted,
-    assert_played,
-    check_determinism,
-    play_script,
-    random_inputs,
-    run_monkey,
-    step_until,
-)
+from engine import Input, Position, Saved, Simulation, Snapshot
 
-from ..scenes import Mark, Ping, each, game_of
+from ..scenes import Mark, each, game_of
 from ..timing import flat, linear
 
 
@@ -111,21 +102,5 @@ def scene_changes(n):
     def run():
         sim.world.switch(game.scene), sim.step(), sim.world.push(game.scene), sim.step()
         sim.world.pop(), sim.step(), sim.world.quit(), sim.step()
-
-    return run
-
-
-@linear(10, once=True)
-def testing_helpers_for_many_ticks(n):
-    beep = Sound.synth()
-    game = game_of(3, lambda world: (world.emit(Ping()), world.play(beep)))
-
-    def run():
-        sim = game.simulate()
-        play_script(sim, "left " * n)
-        step_until(sim, lambda: sim.ticks > 2 * n, 2 * n)
-        assert_emitted(sim, Ping), assert_played(sim, beep)
-        run_monkey(game, [0], n)
-        check_determinism(game, ticks=n // 5, inputs=random_inputs(game))
 
     return run
