@@ -134,6 +134,8 @@ class GameEnv(gymnasium.Env[Any, Any]):
                 break
             world = top.world
         info = sim.status()
+        if ended and stage.stack is not stack and not info["score"]:
+            info["score"] = self._status_of([running.world for running in stack])["score"]
         if self._reward:
             gain = self._reward(world)
         elif stage.stack is stack or not ended:
@@ -197,7 +199,10 @@ class GameEnv(gymnasium.Env[Any, Any]):
 
     def _start(self, seed: int) -> Simulation:
         resources, stored = self._options["resources"], self._options["stored"]
-        return Simulation(self.game, seed, self._scene, resources=resources, stored=stored)
+        sim = Simulation(self.game, seed, self._scene, resources=resources, stored=stored)
+        if self.game.players > 1:
+            sim.stage.host.local_player = self._options["player"]
+        return sim
 
     def _score_of(self, world: World, status: Info) -> float:
         if self._reward:
@@ -206,13 +211,26 @@ class GameEnv(gymnasium.Env[Any, Any]):
 
     def _carry_score(self, left: list[World], ended: bool) -> float:
         """The gain up to a change of scene. A score that starts again there is no loss."""
-        (sim, progress), status = self._episode(), {"score": 0}
-        for world in left if self.game.status else ():
-            status |= self.game.status(world) or {}  # type: ignore[misc]
-        before, last = progress.score, self._score_of(left[-1], status)
+        sim, progress = self._episode()
+        before, last = progress.score, self._score_of(left[-1], self._status_of(left))
         is_unread = ended and self._score
-        progress.score = last if is_unread else self._score_of(sim.world, sim.status())
-        return max(last, progress.score) - before
+        now = progress.score = last if is_unread else self._score_of(sim.world, sim.status())
+        if sim.worlds[0] is not left[0]:
+            progress.covered = 0
+        elif last and not now:
+            progress.covered = last
+        elif now and not last:
+            # The overlay that hid the score has gone, and what it hid was paid for already.
+            covered, progress.covered = progress.covered, 0
+            return now - covered - before
+        # Going from a score below 0 to a fresh one is no gain either.
+        return (max(last, now) if now else last) - before
+
+    def _status_of(self, worlds: list[World]) -> Info:
+        status: Info = {"score": 0}
+        for world in worlds if self.game.status else ():
+            status |= self.game.status(world) or {}  # type: ignore[misc]
+        return status
 
 
 def _check(game: object, options: Info) -> None:

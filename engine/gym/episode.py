@@ -60,11 +60,15 @@ class Standing:
     """The actions that the agent holds."""
     over: bool = False
     trail: Trail = None
+    covered: float = 0
+    """The score of a scene under an overlay that scores 0."""
 
     def copy(self) -> "Standing":
         """One that goes on separately."""
         opponents = self.opponents and deepcopy(self.opponents)
-        return Standing(self.seed, opponents, self.score, self.down, self.over, self.trail)
+        return Standing(
+            self.seed, opponents, self.score, self.down, self.over, self.trail, self.covered
+        )
 
 
 class Clone:

@@ -13,7 +13,7 @@ from engine.core.rect import Point, Rect
 from engine.core.world import World
 from engine.features.animation.parent import Parent
 from engine.features.drawing.camera import Camera
-from engine.features.drawing.seen_by import own_cameras, own_view
+from engine.features.drawing.seen_by import SeenBy, own_cameras, own_view
 from engine.render.atlas import Atlas
 from engine.render.batcher import Batcher
 from engine.render.batchers import batchers_of
@@ -81,7 +81,7 @@ class Painter:
         with np.errstate(invalid="ignore", over="ignore"):
             for world, alpha in worlds:
                 backdrop = None if frame.panes else background
-                with _AS_IT_IS if world._host.local_player is None else own_view(world):
+                with own_view(world) if SeenBy in world._kinds else _AS_IT_IS:
                     views, over = self._panes(world, alpha, size, display, backdrop)
                 if display.smooth == "text" and not frame.panes:
                     frame.coarse = len(views)

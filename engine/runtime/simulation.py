@@ -248,8 +248,21 @@ class Simulation:
         renderer.draw(self.frame(renderer.painter, alpha))
         platform.finish_drawing()
 
-    def screenshot(self, alpha: float = 1, *, scale: float | None = None) -> "Image":
-        """The picture, at the game's size; or `scale` times that, through the game's effect."""
+    def screenshot(
+        self, alpha: float = 1, *, scale: float | None = None, player: int | None = None
+    ) -> "Image":
+        """The picture, at the game's size; or `scale` times that, through the game's effect.
+
+        With `player`, it is what that seat's machine would show online.
+        """
+        if player is not None:
+            self._seat(player)
+            host = self.stage.host
+            before, host.local_player = host.local_player, player
+            try:
+                return self.screenshot(alpha, scale=scale)
+            finally:
+                host.local_player = before
         if scale is not None and not 0 < number(scale, "A screenshot's scale") < 1e6:
             raise BadValue(f"A screenshot's scale must be above 0 and finite, not {scale!r}.")
         for world in self.worlds:

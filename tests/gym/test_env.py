@@ -7,7 +7,7 @@ from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import check_env
 
-from engine import BadType, BadValue, HesperError, NotFound, Position
+from engine import BadType, BadValue, Camera, Game, HesperError, NotFound, Position, SeenBy
 from engine.gym import GameEnv
 from engine.runtime.replay.playback import Playback, Replay
 from tests.gym.orchard import Basket, Picker, Presses, clicker, duellists, orchard, picking
@@ -225,3 +225,46 @@ def test_a_wrong_action_changes_nothing(action):
     with pytest.raises(BadValue, match="not in the action space"):
         env.step(action)
     assert env.sim.ticks == 0
+
+
+def debts(world):
+    basket = world.add_resource(Basket())
+
+    def rules(world):
+        basket.apples += 3 * world.input.pressed("right") - 3 * world.input.pressed("left")
+        if world.input.pressed("up"):
+            world.push(sign)
+        if world.input.pressed("down"):
+            world.switch(debts)
+
+    world.add_systems(rules)
+
+
+def sign(world):
+    world.add_systems(lambda world: world.input.pressed("action") and world.pop())
+
+
+debtor = Game("Debts", debts, status=lambda w: {"score": w.resource(Basket, Basket()).apples})
+
+
+@pytest.mark.parametrize(("way", "points"), [("left", -3), ("right", 3)])
+def test_a_score_that_is_hidden_or_starts_again_is_paid_once(way, points):
+    paid = rewards(started(debtor), way, "up", "action", way, "down", way)
+    assert paid == [points, 0, 0, points, 0, points]
+    _, (_, reward, ended, _, info) = play(started(debtor, scene=debts), way, "up")
+    assert (reward, ended, info["score"]) == (0, True, points)
+
+
+def cockpits(world):
+    for player, colour in enumerate(("red", "blue")):
+        world.spawn(Camera(world.size, background=colour), SeenBy(player))
+
+
+@pytest.mark.usefixtures("graphics")
+@pytest.mark.parametrize(("player", "colour"), [(0, [255, 0, 0]), (1, [0, 0, 255])])
+def test_pixels_are_the_view_of_the_agents_seat(player, colour):
+    env = started(Game("Cockpits", cockpits, (8, 8), players=2), "pixels", player=player)
+    clone = pickle.loads(pickle.dumps(env.clone_state()))
+    assert env.step(0)[0][4, 4].tolist() == colour
+    env.restore_state(clone)
+    assert env.step(0)[0][4, 4].tolist() == colour

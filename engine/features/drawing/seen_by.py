@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from engine.core.rect import Rect
 from engine.core.world import World
 from engine.features.drawing.camera import Camera
 
@@ -12,7 +13,7 @@ from engine.features.drawing.camera import Camera
 class SeenBy:
     """Online, only this player's machine shows the entity's Camera, Sprite, Text, Light or Swarm.
 
-    On a machine that the players share, it changes nothing.
+    A screen that the players share shows everyone's, or the first's if their cameras have one pane.
     """
 
     player: int
@@ -43,6 +44,17 @@ def own_view(world: World) -> Iterator[None]:
 
 
 def _of_others(world: World) -> list[int]:
-    if (player := world._host.local_player) is None:
+    if SeenBy not in world._kinds or (player := _viewer(world)) is None:
         return []
     return [entity for entity, seen in world.query(SeenBy) if seen.player != player]
+
+
+def _viewer(world: World) -> int | None:
+    """The player whose view is drawn, or None for everyone's."""
+    if (player := world._host.local_player) is not None:
+        return player
+    # Views that were laid out for a screen each would be drawn through one another.
+    owners: dict[Rect, set[int]] = {}
+    for _, camera, seen in world.query(Camera, SeenBy):
+        owners.setdefault(camera.pane, set()).add(seen.player)
+    return min((min(players) for players in owners.values() if len(players) > 1), default=None)

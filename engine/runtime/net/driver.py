@@ -8,10 +8,12 @@ from typing import Any
 
 from engine.core.command_queue import Scene
 from engine.core.errors import BadValue, HesperError
+from engine.core.message import tr
 from engine.core.rect import Rect
 from engine.core.world import World
 from engine.features.drawing.shapes import draw_rect
 from engine.features.drawing.text import Text
+from engine.features.language import translated
 from engine.features.motion.position import Position
 from engine.features.settings import HOTKEYS, Settings
 from engine.features.ui.theme import Theme
@@ -126,7 +128,7 @@ class MatchDriver(Driver):
         world.tick += 1
         for entity, _ in world.query(Text):
             world.despawn(entity)
-        text = Text(words, self._blank.theme.accent)
+        text = Text(translated(self.sim.world, words), self._blank.theme.accent)
         world.spawn(text, Position(x, y))
         draw_rect(world, Rect.around((x, y), text.size[0] + 16, 22), (12, 12, 24, 225), layer=-1)
         return world
@@ -185,7 +187,7 @@ class MatchDriver(Driver):
 
     def _begin(self, session: Session) -> None:
         self.session, session.is_drawn, self.failure = session, self.is_drawn, ""
-        self._show(screens.waiting, words="Connecting...")
+        self._show(screens.waiting, words=tr("Connecting..."))
 
     def _follow(self, session: Session) -> None:
         link, lobby = getattr(session, "link", ""), self._lobby
@@ -196,7 +198,7 @@ class MatchDriver(Driver):
             self.sim.own_settings = self.settings
         elif lobby and (link or session.seat):
             if not lobby.taken:
-                words = "Waiting for the host" if session.seat else "Waiting for players"
+                words = tr("Waiting for the host") if session.seat else tr("Waiting for players")
                 seats = {"link": link, "seat": session.seat, "taken": tuple(session.taken)}
                 self._show(screens.waiting, words=words, **seats)
             lobby.taken = tuple(session.taken)

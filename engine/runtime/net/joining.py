@@ -3,6 +3,7 @@
 from typing import Any
 
 from engine.core.errors import HesperError
+from engine.core.message import tr
 from engine.runtime.definition import GameDefinition
 from engine.runtime.net import links, messages
 from engine.runtime.net.links import Closed, Network
@@ -39,7 +40,7 @@ class GuestSession(Session):
 
     @property
     def hold_up(self) -> str:
-        return "Connecting again..." if self._lost_at is not None else super().hold_up
+        return tr("Connecting again...") if self._lost_at is not None else super().hold_up
 
     def _connect(self) -> None:
         self._link = self._network.connect(self._url)

@@ -7,6 +7,7 @@ from math import ceil
 from engine.assets.colour import Colour, rgba
 from engine.assets.images.image import Image
 from engine.core.command_queue import Scene
+from engine.core.message import tr
 from engine.core.schedule import standard_systems
 from engine.core.world import World
 from engine.features.drawing.sprite import Sprite
@@ -21,6 +22,7 @@ from engine.features.ui.theme import Theme
 from engine.features.ui.widget import Cancelled
 from engine.runtime.controls import DEFAULT_ACTIONS
 from engine.runtime.definition import GameDefinition
+from engine.runtime.net.reasons import translatable
 from engine.runtime.simulation import Simulation
 
 HOST, JOIN, ENTER, BACK = "host", "join", "enter", "back"
@@ -65,18 +67,18 @@ def show(game: GameDefinition, scene: Scene, lobby: Lobby, settings: Settings) -
 
 def choice(world: World) -> None:
     """Host, join or go back."""
-    lobby = _frame(world, "Play online")
-    why_not = "" if lobby.can_host else "A page needs a relay to host"
-    host = Item("Host a match", id=HOST, enabled=lobby.can_host, hint=why_not)
-    items = [host, Item("Join a match", id=JOIN), Item("Back", id=BACK)]
+    lobby = _frame(world, tr("Play online"))
+    why_not = "" if lobby.can_host else tr("A page needs a relay to host")
+    host = Item(tr("Host a match"), id=HOST, enabled=lobby.can_host, hint=why_not)
+    items = [host, Item(tr("Join a match"), id=JOIN), Item(tr("Back"), id=BACK)]
     world.spawn(Menu(items), _place(world, 0.6))
 
 
 def address(world: World) -> None:
     """Paste a link."""
-    _frame(world, "Join a match")
-    world.spawn(TextField("Paste the host's link", limit=_LONGEST_LINK), _place(world, 0.55))
-    _label(world, "Enter joins. Esc goes back.", 0.88, world.resource(Theme).faint)
+    _frame(world, tr("Join a match"))
+    world.spawn(TextField(tr("Paste the host's link"), limit=_LONGEST_LINK), _place(world, 0.55))
+    _label(world, tr("Enter joins. Esc goes back."), 0.88, world.resource(Theme).faint)
 
 
 def waiting(world: World) -> None:
@@ -96,24 +98,25 @@ def waiting(world: World) -> None:
 
 def message(world: World) -> None:
     """Why a match ended, or never began."""
-    lobby = _frame(world, "Play online")
-    _label(world, lobby.words, 0.48, lobby.theme.text)
-    world.spawn(Menu([Item("OK", id=BACK)]), _place(world, 0.8))
+    lobby = _frame(world, tr("Play online"))
+    _label(world, translatable(lobby.words), 0.48, lobby.theme.text)
+    world.spawn(Menu([Item(tr("OK"), id=BACK)]), _place(world, 0.8))
 
 
 def _follow_seats(world: World) -> None:
     lobby = world.resource(Lobby)
     for _, label, text in world.query(_SeatLabel, Text):
         is_taken, dots = lobby.taken[label.seat], "." * (world.tick // 20 % 3 + 1)
-        state = "You" if label.seat == lobby.seat else "Ready" if is_taken else dots
-        text.text = f"Player {label.seat + 1}\n{state}"
+        state = tr("You") if label.seat == lobby.seat else tr("Ready") if is_taken else dots
+        text.text = tr("Player {number}", number=label.seat + 1) + "\n" + state
         text.colour = _TAKEN if is_taken else lobby.theme.faint
     can_start = lobby.link and sum(lobby.taken) > 1
-    world.single(_Hint, Text)[2].text = "Enter starts now. " * bool(can_start) + "Esc leaves."
+    hint = tr("Enter starts now. Esc leaves.") if can_start else tr("Esc leaves.")
+    world.single(_Hint, Text)[2].text = hint
     if lobby.link and not world.count(TextField):
         # A field is what every platform can copy from. Small letters let it hold a whole link.
         small = replace(lobby.theme, scale=world.size[0] // _LEAST[0])
-        title = "Send this link. Ctrl+C copies it."
+        title = tr("Send this link. Ctrl+C copies it.")
         field = TextField(title, limit=len(lobby.link) + 1, theme=small)
         world.spawn(field, _place(world, 0.44))
     for _, field in world.query(TextField):

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from engine.core.errors import HesperError
 from engine.core.input import Input
+from engine.core.message import tr
 from engine.runtime.bots import Bots
 from engine.runtime.controls import Controls
 from engine.runtime.definition import GameDefinition
@@ -72,7 +73,7 @@ class Session:
         awaited = self.timeline.awaited if self.timeline else []
         if not awaited or self.now - self._stepped_at < 0.5:
             return ""
-        return f"Waiting for player {awaited[0] + 1}..."
+        return tr("Waiting for player {number}...", number=awaited[0] + 1)
 
     def update(self, seconds: float) -> None:
         """Take what has arrived, run the ticks that are due, and send what is new."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import pytest
 
-from engine import Camera, Image, Position, SeenBy, Settings, Sprite, Text
+from engine import BadValue, Camera, Image, Position, SeenBy, Settings, Sprite, Text
 from engine.render.painter import Painter
 from engine.runtime.live.soundtrack import Soundtrack
 from engine.runtime.net.keeping import OwnFiles
@@ -150,3 +150,23 @@ def test_a_version_is_the_games_code_whatever_its_line_ends_and_neighbours(tmp_p
         return version_of(load_game(str(folder / f"net_{name}.py")))
 
     assert version("a", 1) == version("b", 1, "\r\n") != version("c", 2)
+
+
+def screen_each(world):
+    for player, colour in enumerate(("red", "blue")):
+        world.spawn(Camera(world.size, background=colour), SeenBy(player))
+        world.spawn(Text("I" * (player + 1), screen=True), Position(9, 9), SeenBy(player))
+
+
+def test_views_with_one_pane_are_not_drawn_through_one_another():
+    *views, hud = race(2, screen_each).simulate().frame(Painter()).panes
+    assert (len(views), sum(len(batch.x) for batch in hud.batches)) == (1, 1)
+
+
+@pytest.mark.usefixtures("graphics")
+def test_a_screenshot_can_be_of_any_players_view():
+    sim = race(2, screen_each).simulate()
+    seen = [sim.screenshot(player=player).getpixel((99, 99))[:3] for player in (0, 1, None)]
+    assert seen == [(255, 0, 0), (0, 0, 255), (255, 0, 0)]
+    with pytest.raises(BadValue, match="no player 2"):
+        sim.screenshot(player=2)
