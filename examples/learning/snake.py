@@ -61,11 +61,12 @@ def play(values: Any, whim: float, seconds: int, seed: int) -> tuple[float, list
 
 def train(play_all: Callable[..., Any] = map, rounds: int = ROUNDS) -> tuple[Any, int]:
     """The value of each turn in each situation, and how many steps it took to learn them."""
-    values, memory = np.zeros((SITUATIONS, TURNS)), list[Move]()
+    values, memory, whim = np.zeros((SITUATIONS, TURNS)), list[Move](), 1.0
     for done in range(rounds):
         seeds = range(done * EPISODES, (done + 1) * EPISODES)
-        for _, moves in play_all(partial(play, values, max(0.6**done, 0.1), 40), seeds):
+        for _, moves in play_all(partial(play, values, whim, 40), seeds):
             memory += moves
+        whim = max(0.6 * whim, 0.1)
         # A step costs far more than an update, so each round learns from every move so far.
         for index in np.random.default_rng(done).permutation(len(memory)):
             situation, turn, worth, following = memory[index]

@@ -112,10 +112,11 @@ def test_damage_reaches_every_mipmap():
     sim = start((Position(20, 20), Sprite(base.cut(Mask.solid(200, 150)), scale=0.15)))
     whole, sprite = sim.screenshot(), sim.world.single(Sprite)[1]
     sprite.image = sprite.image.cut(hole)
-    damaged = np.asarray(sim.screenshot())
-    assert (damaged != whole).any()
+    damaged = np.asarray(sim.screenshot(), int)
+    assert abs(damaged - np.asarray(whole)).max() > 200
     sprite.image = Image.from_array(sprite.image.pixels)
-    assert (damaged == sim.screenshot()).all()
+    # The copy lies elsewhere in the atlas, where the filter's weights may round the other way.
+    assert abs(damaged - np.asarray(sim.screenshot())).max() <= 1
 
 
 SQUARE = [(10.2, 10.2), (30.2, 10.2), (30.2, 30.2), (10.2, 30.2)]

@@ -7,7 +7,7 @@ from engine.assets.colour import Colour, rgba
 from engine.assets.images.image import Image
 from engine.core.errors import BadType, BadValue
 from engine.core.rect import Point
-from engine.core.systems import COMPANIONS
+from engine.core.systems import COMPANIONS, RESOURCES
 from engine.features.drawing.drawers import DRAWERS
 from engine.features.motion.position import Position, Still
 
@@ -158,6 +158,8 @@ class YSorted:
         if not isinstance(self.layers, tuple):
             raise BadType(f"YSorted takes a tuple of layers, such as (0,), not {self.layers!r}.")
 
+
+RESOURCES.add(YSorted)
 
 _Unwatched = type("_Unwatched", (Sprite,), {"__slots__": (), "__setattr__": _set})
 

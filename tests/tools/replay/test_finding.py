@@ -57,9 +57,11 @@ def cliff(world):
     world.add_systems(fall)
 
 
+game = Game("Cliff", cliff)
+
+
 @pytest.mark.parametrize("tries_again", [False, True])
 def test_a_crash_that_dev_cannot_undo_is_in_the_recording(tries_again, tmp_path):
-    game = Game("Cliff", cliff)
     driver = DevDriver(game, Recorder)
     driver.record = tmp_path / "run.replay"
     driver.run_ticks(8)
