@@ -1,4 +1,4 @@
-"""Measures built pages in Chromium. docs/performance.md gives the method."""
+"""Measures built pages in Chromium. docs/shipping.md gives the method."""
 
 import argparse
 import re
@@ -10,7 +10,7 @@ from statistics import median, quantiles
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks.report import PAGE, machine
+from benchmarks.report import machine
 from engine.tools.bundle.web.server import serving
 from tests.browser import CHROMIUM_FLAGS, ROOT, Visit, chromium_path
 
@@ -20,6 +20,7 @@ HEAD = [
     "|---|--:|--:|--:|--:|---|",
 ]
 # A name, what to build, and the most milliseconds of Python in a frame.
+MANUAL = ROOT / "docs" / "shipping.md"
 PAGES = [
     ("Snake", "snake", 5),
     ("Invaders", "invaders", 5),
@@ -77,8 +78,8 @@ def main():
     if options.write:
         version = subprocess.check_output([chromium_path(), "--version"], text=True).split()[:2]
         block = [MARKERS[0], f"{machine(' '.join(version))}.", "\n".join(table), MARKERS[1]]
-        text = PAGE.read_text("utf-8")
-        PAGE.write_text(re.sub(".*".join(MARKERS), "\n\n".join(block), text, flags=re.S), "utf-8")
+        text = re.sub(".*".join(MARKERS), "\n\n".join(block), MANUAL.read_text("utf-8"), flags=re.S)
+        MANUAL.write_text(text, "utf-8")
 
 
 if __name__ == "__main__":

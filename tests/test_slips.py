@@ -22,6 +22,7 @@ from engine import (
     Vec,
     Velocity,
     World,
+    YSorted,
     collisions,
     draw_circle,
     move,
@@ -96,7 +97,7 @@ def test_a_forgotten_shape_gets_a_warning_and_no_pairs_is_false():
     assert next(collisions(world, Foe, Foe)) == tuple(foes)
 
 
-@pytest.mark.parametrize("resource", [Gravity(), Ambient()])
+@pytest.mark.parametrize("resource", [Gravity(), Ambient(), YSorted()])
 def test_a_resource_that_is_spawned_gets_a_warning(resource):
     with pytest.warns(UserWarning, match="world.add_resource"):
         Game("", lambda world: world.spawn(resource)).simulate().step()
