@@ -188,7 +188,9 @@ def _enclosed(
     # Sorting one packed key is many times quicker than sorting by three.
     fineness = 1 if snapped else _FINENESS
     x = np.ceil(np.clip(x, -_EDGE, _EDGE) * fineness - 0.5).astype(np.int64)
-    keys = (shapes[edge] * height + row << _X_BITS | x + (1 << _X_BITS - 1)) << 1 | (rise > 0)
+    # In a browser, numpy's own indices have only 32 bits.
+    line = shapes[edge].astype(np.int64) * height + row
+    keys = (line << _X_BITS | x + (1 << _X_BITS - 1)) << 1 | (rise > 0)
     # They come in long runs, which a stable sort merges.
     keys.sort(kind="stable")
     # The crossings of each row of each shape cancel out, so one running sum serves them all.
