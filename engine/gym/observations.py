@@ -12,19 +12,20 @@ from numpy.typing import NDArray
 from engine.core.errors import BadType, BadValue
 from engine.core.world import World
 from engine.runtime import platforms
+from engine.runtime.platforms import MESA_WITHOUT_THREADS
 from engine.runtime.simulation import Simulation
 
 
 @cache
 def _open_renderer() -> None:
     """Ask Mesa to draw on this thread: workers then don't fight for cores, and may be forked."""
-    is_unset = "LP_NUM_THREADS" not in os.environ
-    os.environ.setdefault("LP_NUM_THREADS", "0")
+    unset = {name: value for name, value in MESA_WITHOUT_THREADS.items() if name not in os.environ}
+    os.environ.update(unset)
     try:
         platforms.current().offscreen()
     finally:
-        if is_unset:
-            del os.environ["LP_NUM_THREADS"]
+        for name in unset:
+            del os.environ[name]
 
 
 def pixels(sim: Simulation, size: tuple[int, int], grey: bool = False) -> NDArray[np.uint8]:

@@ -6,6 +6,9 @@
 from collections.abc import Callable
 from typing import Any, Protocol
 
+MESA_WITHOUT_THREADS = {"LP_NUM_THREADS": "0", "MESA_SHADER_CACHE_DISABLE": "true"}
+"""The variables under which a fork can draw. The shader cache is written by threads of its own."""
+
 
 class Platform(Protocol):
     """Where this process plays and draws."""

@@ -3,6 +3,7 @@ import pickle
 import subprocess
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import cloudpickle
 import gymnasium
@@ -119,7 +120,11 @@ def in_fresh_process(code):
     env = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "LP_NUM_THREADS")}
     env["LIBGL_ALWAYS_SOFTWARE"] = "1"
     command, root = [sys.executable, "-c", code], Path(__file__).parents[2]
-    done = subprocess.run(command, env=env, cwd=root, capture_output=True, text=True, timeout=240)
+    # Only a shader that isn't cached yet wakes the threads of Mesa's cache.
+    with TemporaryDirectory() as env["MESA_SHADER_CACHE_DIR"]:
+        done = subprocess.run(
+            command, env=env, cwd=root, capture_output=True, text=True, timeout=240
+        )
     assert done.returncode == 0, done.stderr
     return done.stdout
 

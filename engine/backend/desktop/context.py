@@ -13,6 +13,7 @@ import pyglet
 from engine.backend.gl import api
 from engine.backend.gl.renderer import Renderer
 from engine.core.errors import NoDisplay
+from engine.runtime.platforms import MESA_WITHOUT_THREADS
 
 _NO_DISPLAY = (
     "There is no display to open a window on. Run this from a desktop or under xvfb-run, "
@@ -38,7 +39,7 @@ def _check_not_forked() -> None:
 
 def _survives_forks() -> bool:
     """Whether the driver has no threads, device or connection, none of which a fork can use."""
-    is_alone = pyglet.options["headless"] and os.environ.get("LP_NUM_THREADS") == "0"
+    is_alone = pyglet.options["headless"] and os.environ.items() >= MESA_WITHOUT_THREADS.items()
     return bool(is_alone) and "llvmpipe" in pyglet.gl.gl_info.get_renderer()
 
 
