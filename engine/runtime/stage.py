@@ -76,6 +76,7 @@ class Stage:
         # This notes what the game's modules hold, before play can add to it.
         Constants(game.scene)
         self.stack: list[Running] = []
+        """Replaced whenever a scene starts or ends, so its identity tells of a change."""
         self.ticks = 0
         self.entered = 0
         self.fade = self.fade_left = 0
@@ -98,7 +99,7 @@ class Stage:
         running = start_scene(command.scene, command.resources, seed, self.host)
         self.entered += 1
         if command.overlay:
-            self.stack.append(running)
+            self.stack = [*self.stack, running]
         else:
             self.fade = self.fade_left = command.fade_ticks
             self.leaving = [old.world for old in self.stack] if self.fade else []
@@ -236,7 +237,7 @@ class Stage:
             return
         depth = next(i for i, running in enumerate(self.stack) if running.world is asker)
         self.leave([self.stack[depth]])
-        del self.stack[depth]
+        self.stack = self.stack[:depth] + self.stack[depth + 1 :]
         if event is not None and depth:
             _deliver(self.stack[depth - 1].world, event)
 

@@ -260,7 +260,7 @@ def cockpits(world):
         world.spawn(Camera(world.size, background=colour), SeenBy(player))
 
 
-@pytest.mark.usefixtures("graphics")
+@pytest.mark.gl
 @pytest.mark.parametrize(("player", "colour"), [(0, [255, 0, 0]), (1, [0, 0, 255])])
 def test_pixels_are_the_view_of_the_agents_seat(player, colour):
     env = started(Game("Cockpits", cockpits, (8, 8), players=2), "pixels", player=player)

@@ -163,7 +163,7 @@ def test_views_with_one_pane_are_not_drawn_through_one_another():
     assert (len(views), sum(len(batch.x) for batch in hud.batches)) == (1, 1)
 
 
-@pytest.mark.usefixtures("graphics")
+@pytest.mark.gl
 def test_a_screenshot_can_be_of_any_players_view():
     sim = race(2, screen_each).simulate()
     seen = [sim.screenshot(player=player).getpixel((99, 99))[:3] for player in (0, 1, None)]
