@@ -35,7 +35,8 @@ def play(address, query):
     with sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=chromium_path(), args=CHROMIUM_FLAGS)
         visit = Visit(browser.new_page(), address + query, ticks_a_frame=1)
-        visit.report()
+        # Without a GPU, a lit frame takes a tenth of a second or more.
+        visit.report(patience=900)
         return visit.page.evaluate("[hesper.firstFrameMs, hesper.pythonMs]")
 
 

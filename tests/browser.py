@@ -70,9 +70,9 @@ class Visit:
         if message.type == "error":
             self.errors.append(message.text)
 
-    def report(self):
+    def report(self, patience=PATIENCE):
         """The line of JSON that a page opened with `ticks=N` logs. An error ends the wait."""
-        deadline = time.monotonic() + PATIENCE
+        deadline = time.monotonic() + patience
         while not (lines := [line for line in self.logs if line.startswith('{"game"')]):
             assert not self.errors, "\n".join(self.errors)
             assert time.monotonic() < deadline, f"The page gave no report: {self.logs}"

@@ -97,7 +97,7 @@ def making_a_map(n):
     return run
 
 
-@linear(30, once=True)
+@linear(30)
 def making_a_tileset(n):
     return lambda: Tileset([Tile(DOT, solid=i % 2 == 0) for i in range(n)])
 
