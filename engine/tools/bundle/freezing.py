@@ -31,6 +31,8 @@ _UNNEEDED = {
     "pyglet": ["gi", "pyogg", "PIL"],
     "pydantic._internal": ["rich"],
     "typer": ["rich"],
+    # This takes the place of PyInstaller's hook, which ships the library's manual.
+    "uniseg": [],
 }
 _LEFT_OUT = (
     *("hypothesis", "mypy", "pydantic.mypy", "pytest", "readline"),

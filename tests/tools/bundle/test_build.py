@@ -264,7 +264,7 @@ def test_a_built_game_runs_from_its_zip_with_its_source_gone(project, tmp_path):
             i for i in packed.infolist() if i.filename in ("quest/quest", "quest/quest.exe")
         ]
     (tmp_path / "player" / program.filename).chmod(program.external_attr >> 16)
-    assert not [n for n in names for word in ("uharfbuzz", "watchfiles") if word in n]
+    assert not [n for n in names for word in ("uharfbuzz", "watchfiles", "/docs/") if word in n]
     os.chdir(tmp_path)
     shutil.rmtree(project)
 
