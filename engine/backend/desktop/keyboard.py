@@ -65,6 +65,13 @@ class Keyboard:
 
         for kind in (_X11_PRESS, _X11_RELEASE):
             _listen(window, kind, on_event)
+        window.push_handlers(on_activate=self._release_missed)
+
+    def _release_missed(self) -> None:
+        """Full screen replaces the X window, and a release that went to the old one is lost."""
+        down = {key_codes.X11.get(code) for code in x11.keys_down(self._window)}
+        for name in sorted(self._held - down):
+            self._report(name, False)
 
     def _hook_windows(self, window: Any, key: Any) -> None:
         # With both Shift keys down Windows sends one release, so pyglet reads those raw.

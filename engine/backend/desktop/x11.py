@@ -5,7 +5,7 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from ctypes import byref, string_at
+from ctypes import byref, create_string_buffer, string_at
 from typing import Any
 
 from engine.backend.desktop.quirks import Quirks
@@ -33,6 +33,15 @@ def clipboard_text(window: Any) -> str:
     text = string_at(data, size).decode(errors="replace") if kind == utf8 and data else ""
     xlib.XFree(data)
     return text
+
+
+def keys_down(window: Any) -> set[int]:
+    """The codes of the keys that are down now, whichever window was told of them."""
+    from pyglet.libs.x11 import xlib
+
+    bits = create_string_buffer(32)
+    xlib.XQueryKeymap(window._x_display, bits)
+    return {code for code in range(256) if bits.raw[code // 8] >> code % 8 & 1}
 
 
 class X11Quirks(Quirks):

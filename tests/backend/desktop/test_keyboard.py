@@ -29,7 +29,9 @@ subprocess.run(["setxkbmap", layout], check=True)
 try:
     for command in ["windowfocus --sync {window}", *commands]:
         words = command.format(window=window._window, other=other._window).split()
-        subprocess.run(["xdotool", *words], check=True)
+        subprocess.run(["xdotool", *(word for word in words if word != "FULL")], check=True)
+        if "FULL" in words:
+            window.set_fullscreen(True)
         pyglet.libs.x11.xlib.XSync(window._x_display, False)
         window.dispatch_events()
 finally:
@@ -94,6 +96,13 @@ def test_auto_repeat_types_but_does_not_press(press):
 def test_losing_focus_releases_a_key_and_its_next_press_works(press):
     away, back = "windowfocus --sync {other}", "windowfocus --sync {window}"
     assert press("keydown d", away, "keyup d", back, "key d")[0] == "+d -d +d -d"
+
+
+@pytest.mark.display
+def test_a_key_let_go_as_full_screen_replaces_the_window_is_not_stuck(press):
+    back = "windowfocus --sync {window}"
+    keys, _ = press("keydown a keydown F11", "keyup F11 FULL", back, "key F11", "keyup a")
+    assert keys == "+a +f11 -f11 +f11 -f11 -a"
 
 
 def attach(monkeypatch, platform):
