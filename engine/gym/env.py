@@ -135,7 +135,7 @@ class GameEnv(gymnasium.Env[Any, Any]):
             world = top.world
         info = sim.status()
         if ended and stage.stack is not stack and not info["score"]:
-            info["score"] = self._status_of([running.world for running in stack])["score"]
+            info["score"] = sim._status_of([running.world for running in stack])["score"]
         if self._reward:
             gain = self._reward(world)
         elif stage.stack is stack or not ended:
@@ -212,7 +212,7 @@ class GameEnv(gymnasium.Env[Any, Any]):
     def _carry_score(self, left: list[World], ended: bool) -> float:
         """The gain up to a change of scene. A score that starts again there is no loss."""
         sim, progress = self._episode()
-        before, last = progress.score, self._score_of(left[-1], self._status_of(left))
+        before, last = progress.score, self._score_of(left[-1], sim._status_of(left))
         is_unread = ended and self._score
         now = progress.score = last if is_unread else self._score_of(sim.world, sim.status())
         if sim.worlds[0] is not left[0]:
@@ -225,12 +225,6 @@ class GameEnv(gymnasium.Env[Any, Any]):
             return now - covered - before
         # Going from a score below 0 to a fresh one is no gain either.
         return (max(last, now) if now else last) - before
-
-    def _status_of(self, worlds: list[World]) -> Info:
-        status: Info = {"score": 0}
-        for world in worlds if self.game.status else ():
-            status |= self.game.status(world) or {}  # type: ignore[misc]
-        return status
 
 
 def _check(game: object, options: Info) -> None:

@@ -65,10 +65,7 @@ class Standing:
 
     def copy(self) -> "Standing":
         """One that goes on separately."""
-        opponents = self.opponents and deepcopy(self.opponents)
-        return Standing(
-            self.seed, opponents, self.score, self.down, self.over, self.trail, self.covered
-        )
+        return replace(self, opponents=self.opponents and deepcopy(self.opponents))
 
 
 class Clone:

@@ -209,8 +209,11 @@ class Simulation:
 
     def status(self) -> dict[str, Any]:
         """The game's own summary, which has `score` at least."""
+        return self._status_of(self.worlds)
+
+    def _status_of(self, worlds: Iterable[World]) -> dict[str, Any]:
         status: dict[str, Any] = {"score": 0}
-        for world in self.worlds if self.game.status else ():
+        for world in worlds if self.game.status else ():
             status |= self.game.status(world) or {}  # type: ignore[misc]
         return status
 
