@@ -19,8 +19,8 @@ HEAD = [
     "| page | download | first frame | Python's share of a frame | p99 | targets |",
     "|---|--:|--:|--:|--:|---|",
 ]
-# A name, what to build, and the most milliseconds of Python in a frame.
 MANUAL = ROOT / "docs" / "shipping.md"
+# A name, what to build, and the most milliseconds of Python in a frame.
 PAGES = [
     ("Snake", "snake", 5),
     ("Invaders", "invaders", 5),
