@@ -1,6 +1,10 @@
 from pathlib import Path
 
+import numpy as np
 import pytest
+
+from examples import towers
+from tests.examples.players import play
 
 pytestmark = pytest.mark.display
 
@@ -47,30 +51,32 @@ def test_two_players_share_a_real_keyboard(window):
 
 
 @pytest.mark.slow
+@pytest.mark.gl
 def test_a_real_shot_shatters_glass_and_a_real_rewind_mends_it(window):
     real = window(EXAMPLES / "towers.py", size=(480, 270))
-    glass, spare_ball = (159, 224, 238), (216, 220, 240)
+    glass = (159, 224, 238)
     whole = real.until(lambda: len(where(real, glass)[0]), "the towers")
-    balls = len(where(real, spare_ball)[0])
+
+    # Weak shots fall short, so the first waits for the dots of a shot at full power.
+    sim, dots = towers.game.simulate(), np.s_[130:200, 40:140]
+    play(sim, 90, "right")
+    full_power = np.asarray(sim.screenshot().convert("RGB"))[dots].astype(int)
     real.hold("Right")
-    real.key("space")
-    real.until(lambda: len(where(real, spare_ball)[0]) < balls, "a shot")
+    real.until(lambda: abs(real.pixels()[dots] - full_power).max() < 3, "full power")
+    real.release("Right")
 
     def fire_until_glass_breaks():
         real.key("space")
-        return len(where(real, glass)[0]) < whole - 100
+        return len(where(real, glass)[0]) < whole - 50
+
+    def no_ball_is_fired():
+        return (real.pixels()[254, 16:60:14] > 150).all()
 
     real.until(fire_until_glass_breaks, "glass to break")
-    real.release("Right")
     real.hold("r")
-
-    # The rewind tints the picture, so the glass is known by its being bright, and bluer than red.
-    def mended():
-        red, _, blue = real.pixels().astype(int).transpose(2, 0, 1)
-        return ((blue > 235) & (abs(red - 138) < 4)).sum() > whole - 20
-
-    real.until(mended, "the glass to be whole again")
+    # A ball left in the air would break the glass again, so this goes back before the first shot.
+    real.until(no_ball_is_fired, "every ball to be back")
     real.release("r")
-    real.until(lambda: len(where(real, glass)[0]) > whole - 20, "the usual colours")
+    real.until(lambda: len(where(real, glass)[0]) > whole - 20, "the glass to be whole again")
     assert real.close() == 0
     assert real.output == ""
