@@ -9,14 +9,17 @@ import pytest
 from engine import (
     Ambient,
     Box,
+    Camera,
     Game,
     Gravity,
     Grid,
     HesperError,
     Image,
     Position,
+    Solid,
     Sprite,
     Text,
+    TileCollider,
     TileMap,
     Tileset,
     Vec,
@@ -101,6 +104,36 @@ def test_a_forgotten_shape_gets_a_warning_and_no_pairs_is_false():
 def test_a_resource_that_is_spawned_gets_a_warning(resource):
     with pytest.warns(UserWarning, match="world.add_resource"):
         Game("", lambda world: world.spawn(resource)).simulate().step()
+
+
+def test_a_camera_that_is_only_a_resource_gets_one_warning():
+    def scene(world):
+        world.add_resource(Camera((80, 40)))
+        world.spawn(Position())
+
+    sim = Game("", scene).simulate()
+    with pytest.warns(UserWarning, match="Camera does nothing.*world.spawn") as caught:
+        sim.step()
+        sim.world.spawn(Foe())
+        sim.step(2)
+    assert len(caught) == 1
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_spawned_camera_may_be_a_resource_too():
+    sim = Game("", lambda world: world.spawn(world.add_resource(Camera((80, 40))))).simulate()
+    sim.step()
+    assert sim.world.single(Camera)[1] is sim.world.resource(Camera)
+
+
+def test_one_shapeless_solid_among_others_is_named(world):
+    world.spawn(Solid(), Position(0, 90), Box(9, 9))
+    shapeless = world.spawn(Solid(), Position(0, 50), Sprite(DOT))
+    world.spawn(TileCollider(), Position(), Velocity(0, 9), Box(4, 4))
+    world.add_systems(standard_systems)
+    with pytest.warns(UserWarning, match=f"Entity {shapeless} is a Solid with no shape") as caught:
+        world.step(3)
+    assert len(caught) == 1
 
 
 def test_one_number_is_still_enough_for_a_position_or_a_velocity():

@@ -9,7 +9,7 @@ from typing import Any
 import esper
 
 from engine.core.schedule import drivers_of, standard_systems, wiring_of
-from engine.core.systems import COMPANIONS, RESOURCES, System, is_built_in, name_of
+from engine.core.systems import COMPANIONS, RESOURCES, SPAWNED, System, is_built_in, name_of
 
 NEEDS_SYSTEM: dict[type, Callable[[Any], bool]] = {}
 """For kinds that can be of use without their system: whether one component does need it."""
@@ -33,6 +33,13 @@ def warn_of_forgotten(world: Any, kinds: set[type]) -> None:
                 lack = "it is in a Sprite. Write Sprite(image)"
         else:
             continue
+        warnings.warn(f"{kind.__name__} does nothing until {lack}.", stacklevel=4)
+
+
+def warn_of_unspawned(world: Any) -> None:
+    """Check the resources of a world that has had its first tick."""
+    for kind in SPAWNED & world._resources.keys() - world._kinds:
+        lack = "it is a component, and not a resource. Give it to world.spawn"
         warnings.warn(f"{kind.__name__} does nothing until {lack}.", stacklevel=4)
 
 

@@ -16,6 +16,9 @@ COMPANIONS: dict[type, type] = {}
 RESOURCES: set[type] = set()
 """The classes that the engine reads only as resources."""
 
+SPAWNED: set[type] = set()
+"""The classes that sound like resources, but that the engine reads only as components."""
+
 SCREENS: set[System] = set()
 """The engine's own scenes, which a save may start."""
 

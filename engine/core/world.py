@@ -15,7 +15,7 @@ from engine.core.command_queue import CommandQueue
 from engine.core.commands import Host
 from engine.core.errors import BadValue, HesperError, NotFound
 from engine.core.events import Events, Handler
-from engine.core.forgotten import warn_of_forgotten
+from engine.core.forgotten import warn_of_forgotten, warn_of_unspawned
 from engine.core.input import Input
 from engine.core.pace import FASTEST, Pace
 from engine.core.paced_step import paced_step
@@ -318,6 +318,8 @@ class World(Entities, CommandQueue):
         self._take_in_jumps()
         self._jumps.end_tick()
         if new_kinds:
+            if not schedule.vetted:
+                warn_of_unspawned(self)
             new_kinds -= schedule.vetted
             schedule.vetted |= new_kinds
             warn_of_forgotten(self, new_kinds)

@@ -24,6 +24,7 @@ from engine.features.collision.collider import (
 from engine.features.collision.regions import REGIONS, Span
 from engine.features.collision.shape_kinds import SHAPES, TURNERS
 from engine.features.collision.small_masks import SmallMasks
+from engine.features.collision.solid import Solid
 from engine.features.drawing.inherited import Inherited
 from engine.features.drawing.sprite import PoseWrites, Sprite, Writes, new_writes
 from engine.features.motion.parked_movers import coordinates_in
@@ -262,8 +263,18 @@ def colliders(world: World, kind: type) -> Colliders:
     found.refresh(world)
     if not found.vetted and table.entities:
         found.vetted = True
-        is_region = not REGIONS.keys().isdisjoint(world._entities[table.entities[0]])
-        if not (found.by_slot or kind is Position or is_region):
-            cure = "Give its entities a Box, Circle, Polygon or Mask."
-            warnings.warn(f"No {kind.__name__} has a shape, so none collides. {cure}", stacklevel=4)
+        if kind is not Position and (lack := _forgotten_shape(world, kind, found)):
+            warnings.warn(f"{lack} a Box, Circle, Polygon or Mask.", stacklevel=4)
     return found
+
+
+def _forgotten_shape(world: World, kind: type, found: Colliders) -> str | None:
+    entities = found.table.entities
+    if not found.by_slot and REGIONS.keys().isdisjoint(world._entities[entities[0]]):
+        return f"No {kind.__name__} has a shape, so none collides. Give its entities"
+    # A game's own kind may be on some things that never collide, but a Solid is for nothing else.
+    if kind is Solid and len(found.by_slot) < len(entities):
+        for entity in entities:
+            if world._entities[entity].keys().isdisjoint((*SHAPES, *REGIONS)):
+                return f"Entity {entity} is a Solid with no shape, so it stops nothing. Give it"
+    return None

@@ -11,6 +11,7 @@ from engine.core.forgotten import NEEDS_SYSTEM
 from engine.core.jumps import WATCHERS, Jumper, has_jumped, note_jump
 from engine.core.rect import Point, Rect
 from engine.core.schedule import drives
+from engine.core.systems import SPAWNED
 from engine.core.ticks import to_ticks
 from engine.core.vec import Vec, unit_at
 from engine.core.world import World
@@ -184,6 +185,7 @@ def camera_follow(world: World) -> None:
 
 
 NEEDS_SYSTEM[Camera] = lambda camera: camera.target is not None or camera.shaking.ticks > 0
+SPAWNED.add(Camera)
 
 
 def _has_wrapped(world: World, camera: Camera, target: Position) -> bool:
