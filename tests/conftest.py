@@ -6,6 +6,7 @@ With HESPER_REQUIRE_GRAPHICS=1 those skips are failures.
 import functools
 import os
 import shutil
+import signal
 import subprocess
 import sys
 
@@ -24,6 +25,10 @@ def unavailable(reason):
 def pytest_configure(config):
     config.addinivalue_line("markers", "display: opens a real window under Xvfb")
     config.addinivalue_line("markers", "gl: draws offscreen with OpenGL")
+    # Under nohup or in a script's background, the games that tests start would ignore these too.
+    for name, usual in ("SIGINT", signal.default_int_handler), ("SIGHUP", lambda *_: None):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_IGN:
+            signal.signal(getattr(signal, name), usual)
 
 
 @functools.cache

@@ -49,8 +49,8 @@ def _signals_to_hold() -> list[int]:
     if threading.current_thread() is not threading.main_thread():
         return []
     numbers = [getattr(signal, name) for name in _SIGNALS if hasattr(signal, name)]
-    # Under nohup, a game outlives its terminal.
-    return [n for n in numbers if n != _HANG_UP or signal.getsignal(n) != signal.SIG_IGN]
+    # Under nohup a game outlives its terminal, and in a script's background it outlives Ctrl-C.
+    return [number for number in numbers if signal.getsignal(number) != signal.SIG_IGN]
 
 
 def _silence(descriptors: list[int]) -> None:

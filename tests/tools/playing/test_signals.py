@@ -29,11 +29,13 @@ def test_a_second_hang_up_does_not_break_off_the_saving(hang_ups):
     assert hang_ups == [signal.SIGHUP]
 
 
-def test_under_nohup_the_game_goes_on(hang_ups):
-    signal.signal(signal.SIGHUP, signal.SIG_IGN)
+@pytest.mark.parametrize("number", [signal.SIGHUP, signal.SIGINT, signal.SIGTERM])
+def test_a_signal_that_the_starter_ignores_stays_ignored(hang_ups, request, number):
+    before = signal.signal(number, signal.SIG_IGN)
+    request.addfinalizer(lambda: signal.signal(number, before))
     driver = SimpleNamespace(stopped=False)
     with ending_between_ticks(driver):
-        signal.raise_signal(signal.SIGHUP)
+        signal.raise_signal(number)
     assert not driver.stopped
 
 
