@@ -43,9 +43,25 @@ def missing_gl():
     return None
 
 
+def close_offscreen_context():
+    """A game starts on a new context. One that earlier tests warmed hides faults of first use."""
+    import pyglet
+
+    from engine.backend.desktop.context import _hidden
+
+    if _hidden.cache_info().currsize:
+        window, _ = _hidden()
+        _hidden.cache_clear()
+        # pyglet closes only the windows that it lists.
+        pyglet.app.windows.add(window)
+        window.close()
+
+
 def pytest_runtest_setup(item):
-    if item.get_closest_marker("gl") and missing_gl():
-        unavailable(f"needs OpenGL: {missing_gl()}")
+    if item.get_closest_marker("gl"):
+        if missing_gl():
+            unavailable(f"needs OpenGL: {missing_gl()}")
+        close_offscreen_context()
 
 
 @pytest.fixture(autouse=True)

@@ -58,6 +58,24 @@ def test_a_material_sees_its_image_upright_and_is_then_flipped_and_tinted(smooth
     assert seen(sim) == ".?.. .gr."
 
 
+@both_styles
+@pytest.mark.parametrize(
+    "middle",
+    [
+        lambda: (Sprite(dot("w")), Material(FILL, colour="lime")),
+        lambda: (Sprite(dot("g"), multiply=True),),
+    ],
+    ids=["material", "multiply"],
+)
+def test_the_first_shaded_sprite_of_a_run_is_right_at_once_and_disturbs_no_other(middle, smooth):
+    red = Position(0.5, 0.5), Sprite(dot("r"))
+    sim = start((3, 1), red, background="white", smooth=smooth)
+    assert seen(sim) == "rww"
+    sim.world.spawn(Position(1.5, 0.5), *middle())
+    sim.world.spawn(Position(2.5, 0.5), Sprite(dot("b")))
+    assert [seen(sim), seen(sim)] == ["rgb", "rgb"]
+
+
 def test_every_type_of_uniform_arrives_and_the_engine_keeps_no_common_name():
     source = """#version 330
     uniform float texel; uniform int bounds; uniform bool result;

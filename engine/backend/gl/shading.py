@@ -1,5 +1,7 @@
 """Draws what is lit, multiplied or given a material. A game with none of those never loads it."""
 
+from functools import cached_property
+
 from engine.backend.gl import shaders
 from engine.backend.gl.api import gl
 from engine.backend.gl.light_shaders import lit
@@ -16,9 +18,13 @@ class ShadedDrawing:
     """One renderer's variants of its programs, and what they need bound."""
 
     def __init__(self, streams: Streams, resident: Resident) -> None:
-        self.light_map = LightMap(streams)
         self._streams, self._resident = streams, resident
         self._programs: dict[tuple[object, ...], Program] = {}
+
+    @cached_property
+    def light_map(self) -> LightMap:
+        """Made as a lit pane begins, and never amid a batch: making it changes what is bound."""
+        return LightMap(self._streams)
 
     def use_lit(self, vertex: str, fragment: str) -> Program:
         """Use the lit variant of a program."""
