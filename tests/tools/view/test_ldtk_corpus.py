@@ -11,11 +11,12 @@ from engine.tools.view.viewer import view_map
 from tests.tiled_files import differing
 
 CORPUS = Path(__file__).parents[4] / "shared" / "corpus"
+PROJECTS, WORLDS = sorted(CORPUS.rglob("*.ldtk")), sorted(CORPUS.rglob("*.world"))
 
 pytestmark = pytest.mark.skipif(not CORPUS.is_dir(), reason=f"needs real files in {CORPUS}")
 
 
-@pytest.mark.parametrize("file", sorted(CORPUS.rglob("*.ldtk")), ids=lambda file: file.stem)
+@pytest.mark.parametrize("file", PROJECTS, ids=[file.stem for file in PROJECTS])
 def test_every_level_spawns_and_has_the_neighbours_that_ldtk_found(file):
     levels, raw = Levels.load(file), json.loads(file.read_bytes())
     for world in raw, *raw["worlds"]:
@@ -37,6 +38,6 @@ def test_a_level_matches_ldtks_own_export(tmp_path, name):
     assert not differing(PIL.Image.open(tmp_path / "ours.png"), theirs, levels=1).any()
 
 
-@pytest.mark.parametrize("file", sorted(CORPUS.rglob("*.world")), ids=lambda file: file.parent.name)
+@pytest.mark.parametrize("file", WORLDS, ids=[file.parent.name for file in WORLDS])
 def test_every_world_has_its_maps(file):
     assert len(Levels.load(file)) >= 2

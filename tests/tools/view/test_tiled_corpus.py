@@ -27,10 +27,6 @@ MAPS = [file for file in FILES if re.search('<map |"layers"', TEXTS[file])]
 pytestmark = pytest.mark.skipif(not CORPUS.is_dir(), reason=f"needs real files in {CORPUS}")
 
 
-def short(file):
-    return file.relative_to(CORPUS).as_posix()
-
-
 def loaded(file):
     """The map or tileset; None if it is rightly refused, for its orientation or a missing file."""
     try:
@@ -52,7 +48,7 @@ def test_every_map_and_tileset_loads_or_is_refused_for_a_true_reason():
 
 @pytest.mark.gl
 @needs_tiled
-@pytest.mark.parametrize("file", MAPS, ids=short)
+@pytest.mark.parametrize("file", MAPS, ids=[file.relative_to(CORPUS).as_posix() for file in MAPS])
 def test_a_map_draws_as_tiled_draws_it(file, tmp_path):
     level = loaded(file)
     if level is None:
