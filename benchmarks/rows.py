@@ -94,6 +94,7 @@ def sample(name: str) -> list[Row]:
         row("replay", "recording a minute of {}", 60, 1, 15, size),
         replace(restore, peers=("release",), targets=(Beats(5, "release"), Beats(10, "release"))),
         replace(rollback, case="rollback.wrong"),
+        row("save", "a tick in which {} saves", 900, 1, 30, Under(FRAME, "a frame")),
     ]
 
 

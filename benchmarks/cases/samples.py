@@ -55,6 +55,26 @@ def restore_hesper(n, name):
     return Work(frame, list, tidy=play_on, lasts=600)
 
 
+def save_hesper(n, name):
+    """After n ticks of play, a frame is a tick that saves. A second passes between frames."""
+    sim = _game(name).simulate(seed=1)
+    sim.autoplay(n)
+    saves = sim.stage.host.saves
+
+    def play_on():
+        sim.autoplay(60)
+        _still_playing(sim)
+
+    def frame():
+        before = saves.get("timed")
+        sim.world.save("timed")
+        sim.step()
+        if saves.get("timed") is before:
+            raise RuntimeError(f"{name} didn't save within the tick that was timed.")
+
+    return Work(frame, list, tidy=play_on, lasts=60)
+
+
 def _use_release():
     """Import the engine and games of release 0.1.0, from the repository's history."""
     if "engine" not in sys.modules:
